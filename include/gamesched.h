@@ -1,0 +1,24 @@
+/* Intrusive timers for games, simulations and emulators.  Start at gamesched(7). */
+#ifndef GAMESCHED_H
+#define GAMESCHED_H
+
+#include <gamesched/check.h>
+#include <gamesched/clock.h>
+#include <gamesched/inspect.h>
+#include <gamesched/loop.h>
+#include <gamesched/node.h>
+#include <gamesched/owner.h>
+#include <gamesched/queue.h>
+#include <gamesched/record.h>
+#include <gamesched/time.h>
+#include <gamesched/trace.h>
+
+#if __STDC_HOSTED__
+#include <gamesched/print.h>
+#endif
+
+#ifdef SCHED_DEBUG
+#include <gamesched/debug.h>
+#endif
+
+#endif

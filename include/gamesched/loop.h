@@ -1,0 +1,68 @@
+/* Frames: fixed steps, then Update.  See sched_loop_init(3) and sched_loop_frame(3). */
+#ifndef GAMESCHED_LOOP_H
+#define GAMESCHED_LOOP_H
+
+#include <gamesched/clock.h>
+
+SCHED_BEGIN_
+
+/* A loop points into itself, so it cannot be moved. */
+struct sched_loop {
+	struct sched_clock game, real;
+
+	/* Private from here on. */
+	sched_time step, cap;
+	sched_time input;   /* what the game clock scales: capped frames, or the engine's time */
+	sched_time stepped; /* the game time that fixed steps have covered */
+	sched_time lost;
+	struct sched_source *engine;
+	struct sched_source scaled; /* the engine's time as the game clock's queues read it */
+	unsigned nested;	    /* immediate runs under way */
+	struct sched_runner_ runner[2];
+};
+
+/* clang-format off */
+#define SCHED_ROOT_INIT_(loop, clock, root)                                                        \
+	{ SCHED_QUEUE_INIT_(0, &(loop).runner[0], &(loop).clock.pace, SCHED_UPDATE, root),         \
+	  SCHED_QUEUE_INIT_(0, &(loop).runner[1], &(loop).clock.pace, SCHED_FIXED, root),          \
+	  { { 0, 0, 1, 1, 0 }, { 0, 0, 1, 1, 0 }, 1, 1, false },                                   \
+	  &(loop), SCHED_NULL_, SCHED_NULL_, SCHED_NULL_, #clock }
+#define SCHED_LOOP_INIT(loop)                                                                      \
+	{ SCHED_ROOT_INIT_(loop, game, 0), SCHED_ROOT_INIT_(loop, real, 1), SCHED_SECOND / 60,     \
+	  250 * SCHED_MS, 0, 0, 0, SCHED_NULL_, SCHED_ZERO_, 0, { SCHED_ZERO_, SCHED_ZERO_ } }
+/* clang-format on */
+
+SCHED_API_ void sched_loop_init(struct sched_loop *loop);
+SCHED_API_ void sched_loop_fini(struct sched_loop *loop);
+SCHED_API_ int sched_loop_set_source(struct sched_loop *loop, struct sched_source *source);
+SCHED_API_ int sched_loop_set_step(struct sched_loop *loop, sched_time step);
+SCHED_API_ int sched_loop_set_frame_cap(struct sched_loop *loop, sched_time cap);
+SCHED_API_ int sched_loop_set_limit(struct sched_loop *loop, size_t pending_per_phase);
+SCHED_API_ int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass);
+SCHED_API_ void sched_loop_set_enabled(struct sched_loop *loop, bool enabled);
+SCHED_API_ bool sched_loop_enabled(const struct sched_loop *loop);
+SCHED_API_ sched_time sched_loop_step(const struct sched_loop *loop);
+SCHED_API_ size_t sched_loop_count(const struct sched_loop *loop);
+
+SCHED_API_ long sched_loop_frame(struct sched_loop *loop, sched_time elapsed);
+SCHED_API_ int sched_loop_advance(struct sched_loop *loop, sched_time elapsed);
+SCHED_API_ bool sched_loop_step_due(const struct sched_loop *loop);
+SCHED_API_ long sched_loop_run(struct sched_loop *loop, enum sched_phase phase);
+SCHED_API_ long sched_loop_single_step(struct sched_loop *loop);
+SCHED_API_ double sched_loop_alpha(const struct sched_loop *loop);
+SCHED_API_ sched_time sched_loop_lost(const struct sched_loop *loop);
+SCHED_API_ sched_time sched_loop_timeout(struct sched_loop *loop);
+
+SCHED_API_ int sched_loop_walk(struct sched_loop *loop, sched_visit_fn *visit, void *context);
+SCHED_API_ size_t sched_loop_cancel_range(struct sched_loop *loop, const void *start, size_t size);
+SCHED_API_ bool sched_loop_uses_range(struct sched_loop *loop, const void *start, size_t size);
+
+SCHED_API_ struct sched_loop *sched_loop_default(void);
+SCHED_API_ void sched_loop_set_default(struct sched_loop *loop);
+SCHED_API_ int sched_schedule(struct sched_loop *loop, struct sched_node *node, double seconds);
+SCHED_API_ int sched_schedule_fixed(struct sched_loop *loop, struct sched_node *node,
+				    double seconds);
+
+SCHED_END_
+
+#endif

@@ -1,0 +1,161 @@
+/* The timer itself.  See sched_node_init(3) and sched_node_after(3). */
+#ifndef GAMESCHED_NODE_H
+#define GAMESCHED_NODE_H
+
+#include <gamesched/time.h>
+
+/* sched_container_of(node, type, member): the object whose member is *node. */
+#ifdef __cplusplus
+template <typename T, typename M, typename P> inline T *sched_outer_(P *inner, size_t offset, M *)
+{
+	M *member = inner;
+	const P *same = member; /* rules out a pointer that merely converts */
+	static_assert(sizeof(P) == sizeof(M), "the member has another type");
+	const char *bytes = reinterpret_cast<const char *>(same) - offset;
+
+	return static_cast<T *>(const_cast<void *>(static_cast<const void *>(bytes)));
+}
+#define sched_container_of(node, type, member)                                                     \
+	sched_outer_<type>((node), offsetof(type, member),                                         \
+			   decltype (&static_cast<type *>(nullptr)->member)())
+#else
+/* clang-format off */
+#define SCHED_AS_(tag, pointer)                                                                    \
+	struct tag *: _Generic((pointer), struct tag *: 1, default: 0),                            \
+	const struct tag *: _Generic((pointer), struct tag *: 1, const struct tag *: 1, default: 0)
+#define SCHED_MATCHES_(pointer, address)                                                           \
+	_Generic((address), SCHED_AS_(sched_node, pointer), SCHED_AS_(sched_owner, pointer),       \
+		 SCHED_AS_(sched_queue, pointer), SCHED_AS_(sched_clock, pointer),                 \
+		 SCHED_AS_(sched_loop, pointer), SCHED_AS_(sched_source, pointer),                 \
+		 SCHED_AS_(sched_tracer, pointer), default: 0)
+#define sched_container_of(node, type, member)                                                     \
+	((type *)sched_outer_((node), offsetof(type, member) + 0 * sizeof(struct {                 \
+		_Static_assert(SCHED_MATCHES_(node, &((type *)0)->member),                         \
+			       "sched_container_of: the pointer does not match the member");       \
+		char unused;                                                                       \
+	})))
+/* clang-format on */
+
+static inline void *sched_outer_(const void *inner, size_t offset)
+{
+	union {
+		const void *constant;
+		char *bytes;
+	} pointer = { inner };
+
+	return pointer.bytes - offset;
+}
+#endif
+
+SCHED_BEGIN_
+
+struct sched_clock;
+struct sched_loop;
+struct sched_node;
+struct sched_owner;
+struct sched_queue;
+
+typedef void sched_fn(struct sched_node *node);
+
+enum sched_phase { SCHED_UPDATE, SCHED_FIXED };
+
+/* What a periodic node does about periods that passed before it could run. */
+enum sched_policy { SCHED_LATE_SKIP, SCHED_LATE_CATCH_UP, SCHED_LATE_RESTART };
+
+#define SCHED_CATCH_UP_CAP 1000
+
+/*
+ * Embed a node in the object that it acts on.  The object's fields are the callback's arguments:
+ *
+ *	struct spark {
+ *		struct vec2 pos;
+ *		struct sched_node expire;
+ *	};
+ *
+ *	static void spark_expire(struct sched_node *node)
+ *	{
+ *		free(sched_container_of(node, struct spark, expire));
+ *	}
+ *
+ * While it is pending, a node must stay where it is: cancel it before freeing the object, and use
+ * sched_node_move() when the object moves.  All fields are private.
+ */
+struct sched_node {
+	struct sched_link_ link;
+	struct sched_queue *queue;
+	sched_fn *fn;
+	sched_time span; /* the length of the wait; from the first run on, how late the run was */
+	struct sched_owner *owner;
+	struct sched_node *owner_next, **owner_prev;
+	sched_time period;
+	uint32_t runs, cap;
+	const char *fn_name, *name;
+};
+
+/* clang-format off */
+#define SCHED_NODE_INIT(...)                                                                       \
+	{ SCHED_ZERO_, SCHED_NULL_, (__VA_ARGS__), 0, SCHED_NULL_, SCHED_NULL_, SCHED_NULL_, 0, 0, \
+	  0, #__VA_ARGS__, SCHED_NULL_ }
+/* clang-format on */
+
+SCHED_API_ void sched_node_init(struct sched_node *node, sched_fn *fn);
+SCHED_API_ void sched_node_init_named(struct sched_node *node, sched_fn *fn, const char *fn_name);
+/* Variadic, since a lambda may contain commas. */
+#define sched_node_init(node, ...) sched_node_init_named((node), (__VA_ARGS__), #__VA_ARGS__)
+
+SCHED_API_ int sched_node_after(struct sched_node *node, struct sched_queue *queue,
+				sched_time delay);
+SCHED_API_ int sched_node_at(struct sched_node *node, struct sched_queue *queue, sched_time end);
+SCHED_API_ int sched_node_after_if_earlier(struct sched_node *node, struct sched_queue *queue,
+					   sched_time delay);
+SCHED_API_ int sched_node_after_if_later(struct sched_node *node, struct sched_queue *queue,
+					 sched_time delay);
+SCHED_API_ bool sched_node_cancel(struct sched_node *node);
+
+SCHED_API_ int sched_node_each_tick(struct sched_node *node, struct sched_queue *queue);
+SCHED_API_ int sched_node_next_tick(struct sched_node *node, struct sched_queue *queue);
+SCHED_API_ int sched_node_after_ticks(struct sched_node *node, struct sched_queue *queue,
+				      int64_t ticks);
+SCHED_API_ int64_t sched_node_ticks_left(const struct sched_node *node);
+
+SCHED_API_ int sched_node_every(struct sched_node *node, struct sched_queue *queue,
+				sched_time first, sched_time period);
+SCHED_API_ int sched_node_repeat(struct sched_node *node, struct sched_queue *queue,
+				 sched_time first, sched_time period, uint32_t runs);
+SCHED_API_ int sched_node_set_policy(struct sched_node *node, enum sched_policy policy);
+SCHED_API_ int sched_node_set_catch_up_cap(struct sched_node *node, uint32_t cap);
+SCHED_API_ sched_time sched_node_period(const struct sched_node *node);
+SCHED_API_ uint32_t sched_node_runs_left(const struct sched_node *node);
+SCHED_API_ uint64_t sched_node_missed(const struct sched_node *node);
+SCHED_API_ sched_time sched_node_late(const struct sched_node *node);
+
+SCHED_API_ bool sched_node_pending(const struct sched_node *node);
+SCHED_API_ sched_time sched_node_end(const struct sched_node *node);
+SCHED_API_ struct sched_queue *sched_node_queue(const struct sched_node *node);
+SCHED_API_ enum sched_phase sched_node_phase(const struct sched_node *node);
+SCHED_API_ sched_time sched_node_remaining(const struct sched_node *node);
+SCHED_API_ sched_time sched_node_elapsed(const struct sched_node *node);
+SCHED_API_ double sched_node_progress(const struct sched_node *node);
+SCHED_API_ int sched_node_set_remaining(struct sched_node *node, sched_time remaining);
+
+SCHED_API_ int sched_node_pause(struct sched_node *node);
+SCHED_API_ int sched_node_resume(struct sched_node *node);
+SCHED_API_ bool sched_node_paused(const struct sched_node *node);
+
+SCHED_API_ int sched_node_move(struct sched_node *to, struct sched_node *from);
+
+#ifdef __GNUC__
+static inline void sched_node_leave_(struct sched_node *node)
+{
+	sched_node_cancel(node);
+}
+
+/* Declares a local node that is cancelled when it goes out of scope. */
+#define SCHED_SCOPED_NODE(name, ...)                                                               \
+	struct sched_node name __attribute__((cleanup(sched_node_leave_))) =                       \
+		SCHED_NODE_INIT(__VA_ARGS__)
+#endif
+
+SCHED_END_
+
+#endif

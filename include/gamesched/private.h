@@ -1,0 +1,105 @@
+/*
+ * The parts that the public structs are built from.  They are visible only so that a caller
+ * can embed those structs.  Nothing here is interface, nor is any name that ends in '_'.
+ */
+#ifndef GAMESCHED_PRIVATE_H
+#define GAMESCHED_PRIVATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* clang-format off */
+#ifdef __cplusplus
+#define SCHED_BEGIN_ extern "C" {
+#define SCHED_END_ }
+#define SCHED_ZERO_ {}
+#define SCHED_NULL_ nullptr
+#else
+#define SCHED_BEGIN_
+#define SCHED_END_
+#define SCHED_ZERO_ { 0 }
+#define SCHED_NULL_ NULL
+#endif
+/* clang-format on */
+
+#if defined(_WIN32) && defined(SCHED_BUILD_) && defined(DLL_EXPORT)
+#define SCHED_API_ __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define SCHED_API_ __attribute__((visibility("default")))
+#else
+#define SCHED_API_
+#endif
+
+struct sched_rb_ {
+	uintptr_t parent; /* with the colour in bit 0 */
+	struct sched_rb_ *child[2];
+};
+
+/* A place in an order.  A descent reads the first 32 bytes and no more. */
+struct sched_link_ {
+	struct sched_rb_ rb;
+	int64_t end;
+	struct sched_link_ *prev, *next;
+	uint64_t seq;
+	uint8_t gap;
+	/* What would be padding is lent to the node. */
+	uint8_t place, flags, depth;
+	uint32_t self;
+};
+
+/* Links sorted by (end, seq). */
+struct sched_order_ {
+	struct sched_link_ *first;
+	struct sched_rb_ *root;
+};
+
+/* Links on their way into an order. */
+struct sched_batch_ {
+	struct sched_link_ *first;
+	int64_t earliest;
+	uint32_t count;
+};
+
+/* From parent_at on, time is local_at + fraction / 2^32 + (parent - parent_at) * num / den. */
+struct sched_rate_ {
+	int64_t parent_at, local_at;
+	uint32_t num, den, fraction;
+};
+
+/* How a clock's time follows from its parent's. */
+struct sched_pace_ {
+	struct sched_rate_ rate, before;
+	uint32_t num, den; /* the scale, which a pause keeps */
+	bool paused;
+};
+
+/* What all the queues of one phase of a loop share.  A standalone queue has its own. */
+struct sched_runner_ {
+	bool invalid, disabled, busy;
+	uint8_t depth, root; /* of the node that is running */
+	struct sched_tracer *tracer;
+	uint64_t seq;
+	size_t pending, peak, limit, budget;
+	int64_t due;	  /* when the running node fell due on its root */
+	int64_t front[2]; /* the latest such time in this pass, for each root */
+	struct sched_order_ held;
+	uint64_t runs, skips, cuts, refusals, overruns;
+	int64_t worst_late;
+};
+
+/* How a clock's queue hangs in the tree of clocks, for one way of counting. */
+struct sched_nest_ {
+	struct sched_order_ children;
+	struct sched_link_ proxy;
+};
+
+/* What a pending node holds in link.self.  It is never 0, and a byte copy holds the wrong one. */
+static inline uint32_t sched_tag_(const void *node)
+{
+	uint64_t address = (uintptr_t)node;
+
+	return (uint32_t)(address >> 2 ^ address >> 33) | 1;
+}
+
+#endif
