@@ -1,0 +1,157 @@
+/*
+ * The dispatch loop.  It looks for the next node afresh after every callback and keeps no pointer
+ * to a node or a nested queue across one.  That is why a callback may do as it likes.
+ */
+#include "pass.h"
+
+#include "chain.h"
+#include "repeat.h"
+
+#include <limits.h>
+
+struct pass {
+	struct sched_runner_ *runner;
+	bool nested; /* a constant, so that a standalone queue pays nothing for clocks */
+	bool spent;  /* the budget */
+	size_t timed, ticked;
+};
+
+static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
+						const struct sched_queue *root, enum place lane)
+{
+	struct sched_link_ *head = pass->nested ? nest_head(root, lane) : root->order[lane].first;
+	int64_t reached = lane == TICKS ? root->ticks : root->now;
+
+	return head && head->end <= reached && head->end != SCHED_NEVER ? head : NULL;
+}
+
+static HOT_INLINE struct sched_node *node_behind(const struct pass *pass, struct sched_link_ *link,
+						 enum place lane)
+{
+	while (pass->nested && link->place == PROXY)
+		link = nest_head(proxy_queue(link, lane), lane);
+	return node_of(link);
+}
+
+static HOT_INLINE void run_ticked(struct pass *pass, struct sched_link_ *head)
+{
+	struct sched_node *node = node_behind(pass, head, TICKS);
+
+	pass->runner->due = NOT_TIMED;
+	take_out(node);
+	if (node->link.flags & REPEATS) {
+		node->link.end = sched__nest_ticks(node->queue) + 1;
+		sched__put_in(node, TICKS);
+	} else {
+		node->link.end = sched__nest_time(node->queue, AT_PASS);
+		delist(node);
+	}
+	pass->ticked += run_node(pass->runner, node);
+}
+
+/* Makes a due node idle, or queues it for its next period. */
+static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_node *node, sched_time now)
+{
+	node->span = time_between(node->link.end, now);
+	node->link.flags |= HAS_RUN;
+	take_out(node);
+	if (!(node->link.flags & REPEATS) || (node->runs && !--node->runs)) {
+		delist(node);
+		return;
+	}
+	node->link.end = sched__next_end(node, now);
+	node->link.seq = runner->seq++;
+	put_in_newest(node, node->queue);
+}
+
+static HOT_INLINE void run_timed(struct pass *pass, const struct sched_queue *root,
+				 struct sched_link_ *head)
+{
+	struct sched_runner_ *runner = pass->runner;
+	struct sched_node *node = node_behind(pass, head, TIMED);
+
+	if (unlikely(runner->budget && pass->timed >= runner->budget)) {
+		pass->spent = true;
+		runner->overruns++;
+		return;
+	}
+	if (unlikely(node->link.depth >= CHAIN_LIMIT)) {
+		sched__chain_cut(runner, node);
+		return;
+	}
+	runner->due = head->end;
+	runner->front[root->root] = max_of(runner->front[root->root], head->end);
+	runner->root = root->root;
+	runner->depth = node->link.depth;
+	retire(runner, node,
+	       pass->nested && node->queue != root ? sched__nest_time(node->queue, AT_PASS)
+						   : root->now);
+	pass->timed += run_node(runner, node);
+}
+
+/* Deals with the next node under a root.  Returns false if none is due. */
+static HOT_INLINE bool run_next(struct pass *pass, const struct sched_queue *root)
+{
+	struct sched_link_ *head = first_due(pass, root, TICKS);
+
+	if (head) {
+		run_ticked(pass, head);
+		return true;
+	}
+	head = pass->spent ? NULL : first_due(pass, root, TIMED);
+	if (head)
+		run_timed(pass, root, head);
+	return head;
+}
+
+static HOT_INLINE long run_pass(struct pass pass, const struct sched_queue *real,
+				const struct sched_queue *game)
+{
+	struct sched_runner_ *runner = pass.runner;
+	size_t ran;
+
+	runner->busy = true;
+	runner->front[0] = runner->front[1] = NOT_TIMED;
+	while (!runner->disabled &&
+	       ((pass.nested && run_next(&pass, real)) || run_next(&pass, game)))
+		continue;
+	if (unlikely(runner->held.first))
+		sched__chain_release(runner);
+	runner->busy = false;
+	ran = pass.timed + pass.ticked;
+	return (long)min_of((int64_t)ran, LONG_MAX);
+}
+
+long sched__pass(struct sched_queue *real, struct sched_queue *game)
+{
+	return run_pass((struct pass){ .runner = game->runner, .nested = true }, real, game);
+}
+
+/* Out of line, so that a tick with nothing due does not save the registers that this needs. */
+static OUT_OF_LINE long run_alone(struct sched_queue *queue)
+{
+	return run_pass((struct pass){ .runner = &queue->as.own }, NULL, queue);
+}
+
+static OUT_OF_LINE long tick_error(const struct sched_queue *queue, sched_time now)
+{
+	if (!queue || queue->pace || queue->as.own.invalid || now == SCHED_BAD_TIME)
+		return -EINVAL;
+	return queue->as.own.busy ? -EBUSY : -ERANGE;
+}
+
+long sched_queue_tick(struct sched_queue *queue, sched_time now)
+{
+	const struct sched_link_ *first;
+
+	if (unlikely(!queue || queue->pace || queue->as.own.invalid || queue->as.own.busy ||
+		     now < queue->now))
+		return tick_error(queue, now);
+	queue->now = now;
+	queue->seen = max_of(queue->seen, now);
+	queue->ticks++;
+	first = queue->order[TIMED].first;
+	if (queue->order[TICKS].first || (first && first->end <= now))
+		return run_alone(queue);
+	return 0;
+}
