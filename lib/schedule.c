@@ -1,0 +1,89 @@
+/* The default loop, which is the library's only global, and the short forms that use it. */
+#include "loop.h"
+#include "pass.h"
+
+/* Atomic only because sched_loop_fini() on any thread must look whether its loop is the default. */
+#ifdef __STDC_NO_ATOMICS__
+static struct sched_loop *chosen;
+#else
+static struct sched_loop *_Atomic chosen;
+#endif
+
+static struct sched_loop built_in;
+static bool built_in_ready;
+
+struct sched_loop *sched_loop_default(void)
+{
+	struct sched_loop *loop = chosen;
+
+	if (loop)
+		return loop;
+	/* One that was finished from its own callback cannot start afresh until that returns. */
+	if (!built_in_ready && !loop_is_busy(&built_in) && !built_in.nested) {
+		sched_loop_fini(&built_in);
+		sched_loop_init(&built_in);
+	}
+	built_in_ready = true;
+	return &built_in;
+}
+
+void sched_loop_set_default(struct sched_loop *loop)
+{
+	chosen = loop;
+}
+
+void sched__forget_default(struct sched_loop *loop)
+{
+	if (chosen == loop)
+		chosen = NULL;
+	if (loop == &built_in)
+		built_in_ready = false;
+}
+
+static int run_at_once(struct sched_loop *loop, struct sched_node *node, struct sched_queue *queue)
+{
+	int err = node_error(node);
+	bool ran;
+
+	if (err)
+		return err;
+	if (queue->runner->disabled)
+		return sched__refuse(queue->runner);
+	if (sched_owner_paused(node->owner))
+		return sched_node_after(node, queue, 0);
+	if (loop->nested == CHAIN_LIMIT)
+		return -ELOOP;
+	sched_node_cancel(node);
+	node->queue = queue;
+	node->link.end = queue_time(queue);
+	node->link.flags = (uint8_t)((node->link.flags & POLICY) | queue->phase);
+	loop->nested++;
+	ran = run_node(queue->runner, node);
+	loop->nested--;
+	return ran;
+}
+
+static int schedule(struct sched_loop *loop, struct sched_node *node, enum sched_phase phase,
+		    double seconds)
+{
+	struct sched_queue *queue;
+
+	if (!loop)
+		loop = sched_loop_default();
+	queue = queue_in(&loop->game, phase);
+	if (seconds > 0)
+		return sched_node_after(node, queue, sched_time_from_seconds(seconds));
+	if (seconds == 0)
+		return run_at_once(loop, node, queue);
+	return seconds == -1 ? sched_node_each_tick(node, queue) : -EINVAL;
+}
+
+int sched_schedule(struct sched_loop *loop, struct sched_node *node, double seconds)
+{
+	return schedule(loop, node, SCHED_UPDATE, seconds);
+}
+
+int sched_schedule_fixed(struct sched_loop *loop, struct sched_node *node, double seconds)
+{
+	return schedule(loop, node, SCHED_FIXED, seconds);
+}
