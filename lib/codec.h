@@ -1,0 +1,68 @@
+/* The envelope of a record, and its little-endian fields.  gamesched(5) has the bytes. */
+#ifndef SCHED_CODEC_H
+#define SCHED_CODEC_H
+
+#include "base.h"
+
+#include <gamesched/record.h>
+
+enum { HEADER_SIZE = 6, CHECKSUM_SIZE = 4 };
+
+/* Each kind has one size, so a record is known to fit before a byte of it is written or used. */
+struct kind {
+	uint8_t letter, size;
+};
+
+static inline void put(uint8_t **at, uint64_t value, int bytes)
+{
+	uint8_t *out = *at;
+
+	for (int i = 0; i < bytes; i++)
+		out[i] = (uint8_t)(value >> 8 * i);
+	*at = out + bytes;
+}
+
+static inline uint64_t take(const uint8_t **at, int bytes)
+{
+	uint64_t value = 0;
+
+	for (int i = 0; i < bytes; i++)
+		value |= (uint64_t)(*at)[i] << 8 * i;
+	*at += bytes;
+	return value;
+}
+
+static inline void put_time(uint8_t **at, int64_t t)
+{
+	put(at, (uint64_t)t, 8);
+}
+
+static inline int64_t take_time(const uint8_t **at)
+{
+	return (int64_t)take(at, 8);
+}
+
+/* A size that a 64-bit machine saved is as good as none on a smaller one. */
+static inline size_t take_size(const uint8_t **at)
+{
+	uint64_t size = take(at, 8);
+
+	return size == (size_t)size ? (size_t)size : SIZE_MAX;
+}
+
+/* No run lasts this long, and a counter that starts below it cannot wrap. */
+static inline bool is_sound_seq(uint64_t seq)
+{
+	return seq < UINT64_C(1) << 63;
+}
+
+/* Writes the header and sets *at to the first field, or returns an error. */
+int sched__record_begin(struct kind kind, void *buf, size_t size, uint8_t **at);
+
+/* Adds the checksum, and returns the size of the record. */
+int sched__record_end(struct kind kind, void *buf);
+
+/* Verifies the envelope and sets *at to the first field, or returns an error. */
+int sched__record_open(struct kind kind, const void *buf, size_t size, const uint8_t **at);
+
+#endif
