@@ -1,0 +1,94 @@
+/* What a runner tells of its work: counters, and events as they happen. */
+#include "loop.h"
+
+/* Counted when asked for, since doing so in a pass would undo the saving of a budget. */
+static size_t backlog_of(struct sched_queue *queue)
+{
+	const struct sched_order_ *order = &queue->order[TIMED];
+	sched_time now = min_of(queue_time(queue), SCHED_NEVER - 1);
+	size_t count = 0;
+
+	for (const struct sched_link_ *link = order->first; link && link->end <= now;
+	     link = order_next(order, link))
+		count++;
+	return count;
+}
+
+static struct sched_stats stats_of(const struct sched_runner_ *runner)
+{
+	struct sched_stats stats = {
+		.pending = runner->pending,
+		.peak = runner->peak,
+		.runs = runner->runs,
+		.skips = runner->skips,
+		.cuts = runner->cuts,
+		.refusals = runner->refusals,
+		.overruns = runner->overruns,
+		.worst_late = runner->worst_late,
+	};
+
+	for (const struct sched_link_ *link = runner->held.first; link;
+	     link = order_next(&runner->held, link))
+		stats.backlog++;
+	return stats;
+}
+
+int sched_queue_stats(struct sched_queue *queue, struct sched_stats *stats)
+{
+	if (!stands_alone(queue) || !stats)
+		return -EINVAL;
+	*stats = stats_of(&queue->as.own);
+	stats->backlog += backlog_of(queue);
+	return 0;
+}
+
+int sched_loop_stats(struct sched_loop *loop, enum sched_phase phase, struct sched_stats *stats)
+{
+	if (!loop || (unsigned)phase > SCHED_FIXED || !stats)
+		return -EINVAL;
+	*stats = stats_of(&loop->runner[phase]);
+	for (struct sched_clock *clock = &loop->real; clock;
+	     clock = sched__loop_next_clock(loop, clock))
+		stats->backlog += backlog_of(queue_in(clock, phase));
+	return 0;
+}
+
+static void reset(struct sched_runner_ *runner)
+{
+	runner->peak = runner->pending;
+	runner->runs = runner->skips = runner->cuts = runner->refusals = runner->overruns = 0;
+	runner->worst_late = 0;
+}
+
+int sched_queue_reset_stats(struct sched_queue *queue)
+{
+	if (!stands_alone(queue))
+		return -EINVAL;
+	reset(&queue->as.own);
+	return 0;
+}
+
+int sched_loop_reset_stats(struct sched_loop *loop)
+{
+	if (!loop)
+		return -EINVAL;
+	reset(&loop->runner[SCHED_UPDATE]);
+	reset(&loop->runner[SCHED_FIXED]);
+	return 0;
+}
+
+int sched_queue_set_tracer(struct sched_queue *queue, struct sched_tracer *tracer)
+{
+	if (!stands_alone(queue) || (tracer && !tracer->event))
+		return -EINVAL;
+	queue->as.own.tracer = tracer;
+	return 0;
+}
+
+int sched_loop_set_tracer(struct sched_loop *loop, struct sched_tracer *tracer)
+{
+	if (!loop || (tracer && !tracer->event))
+		return -EINVAL;
+	loop->runner[SCHED_UPDATE].tracer = loop->runner[SCHED_FIXED].tracer = tracer;
+	return 0;
+}
