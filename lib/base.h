@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <gamesched/time.h>
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define prefetch(address)   __builtin_prefetch(address)
 #define HOT_INLINE	    inline __attribute__((always_inline))

@@ -94,8 +94,8 @@ struct sched_node {
 
 /* clang-format off */
 #define SCHED_NODE_INIT(...)                                                                       \
-	{ SCHED_ZERO_, SCHED_NULL_, (__VA_ARGS__), 0, SCHED_NULL_, SCHED_NULL_, SCHED_NULL_, 0, 0, \
-	  0, #__VA_ARGS__, SCHED_NULL_ }
+	{ SCHED_LINK_INIT_, SCHED_NULL_, (__VA_ARGS__), 0, SCHED_NULL_, SCHED_NULL_, SCHED_NULL_,  \
+	  0, 0, 0, #__VA_ARGS__, SCHED_NULL_ }
 /* clang-format on */
 
 SCHED_API_ void sched_node_init(struct sched_node *node, sched_fn *fn);

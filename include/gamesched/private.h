@@ -13,12 +13,10 @@
 #ifdef __cplusplus
 #define SCHED_BEGIN_ extern "C" {
 #define SCHED_END_ }
-#define SCHED_ZERO_ {}
 #define SCHED_NULL_ nullptr
 #else
 #define SCHED_BEGIN_
 #define SCHED_END_
-#define SCHED_ZERO_ { 0 }
 #define SCHED_NULL_ NULL
 #endif
 /* clang-format on */
@@ -93,6 +91,15 @@ struct sched_nest_ {
 	struct sched_order_ children;
 	struct sched_link_ proxy;
 };
+
+/* For the static initialisers, which name every field so that no compiler warns, in C or C++. */
+/* clang-format off */
+#define SCHED_PAIR_ { SCHED_NULL_, SCHED_NULL_ }
+#define SCHED_LINK_INIT_ { { 0, SCHED_PAIR_ }, 0, SCHED_NULL_, SCHED_NULL_, 0, 0, 0, 0, 0, 0 }
+#define SCHED_RUNNER_INIT_(invalid)                                                                \
+	{ (invalid), false, false, 0, 0, SCHED_NULL_, 0, 0, 0, 0, 0, 0, { 0, 0 }, SCHED_PAIR_,     \
+	  0, 0, 0, 0, 0, 0 }
+/* clang-format on */
 
 /* What a pending node holds in link.self.  It is never 0, and a byte copy holds the wrong one. */
 static inline uint32_t sched_tag_(const void *node)

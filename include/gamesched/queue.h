@@ -29,9 +29,8 @@ struct sched_queue {
 /* clang-format off */
 #define SCHED_QUEUE_INIT_(start, runner, pace, phase, root)                                        \
 	{ (start), (runner), (pace), SCHED_NULL_, SCHED_NULL_, (start), 0, 0, (phase), (root),     \
-	  { SCHED_ZERO_, SCHED_ZERO_, SCHED_ZERO_ }, SCHED_ZERO_,                                  \
-	  { { (start) == SCHED_BAD_TIME, false, false, 0, 0, SCHED_NULL_, 0, 0, 0, 0, 0, 0,        \
-	      { 0, 0 }, SCHED_ZERO_, 0, 0, 0, 0, 0, 0 } } }
+	  { SCHED_PAIR_, SCHED_PAIR_, SCHED_PAIR_ }, { SCHED_NULL_, 0, 0 },                        \
+	  { SCHED_RUNNER_INIT_((start) == SCHED_BAD_TIME) } }
 /* clang-format on */
 #define SCHED_QUEUE_INIT(start) SCHED_QUEUE_INIT_(start, SCHED_NULL_, SCHED_NULL_, SCHED_UPDATE, 0)
 
