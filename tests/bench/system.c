@@ -1,0 +1,83 @@
+/*
+ * What the benchmark asks of the system, and what it keeps from it: the event loops read the
+ * virtual clock and poll without a system call, because these definitions come before libc's.
+ */
+#define _GNU_SOURCE
+#include "bench.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <time.h>
+
+sched_time virtual_now;
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
+int clock_gettime(clockid_t clock, struct timespec *now)
+{
+	uint64_t ms = (uint64_t)virtual_now / SCHED_MS;
+
+	(void)clock;
+	now->tv_sec = (time_t)(ms / 1000);
+	now->tv_nsec = (long)(ms % 1000 * 1000000);
+	return 0;
+}
+
+int epoll_wait(int fd, struct epoll_event *events, int most, int timeout)
+{
+	(void)fd;
+	(void)events;
+	(void)most;
+	(void)timeout;
+	return 0;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+double real_ns(void)
+{
+	static int (*real)(clockid_t, struct timespec *);
+	struct timespec now;
+
+	if (!real)
+		*(void **)&real = dlsym(RTLD_NEXT, "clock_gettime");
+	if (!real || real(CLOCK_MONOTONIC, &now))
+		die("there is no monotonic clock");
+	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+void die(const char *message)
+{
+	fprintf(stderr, "bench: %s\n", message);
+	exit(EXIT_FAILURE);
+}
+
+/* Aligned to a cache line and already touched, the same for every contender. */
+void *allocate(size_t count, size_t size)
+{
+	size_t bytes = (count * size / 64 + 1) * 64;
+	void *memory = aligned_alloc(64, bytes);
+
+	if (!memory)
+		die("out of memory");
+	return memset(memory, 0, bytes);
+}
+
+static int compare(const void *a, const void *b)
+{
+	double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+void sort_doubles(double *values, size_t count)
+{
+	qsort(values, count, sizeof(*values), compare);
+}
+
+double median(double *values, size_t count)
+{
+	sort_doubles(values, count);
+	return values[count / 2];
+}
