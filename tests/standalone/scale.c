@@ -1,0 +1,83 @@
+/*
+ * The library at sizes far beyond any game.  Each case runs at a hundredth, a tenth and the whole
+ * of its size, on a small stack.  Its cost is the number of basic blocks that the library runs,
+ * which scale.sh has the compiler count, so the figures do not depend on the machine's load.
+ */
+#define _POSIX_C_SOURCE 200809L
+#include "scale.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+/* Threads cannot have much less on every platform.  STACK_LIMIT is what a case may use of it. */
+enum { STACK_SIZE = 128 * 1024, STACK_LIMIT = 8192, PAINT = 0xa5 };
+
+/* Over a hundredfold, n log^2 n would gain at least 1.4 on n log n at these sizes. */
+#define GROWTH_LIMIT 1.2
+
+struct trial {
+	const struct scale_case *of;
+	size_t n;
+	size_t stack_used;
+};
+
+static _Alignas(4096) unsigned char stack[STACK_SIZE];
+static uint64_t blocks;
+
+void __sanitizer_cov_trace_pc(void);
+void __sanitizer_cov_trace_pc(void)
+{
+	blocks++;
+}
+
+static void *run_on_stack(void *context)
+{
+	struct trial *trial = context;
+	size_t untouched = 0;
+
+	free(allocate(1, 1)); /* a thread's first allocation is deep, and not the library's doing */
+	memset(stack, PAINT, (unsigned char *)__builtin_frame_address(0) - stack - 256);
+	trial->of->run(trial->n);
+	while (stack[untouched] == PAINT)
+		untouched++;
+	trial->stack_used = (unsigned char *)__builtin_frame_address(0) - (stack + untouched);
+	return NULL;
+}
+
+/* Returns the cost over n log2 n. */
+static double measure(const struct scale_case *of, size_t n)
+{
+	struct trial trial = { .of = of, .n = n };
+	pthread_attr_t attributes;
+	pthread_t thread;
+	double cost;
+
+	blocks = 0;
+	REQUIRE(!pthread_attr_init(&attributes));
+	REQUIRE(!pthread_attr_setstack(&attributes, stack, sizeof(stack)));
+	REQUIRE(!pthread_create(&thread, &attributes, run_on_stack, &trial));
+	REQUIRE(!pthread_join(thread, NULL));
+	pthread_attr_destroy(&attributes);
+	cost = (double)blocks / ((double)n * log2((double)n));
+	printf("%-18s %9zu %12" PRIu64 " %9.1f %14.2f %6zu\n", of->name, n, blocks,
+	       (double)blocks / (double)n, cost, trial.stack_used);
+	fflush(stdout);
+	REQUIRE(blocks > n);
+	REQUIRE(trial.stack_used <= STACK_LIMIT);
+	return cost;
+}
+
+int main(void)
+{
+	printf("%-18s %9s %12s %9s %14s %6s\n", "case", "n", "blocks", "per n", "per n log2 n",
+	       "stack");
+	for (const struct scale_case *of = scale_cases; of->name; of++) {
+		double smallest = measure(of, of->size / 100);
+
+		REQUIRE(measure(of, of->size / 10) <= smallest * GROWTH_LIMIT);
+		REQUIRE(measure(of, of->size) <= smallest * GROWTH_LIMIT);
+	}
+	return 0;
+}
