@@ -1,0 +1,77 @@
+#!/bin/sh
+# The examples that need only libc: each must succeed, and print what its comments promise.
+set -eu
+# shellcheck source=tests/expect.sh
+. "${top_srcdir:?}/tests/expect.sh"
+
+run bin/effect
+prints <<EOF
+ 500 ms: smoke is back in the pool
+2500 ms: sparks is back in the pool
+EOF
+
+run bin/marker
+prints <<EOF
+ 250 ms: danger at (3, 7)
+ 750 ms: loot at (12, 40)
+ 750 ms: exit at (60, 2)
+EOF
+
+run bin/spawner
+prints <<EOF
+1000 ms: minion 1
+1900 ms: minion 2
+2000 ms: overtime, 2200 ms to go
+2700 ms: minion 3
+3400 ms: minion 4
+4000 ms: minion 5
+4200 ms: round over
+EOF
+
+run bin/respawn
+prints <<EOF
+   0 ms: enabled
+1000 ms: beep
+2000 ms: beep
+2500 ms: disabled
+5500 ms: enabled
+6500 ms: beep
+EOF
+
+run bin/packed
+prints <<EOF
+room for 2, 0 moved
+room for 4, 2 moved
+room for 8, 4 moved
+1000 ms: entity 1 leaves slot 0 after 4 pulses
+1200 ms: entity 3 leaves slot 2 after 4 pulses
+1400 ms: entity 5 leaves slot 2 after 4 pulses
+2100 ms: entity 2 leaves slot 1 after 4 pulses
+2300 ms: entity 4 leaves slot 1 after 4 pulses
+2500 ms: entity 6 leaves slot 0 after 4 pulses
+EOF
+
+run bin/battle --virtual
+says '^actors: 10000, of which 5300 fell to 22401 hits from 28827 shots$'
+says 'the menu blinked 5 times on real time$'
+says '^scenes: 4 passed, 0 failed$'
+says '^callbacks run: 253351 in 371 frames$'
+says '^scheduler time per frame.*: median [0-9.]* ms, worst [0-9.]* ms$'
+says '^pending: 0$'
+refuses 'usage' bin/battle --fast
+
+run bin/rollback "$scratch/save"
+prints <<EOF
+frames 0 to 5000: 1125 rollbacks, 6515 callbacks as in the straight run
+saved 19 pending nodes
+loaded 19 pending nodes in a new process
+frames 5000 to 10000: 1157 rollbacks, 6475 callbacks as in the straight run
+all 12990 callbacks and the final digest match
+EOF
+
+# The file's second number is the game's dice: with that changed, the comparison must notice.
+cp "$scratch/save" "$scratch/loaded-dice"
+printf 'dice' | dd of="$scratch/loaded-dice" bs=1 seek=4 conv=notrunc 2>/dev/null
+refuses 'desync' bin/rollback --resume "$scratch/loaded-dice"
+dd if="$scratch/save" of="$scratch/short" bs=500 count=1 2>/dev/null
+refuses '/short: ' bin/rollback --resume "$scratch/short"
