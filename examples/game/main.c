@@ -1,7 +1,7 @@
 /*
  * The window and the frame loop.
  *
- *	game			play: arrows move, Space fires, D dashes, S shocks, Escape pauses
+ *	game			arrows move, Space fires, D dashes, S shocks, Escape pauses
  *	--script FILE		play FILE instead, with no display and on virtual time
  *	--frame FILE.bmp	write the last frame
  */
