@@ -1,0 +1,250 @@
+/* Frames, fixed steps, and the pull form. */
+#include "probe.h"
+
+static void watch_both_phases(void)
+{
+	OK(sched_node_each_tick(A, &GAME->fixed));
+	OK(sched_node_each_tick(B, &GAME->update));
+}
+
+SCENE(a_frame_runs_each_whole_step_and_then_update)
+{
+	watch_both_phases();
+	FRAME(0, "B");
+	FRAME(STEP - 1, "B");
+	FRAME(1, "AB");
+	EQ_REAL(sched_loop_alpha(LOOP), 0);
+	FRAME(3 * STEP + STEP / 4, "AAAB");
+	EQ(probe_of(A)->now, 4 * STEP);
+	EQ(probe_of(B)->now, 4 * STEP + STEP / 4);
+	EQ_REAL(sched_loop_alpha(LOOP), 0.25);
+}
+
+SCENE(a_fixed_node_runs_in_the_first_step_at_or_after_its_end)
+{
+	probe_arm_row(&GAME->fixed, 3, 3 * STEP - 1, 1);
+	FRAME(10 * STEP + 5, "ABC");
+	EQ(probe_of(A)->now, 3 * STEP);
+	EQ(probe_of(B)->now, 3 * STEP);
+	EQ(probe_of(C)->now, 4 * STEP);
+	OK(sched_node_after(A, &GAME->fixed, 0));
+	FRAME(STEP - 6, "");
+	FRAME(1, "A");
+}
+
+SCENE(both_phases_share_their_clock)
+{
+	probe_arms(A, B, &GAME->update, 10);
+	probe_arms(B, C, &GAME->fixed, 10);
+	OK(sched_node_after(A, &GAME->fixed, 1));
+	FRAME(2 * STEP + 7, "AB");
+	EQ(sched_node_end(B), STEP + 10);
+	EQ(sched_node_end(C), 2 * STEP + 17);
+}
+
+SCENE(a_pass_takes_real_before_game_and_ticks_before_times)
+{
+	OK(sched_node_after(A, &GAME->update, 1));
+	OK(sched_node_each_tick(B, &GAME->update));
+	OK(sched_node_after(C, &REAL->update, 9));
+	OK(sched_node_each_tick(D, &REAL->update));
+	probe_arms(B, E, &REAL->update, 0);
+	FRAME(10, "DCBEA");
+}
+
+SCENE(the_cap_holds_back_game_time_but_not_real_time)
+{
+	FRAME(250 * MS, "");
+	EQ(sched_loop_lost(LOOP), 0);
+	FRAME(250 * MS + 1, "");
+	EQ(sched_loop_lost(LOOP), 1);
+	OK(sched_loop_set_frame_cap(LOOP, 1));
+	OK(sched_clock_set_scale(GAME, 2));
+	FRAME(11, "");
+	EQ(sched_loop_lost(LOOP), 11);
+	EQ(sched_clock_now(GAME), 500 * MS + 2);
+	EQ(sched_clock_now(REAL), 500 * MS + 12);
+}
+
+SCENE(a_real_fixed_node_runs_in_the_first_step_of_its_frame)
+{
+	OK(sched_node_after(A, &REAL->fixed, 3 * STEP));
+	OK(sched_node_after(B, &GAME->fixed, STEP));
+	FRAME(3 * STEP, "AB");
+	EQ(probe_of(A)->now, 3 * STEP);
+}
+
+SCENE(a_century_of_empty_steps_is_skipped)
+{
+	const sched_time century = SECOND * 3600 * 24 * 36525;
+
+	probe_uncap();
+	probe_nest(ZONE, GAME, 0.5);
+	OK(sched_node_after(A, &ZONE->fixed, century / 4 + 1));
+	OK(sched_node_after_ticks(B, &GAME->fixed, century / STEP - 1));
+	OK(sched_node_after(C, &REAL->fixed, century + 1));
+	FRAME(century, "AB");
+	EQ(probe_of(A)->now, century / 4 + STEP / 2);
+	EQ(probe_of(B)->now, century - STEP);
+}
+
+SCENE(the_clocks_stop_at_the_end_of_time)
+{
+	OK(sched_node_at(A, &GAME->update, NEVER));
+	OK(sched_node_at(B, &REAL->fixed, NEVER));
+	for (int i = 0; i < 2; i++)
+		FRAME(NEVER, "");
+	EQ(sched_loop_lost(LOOP), NEVER);
+	probe_uncap();
+	OK(sched_node_at(C, &GAME->update, NEVER - 1));
+	FRAME(NEVER, "C");
+	FRAME(NEVER, "");
+	EQ(sched_clock_now(GAME), NEVER);
+	EQ(sched_clock_now(REAL), NEVER);
+}
+
+SCENE(a_smaller_step_does_not_take_game_time_back)
+{
+	watch_both_phases();
+	FRAME(2 * MS + 5, "B");
+	OK(sched_loop_set_step(LOOP, MS));
+	EQ(sched_loop_step(LOOP), MS);
+	FRAME(0, "AAB");
+	EQ(probe_of(A)->now, 2 * MS + 5);
+}
+
+static void double_the_step(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_loop_set_step(LOOP, 2 * STEP));
+}
+
+SCENE(a_callback_may_change_the_step)
+{
+	watch_both_phases();
+	probe_calls(A, double_the_step);
+	FRAME(6 * STEP, "AAAB");
+	EQ_REAL(sched_loop_alpha(LOOP), 0.5);
+}
+
+SCENE(bad_frames_steps_and_caps_are_refused)
+{
+	watch_both_phases();
+	REFUSED(sched_loop_frame(LOOP, -1), ERANGE);
+	REFUSED(sched_loop_frame(LOOP, BAD), EINVAL);
+	REFUSED(sched_loop_advance(LOOP, -1), ERANGE);
+	REFUSED(sched_loop_advance(LOOP, BAD), EINVAL);
+	REFUSED(sched_loop_run(LOOP, (enum sched_phase)2), EINVAL);
+	for (int i = 0; i < 3; i++) {
+		REFUSED(sched_loop_set_step(LOOP, i ? MS / 10 - i : BAD), EINVAL);
+		REFUSED(sched_loop_set_frame_cap(LOOP, i ? 1 - i : BAD), EINVAL);
+	}
+	OK(sched_loop_set_step(LOOP, MS / 10));
+	FRAME(MS / 5, "AAB");
+	OK(sched_loop_set_step(LOOP, NEVER));
+	FRAME(SECOND, "B");
+}
+
+static void reenter(struct sched_node *node)
+{
+	(void)node;
+	REFUSED(sched_loop_frame(LOOP, BAD), EINVAL);
+	REFUSED(sched_loop_frame(LOOP, -1), EBUSY);
+	REFUSED(sched_loop_advance(LOOP, 1), EBUSY);
+	for (int phase = 0; phase < 3; phase++)
+		REFUSED(sched_loop_run(LOOP, (enum sched_phase)phase), phase < 2 ? EBUSY : EINVAL);
+	REFUSED(sched_loop_single_step(LOOP), EBUSY);
+	REFUSED(sched_loop_set_source(LOOP, ENGINE), EBUSY);
+	OK(sched_loop_frame(SPARE, 1));
+}
+
+SCENE(neither_phase_may_drive_its_own_loop)
+{
+	watch_both_phases();
+	probe_calls(A, reenter);
+	probe_calls(B, reenter);
+	FRAME(2 * STEP, "AAB");
+}
+
+SCENE(a_host_can_pull_the_steps_one_by_one)
+{
+	watch_both_phases();
+	OK(sched_loop_advance(LOOP, 2 * STEP + STEP / 2));
+	EQ(sched_clock_now(REAL), 2 * STEP + STEP / 2);
+	for (int done = 0; done < 2; done++) {
+		EQ(sched_clock_now(GAME), done * STEP);
+		YES(sched_loop_step_due(LOOP));
+		EQ_REAL(sched_loop_alpha(LOOP), 1);
+		RUNS(sched_loop_run(LOOP, SCHED_FIXED), "A");
+	}
+	NO(sched_loop_step_due(LOOP));
+	RUNS(sched_loop_run(LOOP, SCHED_UPDATE), "B");
+	EQ(sched_clock_now(GAME), 2 * STEP + STEP / 2);
+	OK(sched_loop_advance(LOOP, STEP / 2 - 1));
+	NO(sched_loop_step_due(LOOP));
+	OK(sched_loop_advance(LOOP, 1));
+	YES(sched_loop_step_due(LOOP));
+}
+
+SCENE(a_fixed_pass_with_no_step_due_is_made_at_the_present)
+{
+	watch_both_phases();
+	FRAME(STEP / 4, "B");
+	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "A");
+	EQ(probe_of(A)->now, STEP / 4);
+	EQ_REAL(sched_loop_alpha(LOOP), 0.25);
+	OK(sched_clock_pause(GAME));
+	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "");
+}
+
+SCENE(a_step_left_until_after_update_does_not_go_back)
+{
+	watch_both_phases();
+	OK(sched_loop_advance(LOOP, STEP + 9));
+	RUNS(sched_loop_run(LOOP, SCHED_UPDATE), "B");
+	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "A");
+	EQ(probe_of(A)->now, STEP + 9);
+	NO(sched_loop_step_due(LOOP));
+}
+
+SCENE(a_single_step_moves_a_paused_game_by_one_step)
+{
+	watch_both_phases();
+	probe_nest(ZONE, GAME, 0.5);
+	OK(sched_node_after(C, &ZONE->fixed, STEP));
+	FRAME(10, "B");
+	OK(sched_clock_pause(GAME));
+	RUNS(sched_loop_single_step(LOOP), "AB");
+	RUNS(sched_loop_single_step(LOOP), "ACB");
+	EQ(sched_clock_now(REAL), 10);
+	FRAME(STEP, "B");
+	EQ(sched_clock_now(GAME), 2 * STEP + 10);
+	OK(sched_clock_resume(GAME));
+	FRAME(STEP - 10, "AB");
+}
+
+SCENE(a_single_step_ignores_the_scale_and_runs_steps_that_are_owed)
+{
+	watch_both_phases();
+	OK(sched_clock_set_scale(GAME, 0.25));
+	OK(sched_loop_advance(LOOP, 4 * STEP + 3));
+	RUNS(sched_loop_single_step(LOOP), "AAB");
+	EQ(sched_clock_now(GAME), 2 * STEP);
+	FRAME(1, "B");
+	EQ(sched_clock_now(GAME), 2 * STEP + 1);
+}
+
+static void pause_the_game(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_clock_pause(GAME));
+}
+
+SCENE(a_pause_in_a_frame_applies_from_the_next)
+{
+	watch_both_phases();
+	probe_calls(A, pause_the_game);
+	FRAME(3 * STEP + 1, "AAAB");
+	FRAME(3 * STEP, "B");
+	EQ(sched_clock_now(GAME), 3 * STEP + 1);
+}

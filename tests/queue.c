@@ -1,0 +1,225 @@
+/* A standalone queue: order, ticks, and what a callback may do. */
+#include "probe.h"
+
+#include <string.h>
+
+SCENE(a_tick_runs_by_end_time_then_arming_order)
+{
+	static const sched_time ends[] = { 30, 10, 20, 10, 31, 20 };
+
+	for (int i = 0; i < 6; i++)
+		OK(sched_node_at(NODE(i), QUEUE, ends[i]));
+	TICK(9, "");
+	TICK(30, "BDCFA");
+	EQ(probe_of(B)->now, 30);
+	EQ(sched_queue_count(QUEUE), 1);
+	TICK(31, "E");
+}
+
+#define CROWD 300
+
+static struct member {
+	struct sched_node node;
+	long armed;
+} crowd[CROWD];
+static sched_time last_end;
+static long last_armed;
+
+static void run_in_order(struct sched_node *node)
+{
+	struct member *member = sched_container_of(node, struct member, node);
+	sched_time end = sched_node_end(node);
+
+	YES(end > last_end || (end == last_end && member->armed > last_armed));
+	YES(end <= sched_queue_now(QUEUE));
+	last_end = end;
+	last_armed = member->armed;
+}
+
+static void expect_exact_next(void)
+{
+	sched_time next = NEVER;
+
+	for (int i = 0; i < CROWD; i++)
+		if (sched_node_pending(&crowd[i].node) && sched_node_end(&crowd[i].node) < next)
+			next = sched_node_end(&crowd[i].node);
+	GIVES(sched_queue_next(QUEUE), next);
+	YES(next > sched_queue_now(QUEUE));
+}
+
+SCENE(a_crowd_that_is_rearmed_and_cancelled_at_random_keeps_order)
+{
+	uint32_t seed = 1;
+
+	last_end = -1;
+	for (int i = 0; i < CROWD; i++)
+		sched_node_init(&crowd[i].node, run_in_order);
+	for (long i = 1; i <= 6000; i++) {
+		struct member *member;
+
+		seed = seed * 1664525 + 1013904223;
+		member = &crowd[(seed >> 8) % CROWD];
+		member->armed = i;
+		if (seed >> 29)
+			EQ(sched_node_after(&member->node, QUEUE, (seed >> 20) % 64), 0);
+		else
+			sched_node_cancel(&member->node);
+		if (i % 50 == 0) {
+			YES(sched_queue_tick(QUEUE, i / 50) >= 0);
+			expect_exact_next();
+		}
+	}
+}
+
+SCENE(a_delay_counts_from_the_start_and_then_from_the_last_tick)
+{
+	memset(QUEUE, 0xff, sizeof(*QUEUE));
+	sched_queue_init(QUEUE, -50);
+	EQ(sched_queue_now(QUEUE), -50);
+	OK(sched_node_after(A, QUEUE, 10));
+	EQ(sched_node_end(A), -40);
+	TICK(-45, "");
+	EQ(sched_queue_now(QUEUE), -45);
+	OK(sched_node_after(B, QUEUE, 10));
+	TICK(-36, "A");
+	TICK(-35, "B");
+}
+
+SCENE(static_and_zero_filled_queues_are_ready)
+{
+	*QUEUE = (struct sched_queue)SCHED_QUEUE_INIT(100);
+	memset(OTHER, 0, sizeof(*OTHER));
+	OK(sched_node_after(A, QUEUE, 10));
+	OK(sched_node_after(B, OTHER, 10));
+	TICK(109, "");
+	TICK(110, "A");
+	RUNS(sched_queue_tick(OTHER, 10), "B");
+	*OTHER = (struct sched_queue)SCHED_QUEUE_INIT(BAD);
+	REFUSED(sched_node_after(B, OTHER, 10), EINVAL);
+}
+
+SCENE(a_null_queue_is_refused_or_ignored)
+{
+	sched_queue_init(NULL, 0);
+	REFUSED(sched_queue_tick(NULL, 0), EINVAL);
+	NO(sched_queue_clear(NULL) || sched_queue_count(NULL));
+	EQ(sched_queue_now(NULL), BAD);
+	EQ(sched_queue_next(NULL), BAD);
+}
+
+SCENE(a_tick_may_stand_still_but_not_go_back)
+{
+	TICK(10, "");
+	OK(sched_node_at(A, QUEUE, 5));
+	REFUSED(sched_queue_tick(QUEUE, 9), ERANGE);
+	REFUSED(sched_queue_tick(QUEUE, BAD), EINVAL);
+	TICK(10, "A");
+}
+
+SCENE(only_the_loop_ticks_its_queues)
+{
+	probe_nest(ZONE, GAME, 1);
+	OK(sched_node_after(A, &GAME->update, 0));
+	REFUSED(sched_queue_tick(&GAME->update, 1), EINVAL);
+	REFUSED(sched_queue_tick(&REAL->fixed, 1), EINVAL);
+	REFUSED(sched_queue_tick(&ZONE->update, 1), EINVAL);
+	sched_clock_fini(ZONE);
+	REFUSED(sched_queue_tick(&ZONE->update, 1), EINVAL);
+}
+
+static void tick_again(struct sched_node *node)
+{
+	REFUSED(sched_queue_tick(sched_node_queue(node), BAD), EINVAL);
+	REFUSED(sched_queue_tick(QUEUE, 0), EBUSY);
+	REFUSED(sched_queue_tick(QUEUE, 99), EBUSY);
+	GIVES(sched_queue_tick(OTHER, 10), 1);
+}
+
+SCENE(a_callback_may_tick_another_queue_but_not_its_own)
+{
+	probe_calls(A, tick_again);
+	probe_arm_row(QUEUE, 2, 10, 0);
+	OK(sched_node_after(C, OTHER, 10));
+	probe_forget();
+	GIVES(sched_queue_tick(QUEUE, 10), 2);
+	LOGGED("ACB");
+	TICK(11, "");
+}
+
+SCENE(next_is_the_exact_earliest_end)
+{
+	EQ(sched_queue_next(QUEUE), NEVER);
+	probe_arm_row(QUEUE, 3, 30, -10);
+	GIVES(sched_node_cancel(C), true);
+	GIVES(sched_queue_next(QUEUE), 20);
+	OK(sched_node_after(B, QUEUE, 40));
+	GIVES(sched_queue_next(QUEUE), 30);
+	TICK(35, "A");
+	OK(sched_node_at(A, QUEUE, 5));
+	GIVES(sched_queue_next(QUEUE), 5);
+	TICK(40, "AB");
+	EQ(sched_queue_next(QUEUE), NEVER);
+}
+
+SCENE(clear_idles_every_kind_of_node_and_runs_none)
+{
+	probe_arm_row(QUEUE, 2, 0, NEVER);
+	OK(sched_node_each_tick(C, QUEUE));
+	OK(sched_node_every(D, QUEUE, 1, 1));
+	OK(sched_owner_after(OWNER, E, QUEUE, 5));
+	OK(sched_node_pause(E));
+	GIVES(sched_queue_clear(QUEUE), 5);
+	LOGGED("");
+	for (int i = 0; i < 5; i++)
+		NO(sched_node_pending(NODE(i)));
+	EQ(sched_owner_count(OWNER), 0);
+	GIVES(sched_queue_clear(QUEUE), 0);
+	OK(sched_node_after(E, QUEUE, 5));
+	TICK(100, "E");
+}
+
+static void clear_and_arm(struct sched_node *node)
+{
+	GIVES(sched_queue_clear(sched_node_queue(node)), 2);
+	OK(sched_node_after(D, QUEUE, 0));
+}
+
+SCENE(a_callback_may_clear_its_queue_and_start_again)
+{
+	probe_calls(A, clear_and_arm);
+	probe_arm_row(QUEUE, 3, 10, 0);
+	TICK(10, "AD");
+}
+
+SCENE(a_callback_may_cancel_or_postpone_a_due_node)
+{
+	probe_arm_row(QUEUE, 5, 10, 0);
+	probe_cancels(A, B);
+	probe_arms(C, D, QUEUE, 1);
+	TICK(10, "ACE");
+	TICK(11, "D");
+}
+
+static void free_target(struct sched_node *node)
+{
+	probe_free_node(probe_of(node)->target);
+}
+
+SCENE(a_callback_may_free_the_node_that_would_run_next)
+{
+	probe_calls(A, free_target);
+	probe_of(A)->target = probe_new_node(NULL);
+	probe_arm_row(QUEUE, 2, 10, 2);
+	OK(sched_node_after(probe_of(A)->target, QUEUE, 11));
+	TICK(12, "AB");
+}
+
+SCENE(a_node_of_any_kind_may_free_itself)
+{
+	OK(sched_node_after(probe_new_node(probe_free_node), QUEUE, 1));
+	OK(sched_node_every(probe_new_node(probe_free_node), QUEUE, 1, 1));
+	OK(sched_node_each_tick(probe_new_node(probe_free_node), QUEUE));
+	OK(sched_node_next_tick(probe_new_node(probe_free_node), QUEUE));
+	GIVES(sched_queue_tick(QUEUE, 10), 4);
+	EQ(sched_queue_count(QUEUE), 0);
+}
