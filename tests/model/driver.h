@@ -1,0 +1,171 @@
+/*
+ * The driver applies each step to the library and to the model, side by side.  When the library
+ * calls back, the model must name the same node; then further steps are applied from in there.
+ * Every object has an allocation of its own, so that a memory checker sees stale use.
+ */
+#ifndef DRIVER_H
+#define DRIVER_H
+
+#include "program.h"
+
+enum { SLOTS = 4, SOURCES = ALONE + 1, MARGIN = 8 };
+
+/* The margins let a range of memory just miss an object. */
+struct node_box {
+	long id;
+	struct sched_node node;
+	char margin[MARGIN];
+};
+
+struct owner_box {
+	long id;
+	struct sched_owner owner;
+	char margin[MARGIN];
+};
+
+struct clock_box {
+	long id;
+	struct sched_clock clock;
+	char margin[MARGIN];
+};
+
+struct source_box {
+	struct sched_source source;
+	int64_t time;
+};
+
+struct slot {
+	struct m_record model;
+	int size;
+	unsigned char bytes[SCHED_RECORD_MAX];
+};
+
+struct world {
+	struct sched_loop *loop;
+	struct sched_queue *alone[ALONE];
+	struct sched_clock *clock[MAX_CLOCKS];
+	struct sched_owner *owner[OWNERS];
+	struct source_box source[SOURCES]; /* the last is the loop's */
+	struct sched_tracer tracer;
+	uint64_t trace;
+	struct slot slot[SLOTS];
+	struct m_call *call; /* the innermost under way */
+	struct sched_node *node[MAX_NODES];
+};
+
+struct tally {
+	uint64_t calls; /* to the library, each compared with the model */
+	uint64_t callbacks;
+	uint64_t applied[MAX_OPS][2]; /* outside and inside callbacks */
+	uint64_t cuts, skips, overruns, refusals;
+};
+
+extern struct world w;
+extern struct tally tally;
+
+/* driver.c */
+void run_program(const struct program *program);
+_Noreturn void disagree(const char *what, int64_t got, int64_t want);
+void same_double(const char *what, double got, double want);
+void on_run(struct sched_node *node);
+void begin_call(struct m_call *call, struct m_call **outer);
+void end_call(const char *what, long got, struct m_call *outer);
+
+static inline void agree(const char *what, int64_t got, int64_t want)
+{
+	if (got != want)
+		disagree(what, got, want);
+}
+
+/* One operation: a call to the library, and what the model says that it returns. */
+#define SAME(call, want)	(tally.calls++, agree(#call, (int64_t)(call), (int64_t)(want)))
+#define SAME_DOUBLE(call, want) (tally.calls++, same_double(#call, call, want))
+#define SAME_RUNS(call, model)                                                                     \
+	do {                                                                                       \
+		struct m_call expected = (model), *outer;                                          \
+                                                                                                   \
+		begin_call(&expected, &outer);                                                     \
+		end_call(#call, call, outer);                                                      \
+	} while (0)
+
+/* world.c */
+void *allocate(size_t size);
+struct sched_node *raw_node(int id);
+struct sched_owner *raw_owner(int id);
+struct sched_clock *raw_clock(int id);
+void free_node(struct sched_node *node);
+void free_owner(struct sched_owner *owner);
+void free_clock(struct sched_clock *clock);
+void make_node(int id, bool silent);
+void make_owner(int id);
+void make_loop(void);
+void world_create(int nodes, int clocks);
+void world_destroy(void);
+struct sched_queue *queue_at(long id);
+
+static inline long id_of(const struct sched_node *node)
+{
+	return sched_container_of(node, const struct node_box, node)->id;
+}
+
+/* A step's operands, in the library and in the model.  Its clock is the one with its queue. */
+#define CLOCK_ID(s) ((s)->queue < ALONE ? m.clocks - 1 - (s)->queue : ((s)->queue - ALONE) / 2)
+#define NODE(s)	    (w.node[(s)->node])
+#define QUEUE(s)    queue_at((s)->queue)
+#define OWNER(s)    (w.owner[(s)->other % OWNERS])
+#define CLOCK(s)    (w.clock[CLOCK_ID(s)])
+#define M_NODE(s)   (&m.node[(s)->node])
+#define M_QUEUE(s)  (&m.queue[(s)->queue])
+#define M_OWNER(s)  (&m.owner[(s)->other % OWNERS])
+#define M_CLOCK(s)  (&m.clock[CLOCK_ID(s)])
+
+static inline double ratio(const struct step *s)
+{
+	return s->y ? (double)s->x / (double)s->y : (double)s->x;
+}
+
+/* Name, weight, trait and operands of each op.  ops-*.c define a do_NAME() for each. */
+/* clang-format off */
+#define EACH_OP(X) \
+	X(after, 60, PLAIN, TIME)		X(at, 14, PLAIN, TIME) \
+	X(if_earlier, 5, PLAIN, TIME)		X(if_later, 5, PLAIN, TIME) \
+	X(every, 10, PLAIN, TIME)		X(repeat, 8, PLAIN, TIME) \
+	X(each_tick, 3, HEAVY, NONE)		X(next_tick, 4, PLAIN, NONE) \
+	X(after_ticks, 8, PLAIN, COUNT)		X(remaining, 6, PLAIN, TIME) \
+	X(policy, 6, PLAIN, NONE)		X(catch_up_cap, 3, PLAIN, COUNT) \
+	X(cancel, 12, PLAIN, NONE)		X(pause, 5, PLAIN, NONE) \
+	X(resume, 8, PLAIN, NONE)		X(free_node, 4, PLAIN, NONE) \
+	X(move_node, 6, PLAIN, NONE)		X(set_owner, 6, PLAIN, NONE) \
+	X(owner_after, 8, PLAIN, TIME)		X(owner_cancel, 1, HEAVY, NONE) \
+	X(owner_pause, 2, HEAVY, NONE)		X(owner_resume, 6, HEAVY, NONE) \
+	X(owner_dies, 2, HEAVY, NONE)		X(free_owner, 2, HEAVY, NONE) \
+	X(move_owner, 2, HEAVY, NONE)		X(scale, 8, HEAVY, RATIO) \
+	X(clock_pause, 2, HEAVY, NONE)		X(clock_resume, 5, HEAVY, NONE) \
+	X(set_parent, 6, HEAVY, NONE)		X(clock_fini, 1, HEAVY, NONE) \
+	X(free_clock, 2, HEAVY, NONE)		X(move_clock, 3, HEAVY, NONE) \
+	X(clear, 1, HEAVY, NONE)		X(queue_init, 1, HEAVY, TIME) \
+	X(cancel_range, 2, HEAVY, NONE)		X(loop_fini, 1, HEAVY, NONE) \
+	X(tick, 30, RUNS, TIME)			X(frame, 40, RUNS, TIME) \
+	X(advance, 6, HEAVY, TIME)		X(run, 12, RUNS, NONE) \
+	X(single_step, 3, RUNS, NONE)		X(schedule, 8, PLAIN, TIME) \
+	X(set_source, 2, HEAVY, TIME)		X(source_moves, 8, HEAVY, TIME) \
+	X(set_step, 2, HEAVY, TIME)		X(frame_cap, 2, HEAVY, TIME) \
+	X(limit, 1, HEAVY, COUNT)		X(budget, 2, HEAVY, COUNT) \
+	X(enable, 3, HEAVY, NONE)		X(tracer, 3, HEAVY, NONE) \
+	X(reset_stats, 1, HEAVY, NONE)		X(ask_node, 6, PLAIN, NONE) \
+	X(ask_queue, 8, HEAVY, NONE)		X(ask_owner, 2, HEAVY, NONE) \
+	X(ask_clock, 5, PLAIN, NONE)		X(ask_loop, 5, PLAIN, NONE) \
+	X(timeout, 10, HEAVY, NONE)		X(stats, 6, HEAVY, NONE) \
+	X(walk, 5, HEAVY, COUNT)		X(check, 4, HEAVY, NONE) \
+	X(digest, 1, HEAVY, NONE)		X(convert, 1, PLAIN, TIME) \
+	X(byte_copy, 2, PLAIN, TIME)		X(save, 6, PLAIN, NONE) \
+	X(load, 8, HEAVY, NONE)			X(rebuild, 1, HEAVY, COUNT)
+/* clang-format on */
+
+#define DECLARE_OP(name, weight, trait, operands) void do_##name(const struct step *s);
+EACH_OP(DECLARE_OP)
+
+void have_source_read(int id);
+void drop_sources(void);
+
+#endif

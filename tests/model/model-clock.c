@@ -1,0 +1,218 @@
+/* The model: what time it is on each clock. */
+#include "model.h"
+
+#include <math.h>
+
+#define ONE  ((wide)1 << 32)
+#define TERM INT32_MAX
+
+int64_t m_from_seconds(double seconds)
+{
+	int exponent;
+	wide flicks;
+
+	if (isnan(seconds))
+		return BAD;
+	if (seconds == 0)
+		return 0;
+	if (fabs(seconds) > 1e11)
+		return seconds > 0 ? NEVER : -NEVER;
+	if (fabs(seconds) < 1e-10)
+		return seconds > 0 ? 1 : -1;
+	flicks = (wide)ldexp(frexp(fabs(seconds), &exponent), 53) * SCHED_SECOND;
+	flicks = most(((flicks >> (52 - exponent)) + 1) / 2, 1);
+	return clamp(seconds > 0 ? flicks : -flicks);
+}
+
+/* How far a clock has come since its anchor, in flicks / (den * 2^32). */
+static wide travelled(const struct m_rate *rate, int64_t parent_now)
+{
+	return (wide)rate->fraction * rate->den + (parent_now - rate->parent_at) * rate->num * ONE;
+}
+
+static int64_t reading(const struct m_rate *rate, int64_t parent_now)
+{
+	return clamp(rate->local_at + (travelled(rate, parent_now) >> 32) / rate->den);
+}
+
+/* The first parent time at which a rate reads an end that lies beyond its anchor. */
+int64_t m_earliest(const struct m_rate *rate, int64_t end)
+{
+	wide way = (((wide)end - rate->local_at) * ONE - rate->fraction) * rate->den;
+
+	if (!rate->num || end == NEVER)
+		return NEVER;
+	return clamp(rate->parent_at + divide_up(way, rate->num * ONE));
+}
+
+int64_t m_to_parent(const struct m_clock *c, int64_t end)
+{
+	const struct m_pace *pace = &c->pace;
+
+	if (end == NEVER || end > pace->rate.local_at)
+		return m_earliest(&pace->rate, end);
+	if (end <= pace->before.local_at)
+		return clamp(pace->before.parent_at);
+	return clamp(least(m_earliest(&pace->before, end), pace->rate.parent_at));
+}
+
+int64_t m_frame_time(void)
+{
+	return reading(&m.clock[GAME].pace.rate, m.loop.input);
+}
+
+int64_t m_clock_now(const struct m_clock *c)
+{
+	if (m_is_root(c))
+		return m.loop.now[c - m.clock];
+	return c->parent ? reading(&c->pace.rate, m_clock_now(c->parent)) : c->pace.rate.local_at;
+}
+
+int64_t m_now(const struct m_queue *q)
+{
+	return q->clock ? m_clock_now(q->clock) : q->now;
+}
+
+bool m_under(const struct m_clock *c, const struct m_clock *top)
+{
+	while (c && c != top)
+		c = c->parent;
+	return c;
+}
+
+static int depth(const struct m_clock *c)
+{
+	return c->parent ? depth(c->parent) + 1 : 0;
+}
+
+/* Whether a queue is left out of its phase's passes. */
+bool m_stands_still(const struct m_queue *q)
+{
+	if (q->phase == SCHED_FIXED)
+		for (const struct m_clock *c = q->clock; c->parent; c = c->parent)
+			if (!c->pace.rate.num)
+				return true;
+	return false;
+}
+
+static void anchor(struct m_clock *c)
+{
+	struct m_rate *rate = &c->pace.rate;
+	int64_t at = c->parent ? m_clock_now(c->parent) : m.loop.input;
+	wide left_over = travelled(rate, at) % (rate->den * ONE);
+
+	if (at > rate->parent_at)
+		c->pace.before = *rate;
+	rate->local_at = reading(rate, at);
+	rate->parent_at = at;
+	rate->fraction = (int64_t)least(divide_up(left_over, rate->den), ONE - 1);
+	if (rate->local_at == NEVER)
+		rate->fraction = 0;
+}
+
+static void hang(struct m_clock *c, struct m_clock *parent)
+{
+	c->parent = parent;
+	c->pace.rate.parent_at = m_clock_now(parent);
+	c->pace.before = c->pace.rate;
+}
+
+int m_clock_init(struct m_clock *c, struct m_clock *parent)
+{
+	if (m_detached(parent))
+		return -EINVAL;
+	if (depth(parent) >= 16)
+		return -ELOOP;
+	*c = (struct m_clock){ .pace = { .rate = { .num = 1, .den = 1 }, .num = 1, .den = 1 } };
+	hang(c, parent);
+	return 0;
+}
+
+size_t m_clock_fini(struct m_clock *c)
+{
+	size_t count = m_clear(m_queue_of(c, SCHED_UPDATE)) + m_clear(m_queue_of(c, SCHED_FIXED));
+
+	EACH_NESTED(child)
+	if (child->parent == c)
+		count += m_clock_fini(child);
+	if (c->parent)
+		anchor(c);
+	c->parent = NULL;
+	return count;
+}
+
+int m_set_parent(struct m_clock *c, struct m_clock *parent)
+{
+	if (m_is_root(c) || m_detached(parent))
+		return -EINVAL;
+	if (c->parent == parent)
+		return 0;
+	if (m_under(parent, c))
+		return -ELOOP;
+	EACH_NESTED(below)
+	if (m_under(below, c) && depth(parent) + 1 + depth(below) - depth(c) > 16)
+		return -ELOOP;
+	if (c->parent)
+		anchor(c);
+	hang(c, parent);
+	return 0;
+}
+
+static void apply_pace(struct m_clock *c)
+{
+	struct m_pace *pace = &c->pace;
+	int64_t num = pace->paused ? 0 : pace->num;
+
+	if (num * pace->rate.den == pace->rate.num * pace->den)
+		return;
+	anchor(c);
+	pace->rate.num = num;
+	pace->rate.den = pace->den;
+}
+
+/* The last convergent of the scale's continued fraction that has small enough terms. */
+static void to_fraction(struct m_pace *pace, double scale)
+{
+	wide top = (wide)ldexp(scale, 53), bottom = (wide)1 << 53;
+	wide num[2] = { 0, 1 }, den[2] = { 1, 0 };
+
+	while (bottom) {
+		wide whole = top / bottom, rest = top % bottom;
+		wide next_num = whole * num[1] + num[0], next_den = whole * den[1] + den[0];
+
+		if (next_num > TERM || next_den > TERM)
+			break;
+		num[0] = num[1], num[1] = next_num;
+		den[0] = den[1], den[1] = next_den;
+		top = bottom, bottom = rest;
+	}
+	pace->num = (int64_t)num[1];
+	pace->den = (int64_t)den[1];
+	if (scale > 0 && !pace->num)
+		pace->num = 1, pace->den = TERM;
+}
+
+int m_set_scale(struct m_clock *c, double scale)
+{
+	if (c == &m.clock[REAL] || m_detached(c) || !(scale >= 0 && scale <= 1000))
+		return -EINVAL;
+	to_fraction(&c->pace, scale);
+	apply_pace(c);
+	return 0;
+}
+
+int m_clock_pause(struct m_clock *c, bool paused)
+{
+	if (c == &m.clock[REAL] || m_detached(c))
+		return -EINVAL;
+	c->pace.paused = paused;
+	apply_pace(c);
+	return 0;
+}
+
+double m_effective_scale(const struct m_clock *c)
+{
+	double own = m_detached(c) ? 0 : (double)c->pace.rate.num / (double)c->pace.rate.den;
+
+	return c->parent ? own * m_effective_scale(c->parent) : own;
+}

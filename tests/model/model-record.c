@@ -1,0 +1,178 @@
+/* The model: a record is a copy of the state that it is said to carry. */
+#include "model.h"
+
+static bool counts_passes(const struct m_node *n)
+{
+	return n->pending && n->by_ticks && !n->frozen && n->end != NEVER;
+}
+
+struct m_record m_node_save(const struct m_node *n)
+{
+	struct m_record record = { .kind = NODE_RECORD, .node = *n };
+
+	if (counts_passes(n))
+		record.node.end -= n->queue->passes;
+	return record;
+}
+
+int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *record)
+{
+	struct m_node loaded = record->node;
+
+	if (m_busy(q) || (n->pending && m_busy(n->queue)))
+		return -EBUSY;
+	if (record->kind != NODE_RECORD)
+		return -ENOMSG;
+	if (!loaded.pending) {
+		m_cancel(n);
+		n->late = 0;
+		n->wiped = true;
+		n->policy = loaded.policy;
+		n->cap = loaded.cap;
+		return 0;
+	}
+	if (loaded.queue->phase != q->phase || (q->clock && m_detached(q->clock)))
+		return -EINVAL;
+	if (counts_passes(&loaded))
+		loaded.end = clamp((wide)loaded.end + q->passes);
+	loaded.owner = n->owner;
+	loaded.silent = n->silent;
+	loaded.aside = false;
+	m_cancel(n);
+	*n = loaded;
+	m_join(n, q);
+	m_match_pauses(n);
+	m_trace(q, SCHED_EVENT_ARM, n);
+	return 0;
+}
+
+static int refusal(bool busy, const struct m_record *record, enum m_kind kind, size_t pending)
+{
+	if (busy)
+		return -EBUSY;
+	if (record->kind != kind)
+		return -ENOMSG;
+	return pending ? -ENOTEMPTY : 0;
+}
+
+int m_owner_load(struct m_owner *o, const struct m_record *record)
+{
+	bool busy = false;
+	int error;
+
+	EACH_NODE(n)
+	busy |= n->pending && n->owner == o && m_busy(n->queue);
+	error = refusal(busy, record, OWNER_RECORD, m_owner_count(o));
+	if (!error)
+		o->pauses = record->pauses;
+	return error;
+}
+
+struct m_record m_queue_save(const struct m_queue *q)
+{
+	return (struct m_record){ .kind = QUEUE_RECORD,
+				  .runner = { *q->runner },
+				  .time = q->now,
+				  .loop.input = q->ticked };
+}
+
+static void load_runner(struct m_runner *r, const struct m_runner *saved)
+{
+	r->seq = saved->seq;
+	r->budget = saved->budget;
+}
+
+int m_queue_load(struct m_queue *q, const struct m_record *record)
+{
+	int error = q->clock ? -EINVAL : refusal(m_busy(q), record, QUEUE_RECORD, m_count(q));
+
+	if (error)
+		return error;
+	q->now = record->time;
+	q->ticked = record->loop.input;
+	load_runner(q->runner, record->runner);
+	return 0;
+}
+
+/* Keeps a clock's time as it is while its parent's time jumps. */
+static void shift(struct m_pace *pace, wide jump)
+{
+	pace->rate.parent_at += jump;
+	pace->before.parent_at += jump;
+}
+
+static void shift_children(const struct m_clock *parent, int64_t was)
+{
+	EACH_NESTED(c)
+	if (c->parent == parent)
+		shift(&c->pace, (wide)m_clock_now(parent) - was);
+}
+
+struct m_record m_clock_save(const struct m_clock *c)
+{
+	return (struct m_record){ .kind = CLOCK_RECORD,
+				  .pace = c->pace,
+				  .time = m_clock_now(c->parent) };
+}
+
+int m_clock_load(struct m_clock *c, const struct m_record *record)
+{
+	size_t pending = m_count(m_queue_of(c, SCHED_UPDATE)) + m_count(m_queue_of(c, SCHED_FIXED));
+	int error = c->parent ? refusal(m_loop_busy(), record, CLOCK_RECORD, pending) : -EINVAL;
+	int64_t was = m_clock_now(c);
+
+	if (error)
+		return error;
+	c->pace = record->pace;
+	shift(&c->pace, (wide)m_clock_now(c->parent) - record->time);
+	shift_children(c, was);
+	return 0;
+}
+
+struct m_record m_loop_save(void)
+{
+	return (struct m_record){ .kind = LOOP_RECORD,
+				  .pace = m.clock[GAME].pace,
+				  .loop = m.loop,
+				  .runner = { m.runner[ALONE], m.runner[ALONE + 1] } };
+}
+
+int m_loop_load(const struct m_record *record)
+{
+	size_t pending = m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending;
+	int error = refusal(m_loop_busy(), record, LOOP_RECORD, pending);
+	struct m_loop was = m.loop;
+
+	if (error)
+		return error;
+	m.loop = record->loop;
+	m.clock[GAME].pace = record->pace;
+	for (int i = 0; i < 2; i++) {
+		load_runner(&m.runner[ALONE + i], &record->runner[i]);
+		shift_children(&m.clock[i], was.now[i]);
+	}
+	return 0;
+}
+
+/* All that a world may lose by being saved, rebuilt and loaded. */
+void m_forget_unsaved(void)
+{
+	EACH_NODE(n)
+	{
+		if (counts_passes(n))
+			n->end -= n->queue->passes;
+		if (!n->pending)
+			*n = (struct m_node){ .silent = n->silent,
+					      .owner = n->owner,
+					      .policy = n->policy,
+					      .cap = n->cap };
+	}
+	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
+		if (!q->clock || !m_detached(q->clock))
+			q->passes = 0;
+	for (struct m_runner *r = m.runner; r < m.runner + RUNNERS; r++) {
+		r->stats = (struct sched_stats){ .pending = r->stats.pending,
+						 .peak = r->stats.pending };
+		r->traced = false;
+	}
+}

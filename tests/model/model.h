@@ -1,0 +1,265 @@
+/*
+ * The scheduler's rules, written a second time with no thought for speed: flat arrays, linear
+ * scans, and integers too wide to overflow.  It shares nothing with lib/.
+ */
+#ifndef MODEL_H
+#define MODEL_H
+
+#include <errno.h>
+#include <gamesched.h>
+
+__extension__ typedef __int128 wide;
+
+#define NEVER SCHED_NEVER
+#define BAD   SCHED_BAD_TIME
+
+enum { MAX_NODES = 6000, MAX_CLOCKS = 20, OWNERS = 4, ALONE = 2 };
+enum { MAX_QUEUES = ALONE + 2 * MAX_CLOCKS, RUNNERS = ALONE + 2 };
+enum { GAME, REAL, ROOTS };
+
+struct m_owner {
+	uint32_t pauses;
+	bool dead, marked;
+};
+
+struct m_node {
+	struct m_queue *queue;
+	int64_t end; /* a time or a pass count; while frozen, what is left of either */
+	uint64_t seq;
+	bool pending, by_ticks, frozen, aside, own_pause, each_tick;
+	bool silent;	 /* has no callback */
+	bool queue_gone; /* the storage of its last queue was freed */
+	bool wiped;	 /* an idle record was loaded: its last arming is not asked about */
+	bool marked;	 /* lies in the range of memory that is being asked about */
+	int depth;
+	struct m_owner *owner;
+	int64_t span, period, late;
+	uint32_t runs, cap;
+	enum sched_policy policy;
+};
+
+/* A standalone queue has one, and the loop has one for each phase. */
+struct m_runner {
+	uint64_t seq;
+	size_t budget, spent;
+	struct sched_stats stats;
+	bool busy, overrun, traced;
+	struct {
+		bool by_ticks;
+		int root, depth;
+		int64_t due;
+	} running;
+	int64_t front[ROOTS];
+};
+
+struct m_queue {
+	struct m_runner *runner;
+	struct m_clock *clock; /* NULL when standalone */
+	enum sched_phase phase;
+	int64_t passes;
+	int64_t ticked, now; /* standalone: the last tick, and the latest of that and the source */
+	bool sourced;
+};
+
+struct m_rate {
+	wide parent_at;
+	int64_t local_at, num, den, fraction;
+};
+
+struct m_pace {
+	struct m_rate rate, before;
+	int64_t num, den;
+	bool paused;
+};
+
+struct m_clock {
+	struct m_clock *parent;
+	struct m_pace pace;
+	bool marked;
+};
+
+struct m_loop {
+	int64_t now[ROOTS], input, stepped, lost, step, cap;
+	size_t limit;
+	bool disabled;
+};
+
+struct model {
+	int nodes, clocks, queues;
+	struct m_loop loop;
+	bool sourced;
+	int immediate;	/* runs under way inside sched_schedule() */
+	uint64_t trace; /* a sum over events, since the order within a bulk cancel is open */
+	struct m_runner runner[RUNNERS];
+	struct m_owner owner[OWNERS];
+	struct m_clock clock[MAX_CLOCKS];
+	struct m_queue queue[MAX_QUEUES];
+	struct m_node node[MAX_NODES];
+};
+
+extern struct model m;
+
+/* A call that runs callbacks.  m_next() carries it forward to the next callback. */
+struct m_call {
+	long result;
+	struct m_node *immediate;
+	struct m_queue *pass; /* a root queue of the pass under way */
+	bool steps, update;   /* what is still to come */
+};
+
+/* The first node of a queue and those below it, and when it is due in that queue's terms. */
+struct m_offer {
+	struct m_node *node;
+	wide key;
+};
+
+#define EACH_NODE(n)   for (struct m_node *n = m.node; n < m.node + m.nodes; n++)
+#define EACH_NESTED(c) for (struct m_clock *c = m.clock + ROOTS; c < m.clock + m.clocks; c++)
+
+static inline wide most(wide a, wide b)
+{
+	return a > b ? a : b;
+}
+
+static inline wide least(wide a, wide b)
+{
+	return a < b ? a : b;
+}
+
+static inline int64_t clamp(wide value)
+{
+	return (int64_t)most(least(value, INT64_MAX), -INT64_MAX);
+}
+
+static inline int64_t not_negative(wide value)
+{
+	return clamp(most(value, 0));
+}
+
+static inline wide divide_up(wide a, wide b)
+{
+	return a / b + (a % b > 0);
+}
+
+static inline struct m_queue *m_queue_of(const struct m_clock *c, enum sched_phase phase)
+{
+	return &m.queue[ALONE + 2 * (c - m.clock) + phase];
+}
+
+static inline bool m_is_root(const struct m_clock *c)
+{
+	return c < m.clock + ROOTS;
+}
+
+static inline bool m_detached(const struct m_clock *c)
+{
+	return !m_is_root(c) && !c->parent;
+}
+
+static inline bool m_loop_busy(void)
+{
+	return m.runner[ALONE].busy || m.runner[ALONE + 1].busy;
+}
+
+static inline bool m_busy(const struct m_queue *q)
+{
+	return q->clock ? m_loop_busy() && !m_detached(q->clock) : q->runner->busy;
+}
+
+static inline uint64_t m_event(enum sched_event event, long node)
+{
+	uint64_t code = (uint64_t)(node * 4 + event + 5) * UINT64_C(0x9e3779b97f4a7c15);
+
+	return code ^ code >> 29;
+}
+
+/* model-clock.c */
+int64_t m_from_seconds(double seconds);
+int64_t m_earliest(const struct m_rate *rate, int64_t end);
+int64_t m_to_parent(const struct m_clock *c, int64_t end);
+int64_t m_frame_time(void);
+int64_t m_clock_now(const struct m_clock *c);
+int64_t m_now(const struct m_queue *q);
+bool m_under(const struct m_clock *c, const struct m_clock *top);
+bool m_stands_still(const struct m_queue *q);
+int m_clock_init(struct m_clock *c, struct m_clock *parent);
+size_t m_clock_fini(struct m_clock *c);
+int m_set_parent(struct m_clock *c, struct m_clock *parent);
+int m_set_scale(struct m_clock *c, double scale);
+int m_clock_pause(struct m_clock *c, bool paused);
+double m_effective_scale(const struct m_clock *c);
+
+/* model-node.c */
+void m_trace(const struct m_queue *q, enum sched_event event, const struct m_node *n);
+void m_node_init(struct m_node *n, bool silent);
+void m_leave(struct m_node *n);
+void m_join(struct m_node *n, struct m_queue *q);
+void m_match_pauses(struct m_node *n);
+int m_refusal(const struct m_node *n, struct m_queue *q, bool limited);
+int m_after(struct m_node *n, struct m_queue *q, int64_t delay);
+int m_at(struct m_node *n, struct m_queue *q, int64_t end);
+int m_after_if(struct m_node *n, struct m_queue *q, int64_t delay, bool later);
+int m_every(struct m_node *n, struct m_queue *q, int64_t first, int64_t period, uint32_t runs);
+int m_after_ticks(struct m_node *n, struct m_queue *q, int64_t ticks, bool each);
+int m_set_remaining(struct m_node *n, int64_t remaining);
+bool m_cancel(struct m_node *n);
+size_t m_clear(const struct m_queue *q);
+int m_pause(struct m_node *n, bool paused);
+int m_set_owner(struct m_node *n, struct m_owner *o);
+int m_owner_pause(struct m_owner *o, bool more);
+size_t m_owner_cancel(const struct m_owner *o);
+
+/* model-pass.c */
+void m_init(int nodes, int clocks);
+void m_queue_init(struct m_queue *q, int64_t start);
+void m_offers(const struct m_queue *root, struct m_offer offer[ROOTS][2]);
+struct m_node *m_next(struct m_call *call);
+struct m_call m_tick(struct m_queue *q, int64_t now);
+int m_advance(int64_t elapsed);
+bool m_step_due(void);
+struct m_call m_frame(int64_t elapsed);
+struct m_call m_run(enum sched_phase phase);
+struct m_call m_single_step(void);
+struct m_call m_schedule(struct m_node *n, enum sched_phase phase, double seconds);
+void m_loop_reads(int64_t reading);
+int m_loop_set_source(bool sourced, int64_t reading);
+
+/* model-query.c */
+int64_t m_end(const struct m_node *n);
+int64_t m_remaining(const struct m_node *n);
+int64_t m_ticks_left(const struct m_node *n);
+int64_t m_elapsed(const struct m_node *n);
+double m_progress(const struct m_node *n);
+int64_t m_missed(const struct m_node *n);
+size_t m_count(const struct m_queue *q);
+size_t m_owner_count(const struct m_owner *o);
+int64_t m_queue_next(const struct m_queue *q);
+struct sched_stats m_stats(const struct m_runner *r);
+bool m_walks_before(const struct m_node *a, const struct m_node *b);
+int64_t m_timeout(void);
+
+/* model-record.c */
+enum m_kind { NO_RECORD, NODE_RECORD, OWNER_RECORD, QUEUE_RECORD, CLOCK_RECORD, LOOP_RECORD };
+
+struct m_record {
+	enum m_kind kind;
+	struct m_node node;
+	struct m_pace pace;
+	struct m_loop loop;
+	struct m_runner runner[2];
+	int64_t time;
+	uint32_t pauses;
+};
+
+struct m_record m_node_save(const struct m_node *n);
+struct m_record m_queue_save(const struct m_queue *q);
+struct m_record m_clock_save(const struct m_clock *c);
+struct m_record m_loop_save(void);
+int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *record);
+int m_owner_load(struct m_owner *o, const struct m_record *record);
+int m_queue_load(struct m_queue *q, const struct m_record *record);
+int m_clock_load(struct m_clock *c, const struct m_record *record);
+int m_loop_load(const struct m_record *record);
+void m_forget_unsaved(void);
+
+#endif

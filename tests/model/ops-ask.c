@@ -1,0 +1,212 @@
+/* Steps that ask questions. */
+#include "driver.h"
+
+#include <limits.h>
+
+void do_ask_node(const struct step *s)
+{
+	const struct sched_node *node = NODE(s);
+	const struct m_node *n = M_NODE(s);
+
+	SAME(sched_node_pending(node), n->pending);
+	SAME(sched_node_paused(node), n->frozen);
+	SAME(sched_node_end(node), m_end(n));
+	SAME(sched_node_remaining(node), m_remaining(n));
+	SAME(sched_node_elapsed(node), m_elapsed(n));
+	SAME(sched_node_ticks_left(node), m_ticks_left(n));
+	SAME(sched_node_period(node), n->pending ? n->period : 0);
+	SAME(sched_node_runs_left(node), n->pending ? n->runs : 0);
+	SAME(sched_node_late(node), n->late);
+	SAME(sched_node_missed(node), m_missed(n));
+	if (!n->wiped)
+		SAME(sched_node_phase(node), n->queue ? n->queue->phase : SCHED_UPDATE);
+	SAME(sched_node_owner(node) == (n->owner ? w.owner[n->owner - m.owner] : NULL), true);
+	SAME_DOUBLE(sched_node_progress(node), m_progress(n));
+	if (!n->queue_gone)
+		SAME(sched_node_queue(node) == (n->queue ? queue_at(n->queue - m.queue) : NULL),
+		     true);
+}
+
+void do_ask_queue(const struct step *s)
+{
+	SAME(sched_queue_count(QUEUE(s)), m_count(M_QUEUE(s)));
+	SAME(sched_queue_now(QUEUE(s)), m_now(M_QUEUE(s)));
+	SAME(sched_queue_next(QUEUE(s)), m_queue_next(M_QUEUE(s)));
+}
+
+void do_ask_owner(const struct step *s)
+{
+	SAME(sched_owner_count(OWNER(s)), m_owner_count(M_OWNER(s)));
+	SAME(sched_owner_paused(OWNER(s)), M_OWNER(s)->pauses > 0);
+}
+
+void do_ask_clock(const struct step *s)
+{
+	const struct m_clock *c = M_CLOCK(s);
+
+	SAME(sched_clock_now(CLOCK(s)), m_clock_now(c));
+	SAME(sched_clock_paused(CLOCK(s)), c->pace.paused);
+	SAME(sched_clock_parent(CLOCK(s)) == (c->parent ? w.clock[c->parent - m.clock] : NULL),
+	     true);
+	SAME_DOUBLE(sched_clock_scale(CLOCK(s)), (double)c->pace.num / (double)c->pace.den);
+	SAME_DOUBLE(sched_clock_effective_scale(CLOCK(s)), m_effective_scale(c));
+}
+
+void do_ask_loop(const struct step *s)
+{
+	wide ahead = m.sourced ? 0 : least(m_frame_time() - m.loop.stepped, m.loop.step);
+
+	(void)s;
+	SAME(sched_loop_count(w.loop),
+	     m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending);
+	SAME(sched_loop_enabled(w.loop), !m.loop.disabled);
+	SAME(sched_loop_step(w.loop), m.loop.step);
+	SAME(sched_loop_step_due(w.loop), m_step_due());
+	SAME(sched_loop_lost(w.loop), m.loop.lost);
+	SAME_DOUBLE(sched_loop_alpha(w.loop), (double)ahead / (double)m.loop.step);
+}
+
+void do_timeout(const struct step *s)
+{
+	(void)s;
+	SAME(sched_loop_timeout(w.loop), m_timeout());
+}
+
+#define SAME_FIELD(field) agree("stats." #field, (int64_t)got.field, (int64_t)want.field)
+
+void do_stats(const struct step *s)
+{
+	const struct m_queue *q = M_QUEUE(s);
+	struct sched_stats got, want = m_stats(q->runner);
+
+	SAME(sched_queue_stats(QUEUE(s), &got), q->clock ? -EINVAL : 0);
+	if (q->clock)
+		SAME(sched_loop_stats(w.loop, q->phase, &got), 0);
+	SAME_FIELD(pending);
+	SAME_FIELD(peak);
+	SAME_FIELD(backlog);
+	SAME_FIELD(runs);
+	SAME_FIELD(skips);
+	SAME_FIELD(cuts);
+	SAME_FIELD(refusals);
+	SAME_FIELD(overruns);
+	SAME_FIELD(worst_late);
+}
+
+struct walk {
+	const struct m_queue *only; /* NULL in a walk of the loop */
+	struct m_node last;	    /* as it was when visited */
+	bool entered[MAX_QUEUES];
+	size_t visits, stop_at;
+	bool cancels;
+};
+
+/* Siblings may come in any order, so a queue is judged by those that it must not follow. */
+static void enter_queue(struct walk *walk, const struct m_queue *q)
+{
+	for (const struct m_queue *old = m.queue; old < m.queue + m.queues; old++) {
+		bool too_late;
+
+		if (!walk->entered[old - m.queue])
+			continue;
+		if (old->clock == q->clock)
+			too_late = old->phase == SCHED_UPDATE || q->phase == SCHED_FIXED;
+		else
+			too_late = m_under(old->clock, q->clock) ||
+				   (m_under(old->clock, &m.clock[GAME]) &&
+				    m_under(q->clock, &m.clock[REAL]));
+		agree("a walk reaches a queue too late", too_late, false);
+	}
+	walk->entered[q - m.queue] = true;
+}
+
+static int visit(struct sched_node *node, void *context)
+{
+	struct walk *walk = context;
+	struct step s = { .node = (int)id_of(node) };
+	const struct m_node *n = M_NODE(&s);
+
+	agree("a walk visits a node that it should",
+	      n->pending && (walk->only ? n->queue == walk->only : n->queue->clock != NULL), true);
+	if (n->queue == walk->last.queue)
+		agree("a walk keeps the order", m_walks_before(&walk->last, n), true);
+	else
+		enter_queue(walk, n->queue);
+	walk->last = *n;
+	if (walk->cancels && walk->visits % 3 != 1)
+		do_free_node(&s);
+	return ++walk->visits == walk->stop_at ? 7 : 0;
+}
+
+void do_walk(const struct step *s)
+{
+	struct walk walk = { .only = s->other % 2 ? M_QUEUE(s) : NULL,
+			     .stop_at = s->other % 3 ? 0 : (size_t)s->x,
+			     .cancels = s->other % 13 == 12 };
+	size_t count = walk.only
+			       ? m_count(walk.only)
+			       : m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending;
+	bool stops = walk.stop_at && walk.stop_at <= count;
+
+	if (walk.only)
+		SAME(sched_queue_walk(QUEUE(s), visit, &walk), stops ? 7 : 0);
+	else
+		SAME(sched_loop_walk(w.loop, visit, &walk), stops ? 7 : 0);
+	agree("visits in a walk", (int64_t)walk.visits, (int64_t)(stops ? walk.stop_at : count));
+}
+
+void do_check(const struct step *s)
+{
+	struct sched_fault fault = { 0 };
+	int error = sched_queue_check(QUEUE(s), &fault);
+
+	if (!error && M_QUEUE(s)->clock)
+		error = sched_loop_check(w.loop, &fault);
+	tally.calls++;
+	agree(fault.what ? fault.what : "the consistency check", error, 0);
+}
+
+static uint64_t digest_over(const struct m_queue *q)
+{
+	return q->clock ? sched_loop_digest(w.loop) : sched_queue_digest(w.alone[q - m.queue]);
+}
+
+/* A digest is blind to where a node lies, and sees that it is gone. */
+void do_digest(const struct step *s)
+{
+	const struct m_queue *q = M_NODE(s)->queue;
+	uint64_t before;
+
+	if (!M_NODE(s)->pending)
+		return;
+	before = digest_over(q);
+	do_move_node(s);
+	SAME(digest_over(q), before);
+	do_cancel(s);
+	SAME(digest_over(q) != before, true);
+}
+
+static int64_t rescale(int64_t value, int64_t num, int64_t den)
+{
+	wide size = value < 0 ? -(wide)value : value;
+
+	if (value == NEVER || value == BAD || !value)
+		return value;
+	size = most((2 * size * num + den) / (2 * (wide)den), 1);
+	return clamp(value < 0 ? -size : size);
+}
+
+void do_convert(const struct step *s)
+{
+	wide ms = least(divide_up(not_negative(s->x), SCHED_MS), INT_MAX);
+
+	SAME(sched_time_from_seconds(ratio(s)), m_from_seconds(ratio(s)));
+	SAME(sched_time_from_ns(s->x), rescale(s->x, SCHED_SECOND, 1000000000));
+	SAME(sched_time_to_ns(s->x), rescale(s->x, 1000000000, SCHED_SECOND));
+	if (s->x == NEVER || s->x == BAD) {
+		SAME(sched_time_to_poll(s->x), s->x == NEVER ? -1 : -EINVAL);
+		return;
+	}
+	SAME(sched_time_to_poll(s->x), ms);
+	SAME_DOUBLE(sched_time_to_seconds(s->x), (double)s->x / SCHED_SECOND);
+}

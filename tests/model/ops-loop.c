@@ -1,0 +1,193 @@
+/* Steps that move time on, and settings. */
+#include "driver.h"
+
+void do_tick(const struct step *s)
+{
+	int id = s->other % 60 == 59 ? s->queue : s->queue % ALONE;
+	int64_t now = s->x == BAD ? BAD : clamp((wide)m.queue[id].ticked + s->x);
+
+	SAME_RUNS(sched_queue_tick(queue_at(id), now), m_tick(&m.queue[id], now));
+}
+
+void do_frame(const struct step *s)
+{
+	SAME_RUNS(sched_loop_frame(w.loop, s->x), m_frame(s->x));
+}
+
+void do_advance(const struct step *s)
+{
+	SAME(sched_loop_advance(w.loop, s->x), m_advance(s->x));
+}
+
+static enum sched_phase phase_in(const struct step *s)
+{
+	return s->other / 4 % 2 ? SCHED_FIXED : SCHED_UPDATE;
+}
+
+void do_run(const struct step *s)
+{
+	SAME(sched_loop_step_due(w.loop), m_step_due());
+	SAME_RUNS(sched_loop_run(w.loop, phase_in(s)), m_run(phase_in(s)));
+}
+
+void do_single_step(const struct step *s)
+{
+	(void)s;
+	SAME_RUNS(sched_loop_single_step(w.loop), m_single_step());
+}
+
+void do_schedule(const struct step *s)
+{
+	bool each = s->other % 16 == 15 && !M_NODE(s)->silent && m.nodes < 100;
+	double seconds = each ? -1 : sched_time_to_seconds(s->x);
+	struct sched_loop *loop = s->other % 3 ? w.loop : NULL;
+	struct m_call call, *outer;
+	int result;
+
+	if (seconds == -1 && !each)
+		return;
+	if (!loop)
+		sched_loop_set_default(w.loop);
+	call = m_schedule(M_NODE(s), phase_in(s), seconds);
+	begin_call(&call, &outer);
+	m.immediate++;
+	result = (phase_in(s) ? sched_schedule_fixed : sched_schedule)(loop, NODE(s), seconds);
+	m.immediate--;
+	end_call("sched_schedule", result, outer);
+}
+
+/*
+ * Which calls read a source is left open.  So before a source goes back or goes away, the driver
+ * has it read, and the model can take it that every value was seen.
+ */
+void have_source_read(int id)
+{
+	SAME(sched_queue_now(queue_at(id)), m_now(&m.queue[id]));
+}
+
+static void model_reads_source(int id)
+{
+	if (id == ALONE && m.sourced)
+		m_loop_reads(w.source[id].time);
+	else if (id < ALONE && m.queue[id].sourced)
+		m.queue[id].now = clamp(most(m.queue[id].now, w.source[id].time));
+}
+
+static void set_source(int id, bool sourced)
+{
+	struct sched_source *source = sourced ? &w.source[id].source : NULL;
+	struct m_queue *q = &m.queue[id];
+
+	have_source_read(id);
+	if (id == ALONE) {
+		SAME(sched_loop_set_source(w.loop, source),
+		     m_loop_set_source(sourced, w.source[id].time));
+		return;
+	}
+	SAME(sched_queue_set_source(w.alone[id], source), m_busy(q) ? -EBUSY : 0);
+	if (!m_busy(q))
+		q->sourced = sourced;
+	model_reads_source(id);
+}
+
+void drop_sources(void)
+{
+	for (int id = 0; id < SOURCES; id++)
+		set_source(id, false);
+}
+
+void do_set_source(const struct step *s)
+{
+	set_source(s->queue < ALONE ? s->queue : ALONE, s->other % 2);
+}
+
+void do_source_moves(const struct step *s)
+{
+	int id = s->queue < ALONE ? s->queue : ALONE;
+	int64_t *time = &w.source[id].time;
+	wide base = *time == BAD || s->other % 2 ? m_now(&m.queue[id]) : *time;
+	int64_t next = s->x == BAD ? BAD : clamp(s->other % 7 ? base + s->x : base - s->x);
+
+	/* The model knows one time for each clock, which holds through a pass of the loop. */
+	if (id == ALONE && m.sourced && m_loop_busy())
+		return;
+	if (next < *time)
+		have_source_read(id);
+	*time = next;
+	model_reads_source(id);
+}
+
+void do_set_step(const struct step *s)
+{
+	bool valid = s->x >= SCHED_MS / 10;
+
+	SAME(sched_loop_set_step(w.loop, s->x), valid ? 0 : -EINVAL);
+	if (valid)
+		m.loop.step = s->x;
+}
+
+void do_frame_cap(const struct step *s)
+{
+	int64_t cap = s->other % 3 ? s->x : NEVER;
+
+	SAME(sched_loop_set_frame_cap(w.loop, cap), cap > 0 ? 0 : -EINVAL);
+	if (cap > 0)
+		m.loop.cap = cap;
+}
+
+void do_limit(const struct step *s)
+{
+	m.loop.limit = s->other % 2 ? (size_t)s->x * (size_t)(1 + m.nodes / 8) : 0;
+	SAME(sched_loop_set_limit(w.loop, m.loop.limit), 0);
+}
+
+void do_budget(const struct step *s)
+{
+	size_t budget = s->other % 3 ? (size_t)s->x * (size_t)(1 + m.nodes / 50) : 0;
+	bool looped = M_QUEUE(s)->clock;
+
+	SAME(sched_queue_set_budget(QUEUE(s), budget), looped ? -EINVAL : 0);
+	M_QUEUE(s)->runner->budget = budget;
+	if (!looped)
+		return;
+	SAME(sched_loop_set_budget(w.loop, budget), 0);
+	m.runner[ALONE].budget = m.runner[ALONE + 1].budget = budget;
+}
+
+void do_enable(const struct step *s)
+{
+	m.loop.disabled = s->other % 4 == 3 && !m.loop.disabled;
+	sched_loop_set_enabled(w.loop, !m.loop.disabled);
+	SAME(sched_loop_enabled(w.loop), !m.loop.disabled);
+}
+
+void do_tracer(const struct step *s)
+{
+	struct sched_tracer *tracer = s->other % 4 ? &w.tracer : NULL;
+	bool looped = M_QUEUE(s)->clock;
+
+	SAME(sched_queue_set_tracer(QUEUE(s), tracer), looped ? -EINVAL : 0);
+	M_QUEUE(s)->runner->traced = tracer;
+	if (!looped)
+		return;
+	SAME(sched_loop_set_tracer(w.loop, tracer), 0);
+	m.runner[ALONE].traced = m.runner[ALONE + 1].traced = tracer;
+}
+
+static void reset_stats(struct m_runner *r)
+{
+	r->stats = (struct sched_stats){ .pending = r->stats.pending, .peak = r->stats.pending };
+}
+
+void do_reset_stats(const struct step *s)
+{
+	bool looped = M_QUEUE(s)->clock;
+
+	SAME(sched_queue_reset_stats(QUEUE(s)), looped ? -EINVAL : 0);
+	reset_stats(M_QUEUE(s)->runner);
+	if (!looped)
+		return;
+	SAME(sched_loop_reset_stats(w.loop), 0);
+	reset_stats(&m.runner[ALONE]);
+	reset_stats(&m.runner[ALONE + 1]);
+}
