@@ -295,3 +295,46 @@ SCENE(a_wide_tick_is_never_cut)
 	EQ(probe_queue_stats().cuts, 0);
 	free(nodes);
 }
+
+static void make_b_periodic_at_the_last_link(struct sched_node *node)
+{
+	if (probe_of(node)->runs < 99)
+		OK(sched_node_after(node, QUEUE, 0));
+	else
+		OK(sched_node_every(B, QUEUE, 0, 10));
+}
+
+SCENE(a_periodic_node_stays_the_link_that_it_was)
+{
+	probe_calls(A, make_b_periodic_at_the_last_link);
+	OK(sched_node_after(A, QUEUE, 0));
+	GIVES(sched_queue_tick(QUEUE, 0), 100);
+	probe_arms(B, C, QUEUE, 0);
+	TICK(10, "B");
+	TICK(10, "C");
+}
+
+static void look_at_two_cuts(struct sched_node *node)
+{
+	EQ(sched_queue_next(sched_node_queue(node)), NEVER);
+	EQ(sched_queue_next(&ZONE->update), 5);
+	EQ(sched_queue_next(&HERO->update), 7);
+	WALKS(&GAME->update, "");
+	WALKS(&HERO->update, "C");
+	sched_clock_fini(HERO);
+	WALKS(&ZONE->update, "A");
+}
+
+SCENE(links_that_are_set_aside_stay_with_their_own_clocks)
+{
+	probe_tower(2, 1);
+	start_shifting(&ZONE->update, 5, 0);
+	probe_calls(C, shift);
+	OK(sched_node_at(C, &HERO->update, 7));
+	probe_calls(B, look_at_two_cuts);
+	OK(sched_node_at(B, &GAME->update, 10));
+	GIVES(sched_loop_frame(LOOP, 10), 201);
+	EQ(probe_loop_stats(SCHED_UPDATE).cuts, 2);
+	probe_calls(A, NULL);
+	FRAME(0, "A");
+}

@@ -229,3 +229,17 @@ SCENE(a_callback_may_move_its_clock_and_due_nodes_still_run)
 	FRAME(10, "AB");
 	FRAME(1, "C");
 }
+
+SCENE(a_clock_that_rejoins_a_loop_counts_its_passes)
+{
+	probe_nest(ZONE, GAME, 1);
+	FRAME(3 * STEP, "");
+	sched_clock_fini(ZONE);
+	REFUSED(sched_clock_set_parent(ZONE, ZONE), EINVAL);
+	FRAME(5 * STEP, "");
+	OK(sched_clock_set_parent(ZONE, &SPARE->game));
+	OK(sched_node_after_ticks(A, &ZONE->fixed, 2));
+	OK(sched_node_after_ticks(B, &ZONE->update, 2));
+	RUNS(sched_loop_frame(SPARE, STEP), "");
+	RUNS(sched_loop_frame(SPARE, STEP), "AB");
+}

@@ -115,8 +115,8 @@ SCENE(a_smaller_step_does_not_take_game_time_back)
 
 static void double_the_step(struct sched_node *node)
 {
-	(void)node;
 	OK(sched_loop_set_step(LOOP, 2 * STEP));
+	EQ(sched_node_ticks_left(node), 1);
 }
 
 SCENE(a_callback_may_change_the_step)
@@ -124,6 +124,7 @@ SCENE(a_callback_may_change_the_step)
 	watch_both_phases();
 	probe_calls(A, double_the_step);
 	FRAME(6 * STEP, "AAAB");
+	EQ(probe_of(A)->now, 5 * STEP);
 	EQ_REAL(sched_loop_alpha(LOOP), 0.5);
 }
 
@@ -236,8 +237,8 @@ SCENE(a_single_step_ignores_the_scale_and_runs_steps_that_are_owed)
 
 static void pause_the_game(struct sched_node *node)
 {
-	(void)node;
 	OK(sched_clock_pause(GAME));
+	EQ(sched_clock_now(GAME), probe_of(node)->runs * STEP);
 }
 
 SCENE(a_pause_in_a_frame_applies_from_the_next)

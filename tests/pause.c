@@ -49,9 +49,8 @@ SCENE(a_pause_clamps_an_overdue_wait_and_keeps_an_endless_one)
 	OK(sched_node_at(A, QUEUE, 20));
 	OK(sched_node_at(B, QUEUE, NEVER));
 	OK(sched_node_at(C, QUEUE, NEVER - 1));
-	for (int i = 0; i < 3; i++) {
+	for (int i = 0; i < 3; i++)
 		OK(sched_node_set_owner(NODE(i), OWNER));
-	}
 	OK(sched_owner_pause(OWNER));
 	EQ(sched_node_remaining(A), 0);
 	EQ(sched_node_remaining(B), NEVER);
@@ -84,7 +83,7 @@ SCENE(a_pause_freezes_the_ticks_left)
 	for (int i = 0; i < 3; i++)
 		TICK(20, "C");
 	EQ(sched_node_ticks_left(B), 2);
-	EQ(sched_node_remaining(B), 0);
+	NO(sched_node_remaining(B) || sched_node_elapsed(B));
 	EQ(sched_node_end(B), NEVER);
 	OK(sched_node_resume(B));
 	OK(sched_node_resume(A));
@@ -94,8 +93,9 @@ SCENE(a_pause_freezes_the_ticks_left)
 
 static void blink_b(struct sched_node *node)
 {
-	(void)node;
+	NO(sched_node_pending(node));
 	OK(sched_node_pause(B));
+	EQ(sched_node_ticks_left(B), 1);
 	OK(sched_node_resume(B));
 }
 

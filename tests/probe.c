@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_DEFINED(start, size) 0
+#endif
+
 struct probe_world probe_world;
 
 static unsigned char remembered[sizeof(probe_world)];
@@ -107,16 +113,23 @@ static bool is_counted(int error)
 	return error == EPERM || error == ENOSPC;
 }
 
+/* Padding may be undefined.  Only the copy is declared defined, so the world stays watched. */
+static void copy_world(unsigned char *bytes)
+{
+	memcpy(bytes, &probe_world, sizeof(probe_world));
+	(void)VALGRIND_MAKE_MEM_DEFINED(bytes, sizeof(probe_world));
+}
+
 void probe_remember(int error)
 {
 	if (is_counted(error))
 		EQ(sched_loop_reset_stats(LOOP), 0);
-	memcpy(remembered, &probe_world, sizeof(remembered));
+	copy_world(remembered);
 }
 
 void probe_refused(const char *where, long result, int error)
 {
-	const unsigned char *bytes = (const unsigned char *)&probe_world;
+	static unsigned char bytes[sizeof(probe_world)];
 
 	probe_equal(where, result, -error);
 	if (is_counted(error)) {
@@ -126,6 +139,7 @@ void probe_refused(const char *where, long result, int error)
 			ck_abort_msg("%s was not counted as one refusal", where);
 		EQ(sched_loop_reset_stats(LOOP), 0);
 	}
+	copy_world(bytes);
 	if (memcmp(remembered, bytes, sizeof(remembered)) != 0)
 		ck_abort_msg("%s was refused, but changed something", where);
 }

@@ -16,7 +16,7 @@ SCENE(a_tick_runs_by_end_time_then_arming_order)
 	TICK(31, "E");
 }
 
-#define CROWD 300
+#define CROWD 20000
 
 static struct member {
 	struct sched_node node;
@@ -36,39 +36,50 @@ static void run_in_order(struct sched_node *node)
 	last_armed = member->armed;
 }
 
-static void expect_exact_next(void)
+static void expect_exact_next(int size)
 {
 	sched_time next = NEVER;
 
-	for (int i = 0; i < CROWD; i++)
+	for (int i = 0; i < size; i++)
 		if (sched_node_pending(&crowd[i].node) && sched_node_end(&crowd[i].node) < next)
 			next = sched_node_end(&crowd[i].node);
 	GIVES(sched_queue_next(QUEUE), next);
 	YES(next > sched_queue_now(QUEUE));
 }
 
-SCENE(a_crowd_that_is_rearmed_and_cancelled_at_random_keeps_order)
+/* Arms and cancels at random, over 60 ticks. */
+static void stir(int size, long per_tick)
 {
 	uint32_t seed = 1;
 
 	last_end = -1;
-	for (int i = 0; i < CROWD; i++)
+	for (int i = 0; i < size; i++)
 		sched_node_init(&crowd[i].node, run_in_order);
-	for (long i = 1; i <= 6000; i++) {
+	for (long i = 1; i <= 60 * per_tick; i++) {
 		struct member *member;
 
 		seed = seed * 1664525 + 1013904223;
-		member = &crowd[(seed >> 8) % CROWD];
+		member = &crowd[(seed >> 8) % (uint32_t)size];
 		member->armed = i;
 		if (seed >> 29)
 			EQ(sched_node_after(&member->node, QUEUE, (seed >> 20) % 64), 0);
 		else
 			sched_node_cancel(&member->node);
-		if (i % 50 == 0) {
-			YES(sched_queue_tick(QUEUE, i / 50) >= 0);
-			expect_exact_next();
+		if (i % per_tick == 0) {
+			YES(sched_queue_tick(QUEUE, i / per_tick) >= 0);
+			expect_exact_next(size);
 		}
 	}
+}
+
+SCENE(a_small_crowd_keeps_order)
+{
+	stir(300, 100);
+}
+
+SCENE(a_large_crowd_keeps_order)
+{
+	stir(CROWD, 1000);
 }
 
 SCENE(a_delay_counts_from_the_start_and_then_from_the_last_tick)

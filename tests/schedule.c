@@ -168,3 +168,54 @@ SCENE(fini_resets_the_default_only_if_the_loop_was_it)
 	YES(sched_loop_default() == built_in);
 	NO(sched_node_pending(A) || sched_loop_count(built_in));
 }
+
+static void end_the_default(struct sched_node *node)
+{
+	sched_loop_fini(sched_loop_default());
+	NO(sched_node_pending(node));
+	EQ(sched_loop_count(sched_loop_default()), 0);
+}
+
+SCENE(a_callback_may_end_the_built_in_default)
+{
+	probe_calls(A, end_the_default);
+	OK(sched_schedule_fixed(NULL, A, -1));
+	OK(sched_schedule(NULL, B, -1));
+	RUNS(sched_loop_frame(sched_loop_default(), 2 * STEP), "A");
+	OK(sched_schedule(NULL, B, 1));
+	RUNS(sched_schedule(NULL, A, 0), "A");
+	RUNS(sched_schedule(NULL, B, 0), "B");
+	sched_loop_fini(sched_loop_default());
+}
+
+static void quit_from_a_pause(struct sched_node *node)
+{
+	struct sched_loop *built_in = sched_loop_default();
+
+	OK(sched_clock_pause(&built_in->game));
+	sched_loop_fini(built_in);
+	NO(sched_node_pending(node));
+}
+
+SCENE(the_built_in_default_starts_afresh_after_a_fini_in_a_callback)
+{
+	probe_calls(A, quit_from_a_pause);
+	OK(sched_schedule(NULL, A, -1));
+	RUNS(sched_loop_frame(sched_loop_default(), 100), "A");
+	NO(sched_clock_paused(&sched_loop_default()->game));
+	EQ(sched_clock_now(&sched_loop_default()->game), 0);
+}
+
+static void run_b_now(struct sched_node *node)
+{
+	GIVES(sched_schedule(LOOP, B, 0), 1);
+	probe_visit(node, NULL);
+}
+
+SCENE(zero_in_a_callback_takes_a_due_node_out_of_turn)
+{
+	probe_calls(A, run_b_now);
+	probe_arm_row(&GAME->update, 3, 1, 0);
+	GIVES(sched_loop_frame(LOOP, 1), 2);
+	LOGGED("ABAC");
+}

@@ -37,6 +37,7 @@ SCENE(a_tick_node_armed_in_a_tick_waits_for_the_next)
 	OK(sched_node_each_tick(A, QUEUE));
 	OK(sched_node_each_tick(B, QUEUE));
 	TICK(0, "A");
+	WALKS(QUEUE, "AB");
 	TICK(0, "AB");
 	TICK(0, "B");
 }

@@ -26,6 +26,12 @@ TEST(seconds_round_to_nearest_with_halves_away_from_zero)
 	BOTH_SIGNS(sched_time_from_seconds, 1.51 / SECOND, 2);
 }
 
+TEST(the_last_bit_of_a_small_value_decides_a_near_tie)
+{
+	BOTH_SIGNS(sched_time_from_seconds, 0x1.6d37e2ffcbed9p-27, 8);
+	BOTH_SIGNS(sched_time_from_seconds, 0x1.6d37e2ffcbed8p-27, 7);
+}
+
 TEST(seconds_are_exact_at_every_exponent)
 {
 	for (int64_t top = 1; top < INT64_C(1) << 32; top = top * 3 + 2) {

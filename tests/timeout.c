@@ -188,3 +188,51 @@ SCENE(with_an_engine_fixed_nodes_wait_like_update_nodes)
 	OK(sched_clock_pause(GAME));
 	SLEEPS(NEVER);
 }
+
+SCENE(a_real_fixed_node_needs_both_its_time_and_a_step)
+{
+	OK(sched_node_after(A, &REAL->fixed, 5 * STEP + 1));
+	SLEEPS(5 * STEP + 1);
+	OK(sched_loop_advance(LOOP, 5 * STEP));
+	SLEEPS(1);
+	OK(sched_loop_advance(LOOP, 1));
+	SLEEPS(0);
+	FRAME(0, "A");
+	OK(sched_node_after_ticks(A, &REAL->fixed, 4));
+	expect_exact_sleep();
+}
+
+SCENE(steps_that_are_owed_count_towards_a_tick_node)
+{
+	OK(sched_node_after_ticks(A, &GAME->fixed, 3));
+	OK(sched_loop_advance(LOOP, 2 * STEP + 1));
+	SLEEPS(STEP - 1);
+	OK(sched_node_after_ticks(B, &GAME->fixed, 2));
+	SLEEPS(0);
+}
+
+SCENE(a_node_that_the_budget_left_allows_no_sleep)
+{
+	OK(sched_loop_set_budget(LOOP, 1));
+	probe_arm_row(&GAME->update, 2, 10, 0);
+	FRAME(10, "A");
+	SLEEPS(0);
+}
+
+SCENE(with_an_engine_and_nothing_to_wait_for_the_host_may_sleep_for_ever)
+{
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	SLEEPS(NEVER);
+	OK(sched_node_next_tick(A, &REAL->fixed));
+	SLEEPS(0);
+}
+
+SCENE(at_the_end_of_time_nothing_more_falls_due)
+{
+	probe_uncap();
+	FRAME(NEVER, "");
+	OK(sched_node_after(A, &GAME->update, 0));
+	OK(sched_node_after(B, &REAL->update, 0));
+	OK(sched_node_each_tick(C, &GAME->fixed));
+	SLEEPS(NEVER);
+}
