@@ -161,7 +161,7 @@ static void choose_temper(struct temper *t)
 	p->nodes = t->crowded ? 100 + below(t, (MAX_NODES - 100) >> below(t, 4))
 			      : 1 + below(t, 4 << below(t, 4));
 	p->clocks = below(t, 24) ? ONE_OF(t, clocks) : MAX_CLOCKS;
-	p->watchful = !t->crowded && below(t, 4);
+	p->watchful = !t->crowded && !below(t, 3);
 	p->length = 0;
 	t->unit = ONE_OF(t, units);
 	t->spread = ONE_OF(t, spreads) << (t->crowded ? 4 * below(t, 2) : 0);

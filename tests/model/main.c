@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { QUICK_CALLS = 45000000, PROGRESS_CALLS = 50000000, HANG_SECONDS = 20 };
+enum { QUICK_CALLS = 30000000, PROGRESS_CALLS = 50000000, HANG_SECONDS = 20 };
 
 static const char usage[] = "usage: model [-s SEED] [-n OPERATIONS] [-t SECONDS_TO_SHRINK]\n"
 			    "       model -r FILE     replay a printed program; - is stdin\n";

@@ -27,7 +27,8 @@ int64_t m_from_seconds(double seconds)
 /* How far a clock has come since its anchor, in flicks / (den * 2^32). */
 static wide travelled(const struct m_rate *rate, int64_t parent_now)
 {
-	return (wide)rate->fraction * rate->den + (parent_now - rate->parent_at) * rate->num * ONE;
+	return (wide)rate->fraction * rate->den +
+	       clamp(parent_now - rate->parent_at) * ONE * rate->num;
 }
 
 static int64_t reading(const struct m_rate *rate, int64_t parent_now)
@@ -42,7 +43,8 @@ int64_t m_earliest(const struct m_rate *rate, int64_t end)
 
 	if (!rate->num || end == NEVER)
 		return NEVER;
-	return clamp(rate->parent_at + divide_up(way, rate->num * ONE));
+	way = divide_up(way, rate->num * ONE);
+	return way >= NEVER ? NEVER : clamp(rate->parent_at + way);
 }
 
 int64_t m_to_parent(const struct m_clock *c, int64_t end)

@@ -168,7 +168,7 @@ static void take_timed_node(struct m_node *n)
 	if (n->policy == SCHED_LATE_RESTART)
 		n->end = clamp((wide)now + n->period);
 	else
-		n->end = clamp(n->end + ((wide)m_missed(n) + 1) * n->period);
+		n->end = clamp(n->end + (m_missed(n, (wide)now - n->end) + 1) * n->period);
 	if (n->period == NEVER)
 		n->end = NEVER;
 	n->span = n->period;

@@ -42,11 +42,11 @@ double m_progress(const struct m_node *n)
 	return n->span ? (double)m_elapsed(n) / (double)n->span : 0;
 }
 
-int64_t m_missed(const struct m_node *n)
+wide m_missed(const struct m_node *n, wide late)
 {
-	int64_t behind = n->period ? n->late / n->period : 0;
+	wide behind = n->period ? late / n->period : 0;
 
-	return n->policy == SCHED_LATE_CATCH_UP ? not_negative(behind - (n->cap - 1)) : behind;
+	return n->policy == SCHED_LATE_CATCH_UP ? most(behind - (n->cap - 1), 0) : behind;
 }
 
 size_t m_count(const struct m_queue *q)

@@ -95,17 +95,17 @@ int m_queue_load(struct m_queue *q, const struct m_record *record)
 }
 
 /* Keeps a clock's time as it is while its parent's time jumps. */
-static void shift(struct m_pace *pace, wide jump)
+static void shift(struct m_pace *pace, int64_t was, wide now)
 {
-	pace->rate.parent_at += jump;
-	pace->before.parent_at += jump;
+	pace->rate.parent_at = now - clamp(was - pace->rate.parent_at);
+	pace->before.parent_at = now - clamp(was - pace->before.parent_at);
 }
 
 static void shift_children(const struct m_clock *parent, int64_t was)
 {
 	EACH_NESTED(c)
 	if (c->parent == parent)
-		shift(&c->pace, (wide)m_clock_now(parent) - was);
+		shift(&c->pace, was, m_clock_now(parent));
 }
 
 struct m_record m_clock_save(const struct m_clock *c)
@@ -124,7 +124,7 @@ int m_clock_load(struct m_clock *c, const struct m_record *record)
 	if (error)
 		return error;
 	c->pace = record->pace;
-	shift(&c->pace, (wide)m_clock_now(c->parent) - record->time);
+	shift(&c->pace, record->time, m_clock_now(c->parent));
 	shift_children(c, was);
 	return 0;
 }

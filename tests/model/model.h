@@ -230,7 +230,7 @@ int64_t m_remaining(const struct m_node *n);
 int64_t m_ticks_left(const struct m_node *n);
 int64_t m_elapsed(const struct m_node *n);
 double m_progress(const struct m_node *n);
-int64_t m_missed(const struct m_node *n);
+wide m_missed(const struct m_node *n, wide late);
 size_t m_count(const struct m_queue *q);
 size_t m_owner_count(const struct m_owner *o);
 int64_t m_queue_next(const struct m_queue *q);

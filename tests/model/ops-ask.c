@@ -17,7 +17,7 @@ void do_ask_node(const struct step *s)
 	SAME(sched_node_period(node), n->pending ? n->period : 0);
 	SAME(sched_node_runs_left(node), n->pending ? n->runs : 0);
 	SAME(sched_node_late(node), n->late);
-	SAME(sched_node_missed(node), m_missed(n));
+	SAME(sched_node_missed(node), m_missed(n, n->late));
 	if (!n->wiped)
 		SAME(sched_node_phase(node), n->queue ? n->queue->phase : SCHED_UPDATE);
 	SAME(sched_node_owner(node) == (n->owner ? w.owner[n->owner - m.owner] : NULL), true);

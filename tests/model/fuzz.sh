@@ -1,0 +1,57 @@
+#!/bin/sh
+# Runs the libFuzzer targets under AddressSanitizer and UBSan, each for SECONDS.
+# usage: fuzz.sh [SECONDS [api|record]]
+set -eu
+
+seconds=${1:-900}
+targets=${2:-api record}
+case $#:$seconds:$targets in
+[3-9]:* | *:*[!0-9]*:* | *:0*:*) targets= ;;
+esac
+case $targets in
+api | record | 'api record') ;;
+*)
+	echo "usage: $0 [SECONDS [api|record]]" >&2
+	exit 2
+	;;
+esac
+
+top_srcdir=$(cd "$(dirname "$0")/../.." && pwd)
+model=$top_srcdir/tests/model
+if ! command -v clang >/dev/null; then
+	echo "$0: needs clang and libFuzzer (Debian: clang libclang-rt-dev)" >&2
+	exit 1
+fi
+mkdir -p "$top_srcdir/.build/fuzz"
+cd "$top_srcdir/.build/fuzz"
+
+compile() {
+	clang -std=c11 -O2 -g -fno-sanitize-recover=all -I"$top_srcdir/include" "$@"
+}
+
+# Only the library steers the fuzzer: new paths through the model are of no interest.
+rm -rf lib driver
+mkdir lib driver
+(cd lib && compile -fsanitize=fuzzer-no-link,address,undefined -c "$top_srcdir"/lib/*.c)
+
+for target in $targets; do
+	if [ "$target" = api ]; then
+		(cd driver && compile -fsanitize=address,undefined -c "$model"/model-*.c \
+			"$model"/ops-*.c "$model/driver.c" "$model/generate.c" \
+			"$model/program.c" "$model/world.c")
+		set -- driver/*.o
+	else
+		set --
+	fi
+	compile -fsanitize=fuzzer,address,undefined -o "fuzz-$target" "$model/fuzz-$target.c" \
+		"$@" lib/*.o -lm
+	mkdir -p "corpus-$target"
+	echo "fuzz: $target for $seconds s; the log is $PWD/$target.log"
+	if ! "./fuzz-$target" -max_total_time="$seconds" -timeout=20 -max_len=3000 -len_control=20 \
+		-artifact_prefix="$PWD/$target-" "corpus-$target" 2>"$target.log"; then
+		tail -n 60 "$target.log" >&2
+		echo "fuzz: to replay, run $PWD/fuzz-$target on the input named above" >&2
+		exit 1
+	fi
+	tail -n 2 "$target.log"
+done
