@@ -9,60 +9,73 @@ int sched__refuse(struct sched_runner_ *runner)
 	return runner->disabled ? -EPERM : -ENOSPC;
 }
 
-static HOT_INLINE bool is_full(const struct sched_runner_ *runner, const struct sched_node *node)
+static HOT_INLINE bool is_at_limit(const struct sched_runner_ *runner)
 {
-	return unlikely(runner->limit) && runner->pending >= runner->limit &&
-	       !(node->link.self && runner_of(node->queue) == runner);
+	return unlikely(runner->limit) && runner->pending >= runner->limit;
 }
 
-static HOT_INLINE int admit(const struct sched_node *node, struct sched_queue *queue, sched_time t)
+static int admit(const struct sched_node *node, struct sched_queue *queue, sched_time t)
 {
 	struct sched_runner_ *runner;
 
-	if (unlikely(!node || !queue || t == SCHED_BAD_TIME))
+	if (!node || !queue || t == SCHED_BAD_TIME)
 		return -EINVAL;
-	if (unlikely(is_copy(node)))
+	if (is_copy(node) || is_copied_queue(queue))
 		return -EFAULT;
 	runner = runner_of(queue);
-	if (unlikely(runner->invalid || runner->disabled || is_full(runner, node)))
+	if (runner->invalid || runner->disabled)
+		return sched__refuse(runner);
+	if (is_at_limit(runner) && !(node->link.self && runner_of(node->queue) == runner))
 		return sched__refuse(runner);
 	return 0;
 }
 
-/* Leaves an admitted node loose on a queue, last in arming order. */
-static HOT_INLINE void begin(struct sched_node *node, struct sched_queue *queue, int kind,
+/* Makes a loose node the last in arming order, and forgets its last arming. */
+static HOT_INLINE void stamp(struct sched_node *node, struct sched_runner_ *runner, int flags,
 			     int64_t span)
 {
-	if (!node->link.self) {
-		enlist(node, queue);
-	} else {
-		take_out(node);
-		if (unlikely(node->queue != queue)) {
-			delist(node);
-			enlist(node, queue);
-		}
-	}
-	node->link.seq = runner_of(queue)->seq++;
-	node->link.flags = (uint8_t)((node->link.flags & POLICY) | queue->phase | kind);
+	node->link.seq = runner->seq++;
 	node->span = span;
+	node->link.flags = (uint8_t)((node->link.flags & POLICY) | flags);
 }
 
-static HOT_INLINE void arm_timed(struct sched_node *node, struct sched_queue *queue, int kind,
-				 sched_time now, sched_time end, sched_time span)
+/* Leaves an admitted node loose on a queue. */
+static void begin(struct sched_node *node, struct sched_queue *queue, int kind, int64_t span)
+{
+	if (node->link.self) {
+		take_out(node);
+		delist(node);
+	}
+	enlist(node, queue);
+	stamp(node, runner_of(queue), queue->phase | kind, span);
+}
+
+/* Queues a loose node for a time.  One that did not reach its last end may well not reach this. */
+static HOT_INLINE void queue_for(struct sched_node *node, struct sched_queue *queue, sched_time now,
+				 sched_time end, uint8_t depth)
+{
+	bool was_cut_short = node->link.end > now;
+
+	node->link.end = end;
+	node->link.place = TIMED;
+	node->link.depth = depth;
+	if (!was_cut_short || !try_to_park(queue, node, now))
+		put_in_newest(node, queue);
+}
+
+static void arm_timed(struct sched_node *node, struct sched_queue *queue, int kind, sched_time now,
+		      sched_time end, sched_time span)
 {
 	begin(node, queue, kind, span);
-	if (unlikely(node->owner && node->owner->pauses)) {
+	if (wants_pause(node))
 		sched__start_wait(node, span);
-	} else {
-		node->link.end = end;
-		node->link.depth = chain_depth(queue, now, end);
-		put_in_newest(node, queue);
-	}
+	else
+		queue_for(node, queue, now, end, chain_depth(queue, now, end));
 	trace(runner_of(queue), SCHED_EVENT_ARM, node);
 }
 
-static HOT_INLINE void arm_after(struct sched_node *node, struct sched_queue *queue, int kind,
-				 sched_time delay)
+static void arm_after(struct sched_node *node, struct sched_queue *queue, int kind,
+		      sched_time delay)
 {
 	sched_time now = queue_time(queue);
 
@@ -70,13 +83,47 @@ static HOT_INLINE void arm_after(struct sched_node *node, struct sched_queue *qu
 	arm_timed(node, queue, kind, now, time_add(now, delay), delay);
 }
 
-int sched_node_after(struct sched_node *node, struct sched_queue *queue, sched_time delay)
+static OUT_OF_LINE int arm_once(struct sched_node *node, struct sched_queue *queue,
+				sched_time delay)
 {
 	int err = admit(node, queue, delay);
 
 	if (!err)
 		arm_after(node, queue, 0, delay);
 	return err;
+}
+
+/* Whether arming needs none of the rules about clocks, sources, tracing, chains or saturation. */
+static HOT_INLINE bool is_plain(const struct sched_queue *queue, sched_time delay)
+{
+	const struct sched_runner_ *runner = runner_of(queue);
+	uintptr_t extras =
+		(uintptr_t)queue->parent | (uintptr_t)queue->source | (uintptr_t)runner->tracer;
+
+	return !extras && !(((uint64_t)queue->seen | ((uint64_t)delay - 1)) >> 61) &&
+	       !runner->invalid && !runner->disabled;
+}
+
+/*
+ * arm_once() with the common cases taken apart.  They need no call but the last, so they save no
+ * registers, and are short enough for the cache misses of several armings to overlap.
+ */
+int sched_node_after(struct sched_node *node, struct sched_queue *queue, sched_time delay)
+{
+	struct sched_runner_ *runner;
+
+	if (unlikely(!node || !queue || !is_plain(queue, delay) || owner_holds(node)))
+		return arm_once(node, queue, delay);
+	runner = runner_of(queue);
+	if (!node->link.self && !is_at_limit(runner))
+		enlist(node, queue);
+	else if (is_pending(node) && node->link.gap == FOLLOWER && node->queue == queue)
+		ring_remove(&node->link);
+	else
+		return arm_once(node, queue, delay);
+	stamp(node, runner, queue->phase, delay);
+	queue_for(node, queue, queue->seen, queue->seen + delay, 0);
+	return 0;
 }
 
 int sched_node_at(struct sched_node *node, struct sched_queue *queue, sched_time end)
@@ -96,11 +143,9 @@ int sched_owner_after(struct sched_owner *owner, struct sched_node *node, struct
 {
 	int err = owner ? admit(node, queue, delay) : -EINVAL;
 
-	if (err)
-		return err;
-	if (node->owner != owner)
-		sched_node_set_owner(node, owner);
-	return sched_node_after(node, queue, delay);
+	if (!err && node->owner != owner)
+		err = sched_node_set_owner(node, owner);
+	return err ? err : sched_node_after(node, queue, delay);
 }
 
 static int arm_if(struct sched_node *node, struct sched_queue *queue, sched_time delay, bool later)

@@ -8,11 +8,13 @@
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define prefetch(address)   __builtin_prefetch(address)
+#define keep_loaded(value)  __asm__("" : "+r"(value))
 #define HOT_INLINE	    inline __attribute__((always_inline))
 #define OUT_OF_LINE	    __attribute__((noinline))
 #else
 #define unlikely(condition) (condition)
 #define prefetch(address)   ((void)(address))
+#define keep_loaded(value)  ((void)(value))
 #define HOT_INLINE	    inline
 #define OUT_OF_LINE
 #endif

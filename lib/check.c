@@ -14,6 +14,7 @@ struct check {
 	/* The order under check, and the next of its links that the tree should hold. */
 	const struct sched_order_ *order;
 	enum place place;
+	int head_gap; /* not 0 for a ring of the intake, which has no tree */
 	const struct sched_link_ *expected;
 	size_t links; /* seen in the ring, of those that belong to fault.queue */
 };
@@ -43,6 +44,8 @@ static bool check_owner(struct check *check, const struct sched_node *node)
 	if (next && (!is_pending(next) || next->owner != node->owner))
 		return fail(check, "a node was initialised or overwritten while pending",
 			    &next->link);
+	if (next && next->owner_prev != &node->owner_next)
+		return fail(check, "a node is missing from its owner's list", &next->link);
 	return true;
 }
 
@@ -79,11 +82,14 @@ static bool check_neighbours(struct check *check, const struct sched_link_ *link
 
 	if (next->prev != link)
 		return fail(check, "a node's links to its neighbours are broken", next);
+	if (check->head_gap)
+		return next->gap == (next == check->order->first ? check->head_gap : FOLLOWER) ||
+		       fail(check, "a node is not where it says it is", next);
 	if (next != check->order->first && link_before(next, link))
 		return fail(check, "nodes are out of order", next);
-	if (next->gap == FOLLOWER ? next == check->order->first || next->end != link->end
+	if (next->gap == FOLLOWER ? next == check->order->first
 				  : next->gap > GAP_LIMIT || *followers > next->gap)
-		return fail(check, "a run of equal end times is broken", next);
+		return fail(check, "too many nodes are outside the tree", next);
 	*followers = next->gap == FOLLOWER ? *followers + 1 : 0;
 	return true;
 }
@@ -156,12 +162,23 @@ static bool check_order(struct check *check, const struct sched_order_ *order, e
 {
 	check->order = order;
 	check->place = place;
+	check->head_gap = 0;
 	check->expected = order->first;
 	if (!check_ring(check) || check_subtree(check, order->root, NULL, 0) < 0)
 		return false;
 	if (check->expected)
 		return fail(check, "a node is missing from the tree", check->expected);
 	return place == PROXY || check_owners(check);
+}
+
+static bool check_intake(struct check *check, const struct sched_queue *queue, enum ring ring)
+{
+	const struct sched_order_ unsorted = { queue->intake.ring[ring], NULL };
+
+	check->order = &unsorted;
+	check->place = TIMED;
+	check->head_gap = RING_HEAD + (int)ring;
+	return check_ring(check) && check_owners(check);
 }
 
 static bool check_queue(struct check *check, const struct sched_queue *queue)
@@ -171,7 +188,8 @@ static bool check_queue(struct check *check, const struct sched_queue *queue)
 	for (enum place place = TIMED; place <= PAUSED; place++)
 		if (!check_order(check, &queue->order[place], place))
 			return false;
-	if (!check_order(check, &runner_of(queue)->held, HELD))
+	if (!check_order(check, &runner_of(queue)->held, HELD) ||
+	    !check_intake(check, queue, BATCH) || !check_intake(check, queue, PARKED))
 		return false;
 	if (check->links != queue->count ||
 	    (!queue->runner && queue->as.own.pending != queue->count))

@@ -1,9 +1,17 @@
 /* Attaching clocks to each other, and detaching them. */
 #include "clock.h"
 
+_Static_assert(offsetof(struct sched_clock, pace) == 2 * sizeof(struct sched_queue),
+	       "is_copied_queue() relies on it");
+
 struct sched_clock *sched_clock_parent(const struct sched_clock *clock)
 {
 	return is_nested(clock) ? clock_of(clock->update.parent) : NULL;
+}
+
+struct sched_clock *sched_node_clock(const struct sched_node *node)
+{
+	return is_pending(node) ? clock_of(node->queue) : NULL;
 }
 
 sched_time sched_clock_now(const struct sched_clock *clock)

@@ -46,14 +46,13 @@ uint64_t sched_queue_digest(struct sched_queue *queue)
 	return digest;
 }
 
-/* The part of a flick that a clock has gained beyond its time. */
+/* The part of a flick that a clock has gained beyond its time.  A root's belongs to the frame. */
 static uint32_t fraction_of(const struct sched_clock *clock)
 {
-	if (is_nested(clock))
-		return sched__pace_rebase(&clock->pace,
-					  sched__nest_time(clock->update.parent, AT_SEEN))
-			.fraction;
-	return clock->loop ? sched__pace_rebase(&clock->pace, clock->loop->input).fraction : 0;
+	if (!is_nested(clock))
+		return 0;
+	return sched__pace_rebase(&clock->pace, sched__nest_time(clock->update.parent, AT_SEEN))
+		.fraction;
 }
 
 uint64_t sched_clock_digest(struct sched_clock *clock)
@@ -78,5 +77,6 @@ uint64_t sched_loop_digest(struct sched_loop *loop)
 		return 0;
 	digest = mix(mix(0, sched_clock_digest(&loop->real)), sched_clock_digest(&loop->game));
 	digest = mix_time(mix_time(mix_time(digest, loop->step), loop->stepped), frame_time(loop));
+	digest = mix(digest, sched__pace_rebase(&loop->game.pace, loop->input).fraction);
 	return mix(digest, sched_loop_enabled(loop));
 }

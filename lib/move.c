@@ -17,6 +17,8 @@ int sched_node_move(struct sched_node *to, struct sched_node *from)
 		return 0;
 	to->link.self = sched_tag_(to);
 	sched__order_move(order_of(to), &to->link, &from->link);
+	if (is_ring_head(&to->link))
+		to->queue->intake.ring[to->link.gap - RING_HEAD] = &to->link;
 	if (to->owner) {
 		*to->owner_prev = to;
 		if (to->owner_next)

@@ -24,6 +24,13 @@ static inline struct sched_runner_ *runner_of(const struct sched_queue *queue)
 	return queue->runner ? queue->runner : outer(&queue->as.own, struct sched_runner_, invalid);
 }
 
+/* A pace lies right behind the two queues that it drives.  A byte copy points to the original's. */
+static inline bool is_copied_queue(const struct sched_queue *queue)
+{
+	return queue->parent &&
+	       (const void *)queue->pace != (const void *)(queue + 2 - queue->phase);
+}
+
 static inline struct sched_queue *proxy_queue(const struct sched_link_ *proxy, enum place lane)
 {
 	return outer((const char *)proxy - lane * sizeof(struct sched_nest_), struct sched_queue,

@@ -21,9 +21,20 @@ void sched__put_in(struct sched_node *node, enum place place)
 
 	node->link.place = (uint8_t)place;
 	order = order_of(node);
+	flush_batch(node->queue);
 	sched__order_insert(order, &node->link);
 	if (place <= TICKS && order->first == &node->link)
 		sched__nest_refresh(node->queue, place);
+}
+
+void sched__put_in_newest(struct sched_node *node, struct sched_queue *queue)
+{
+	if (try_to_batch(queue, &node->link))
+		return;
+	flush_batch(queue);
+	sched__order_insert_newest(&queue->order[TIMED], &node->link, 0);
+	if (queue->parent && queue->order[TIMED].first == &node->link)
+		sched__nest_refresh(queue, TIMED);
 }
 
 void sched__take_out(struct sched_node *node)
@@ -31,7 +42,10 @@ void sched__take_out(struct sched_node *node)
 	struct sched_order_ *order = order_of(node);
 	bool was_first = order->first == &node->link;
 
-	sched__order_remove_from_tree(order, &node->link);
+	if (unlikely(is_ring_head(&node->link)))
+		intake_pop(&node->queue->intake, &node->link);
+	else
+		sched__order_remove_from_tree(order, &node->link);
 	if (node->queue->parent && was_first && node->link.place <= TICKS)
 		sched__nest_refresh(node->queue, node->link.place);
 }
@@ -65,14 +79,25 @@ int64_t sched__wait_left(const struct sched_node *node)
 	return time_left(queue_time(node->queue), node->link.end);
 }
 
+static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
+{
+	trace(runner_of(node->queue), SCHED_EVENT_CANCEL, node);
+	take_out(node);
+	delist(node);
+	if (node->link.place == TICKS || node->link.place == PAUSED)
+		node->link.end = SCHED_NEVER; /* it was not a time */
+	return true;
+}
+
 bool sched_node_cancel(struct sched_node *node)
 {
 	if (!is_pending(node))
 		return false;
-	trace(runner_of(node->queue), SCHED_EVENT_CANCEL, node);
-	take_out(node);
+	if (node->link.gap != FOLLOWER || node->link.place != TIMED ||
+	    runner_of(node->queue)->tracer)
+		return cancel_pending(node);
+	/* The common case makes no call, as in sched_node_after(). */
 	delist(node);
-	if (unlikely(node->link.place == TICKS || node->link.place == PAUSED))
-		node->link.end = SCHED_NEVER; /* it was not a time */
+	ring_remove(&node->link);
 	return true;
 }

@@ -12,6 +12,7 @@
 #ifndef SCHED_NODE_H
 #define SCHED_NODE_H
 
+#include "intake.h"
 #include "nest.h"
 
 #include <gamesched/owner.h>
@@ -68,9 +69,14 @@ static inline uint32_t cap_of(const struct sched_node *node)
 	return node->cap ? node->cap : SCHED_CATCH_UP_CAP;
 }
 
+static inline bool owner_holds(const struct sched_node *node)
+{
+	return node->owner && node->owner->pauses;
+}
+
 static inline bool wants_pause(const struct sched_node *node)
 {
-	return (node->link.flags & OWN_PAUSE) || (node->owner && node->owner->pauses);
+	return (node->link.flags & OWN_PAUSE) || owner_holds(node);
 }
 
 static inline struct sched_order_ *order_of(const struct sched_node *node)
@@ -134,13 +140,15 @@ static HOT_INLINE void delist(struct sched_node *node)
 /* Puts a loose node in a place, by the end and seq that it has. */
 void sched__put_in(struct sched_node *node, enum place place);
 
-/* Faster, for a timed node that was just given a new seq. */
+void sched__put_in_newest(struct sched_node *node, struct sched_queue *queue);
+
+/* Faster, for a TIMED node that was just given a new seq. */
 static HOT_INLINE void put_in_newest(struct sched_node *node, struct sched_queue *queue)
 {
-	node->link.place = TIMED;
-	sched__order_insert_newest(&queue->order[TIMED], &node->link);
-	if (queue->parent && queue->order[TIMED].first == &node->link)
-		sched__nest_refresh(queue, TIMED);
+	if (queue->parent || queue->count >= BATCH_FROM || queue->intake.ring[BATCH])
+		sched__put_in_newest(node, queue);
+	else
+		sched__order_insert_newest(&queue->order[TIMED], &node->link, SMALL_SLACK);
 }
 
 void sched__take_out(struct sched_node *node);

@@ -1,18 +1,17 @@
 /*
  * An order keeps links sorted by (end, seq), in a ring with a red-black tree over it.
  *
- * Games arm many timers for the same moment, so a link with the same end as the one before it may
- * be a follower: it is in the ring alone, and comes and goes without touching the tree.
+ * Not every link needs to be in the tree.  A follower is in the ring alone, and comes and goes
+ * without any balancing.  Games arm many timers for the same moment, and those follow each other.
  *
- *	tree:        [5]
- *	            /   \
- *	ring:     [2] - 2 - 2 - [5] - [9] - 9 - (back to the first)
+ *	tree:      ___________[5]__
+ *	          /                \
+ *	ring:   [2] - 2 - 3 - [5] - [9] - 9 - (back to the first)
  *
  * Invariants:
  *
  *  1. The ring is sorted, and order->first is its least link, which is in the tree.
- *  2. A follower has the same end as the link before it.
- *  3. At most link->gap followers stand directly before a link of the tree (around the ring, for
+ *  2. At most link->gap followers stand directly before a link of the tree (around the ring, for
  *     the first), and gap is at most GAP_LIMIT.  So any place is a bounded walk from the tree.
  */
 #ifndef SCHED_ORDER_H
@@ -20,7 +19,7 @@
 
 #include "rbtree.h"
 
-enum { GAP_LIMIT = 63, BATCHED = 254, FOLLOWER = 255 };
+enum { GAP_LIMIT = 63, FOLLOWER = 255, BATCH_SIZE = 16 };
 
 static inline struct sched_link_ *link_of(const struct sched_rb_ *rb)
 {
@@ -29,7 +28,7 @@ static inline struct sched_link_ *link_of(const struct sched_rb_ *rb)
 
 static inline bool link_before(const struct sched_link_ *a, const struct sched_link_ *b)
 {
-	return a->end < b->end || (a->end == b->end && a->seq < b->seq);
+	return (a->end < b->end) | ((a->end == b->end) & (a->seq < b->seq));
 }
 
 static inline void ring_insert(struct sched_link_ *link, struct sched_link_ *next)
@@ -62,10 +61,21 @@ static inline int64_t order_first_end(const struct sched_order_ *order)
 /* Inserts a link, after any with an equal key. */
 void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link);
 
-/* The same, faster, for a link whose seq is the highest in the order. */
-void sched__order_insert_newest(struct sched_order_ *order, struct sched_link_ *link);
+/*
+ * The same, faster, for a link whose seq is the highest in the order.  It joins any run of fewer
+ * than slack followers: where the links are in the cache, a short walk is cheaper than balancing.
+ */
+void sched__order_insert_newest(struct sched_order_ *order, struct sched_link_ *link,
+				uint8_t slack);
+
+/* The same for up to BATCH_SIZE links in the order of their seq, into an order that has links. */
+void sched__order_insert_batch(struct sched_order_ *order, struct sched_link_ *const *links,
+			       size_t count);
 
 void sched__order_remove_from_tree(struct sched_order_ *order, struct sched_link_ *link);
+
+/* The same for the first link, with fewer cases to tell apart. */
+void sched__order_remove_first(struct sched_order_ *order);
 
 static inline void order_remove(struct sched_order_ *order, struct sched_link_ *link)
 {
@@ -74,6 +84,12 @@ static inline void order_remove(struct sched_order_ *order, struct sched_link_ *
 	else
 		sched__order_remove_from_tree(order, link);
 }
+
+/*
+ * Going along the ring misses the cache at every link, one after another.  This follows the first
+ * few runs up to an end side by side, so that the misses overlap.  Returns how many links it saw.
+ */
+size_t sched__order_prefetch(const struct sched_order_ *order, int64_t end);
 
 /* Points everything that points to from at to, which already holds the same bytes. */
 void sched__order_move(struct sched_order_ *order, struct sched_link_ *to,

@@ -10,6 +10,8 @@ int sched_node_set_owner(struct sched_node *node, struct sched_owner *owner)
 {
 	int err = node_error(node);
 
+	if (!err && owner)
+		err = owner_error(owner);
 	if (err)
 		return err;
 	if (!node->link.self) {

@@ -9,11 +9,15 @@
 
 #include <limits.h>
 
+/* In a queue as large as this, the nodes that fall due have long left the cache. */
+enum { PREFETCH_FROM = 16384 };
+
 struct pass {
 	struct sched_runner_ *runner;
 	bool nested; /* a constant, so that a standalone queue pays nothing for clocks */
 	bool spent;  /* the budget */
 	size_t timed, ticked;
+	size_t prefetched; /* links that are on their way into the cache */
 };
 
 static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
@@ -49,12 +53,23 @@ static HOT_INLINE void run_ticked(struct pass *pass, struct sched_link_ *head)
 	pass->ticked += run_node(pass->runner, node);
 }
 
+static HOT_INLINE void look_ahead(struct pass *pass, const struct sched_queue *queue,
+				  sched_time now)
+{
+	if (queue->count < PREFETCH_FROM)
+		return;
+	if (!pass->prefetched)
+		pass->prefetched = sched__order_prefetch(&queue->order[TIMED], now);
+	pass->prefetched--;
+}
+
 /* Makes a due node idle, or queues it for its next period. */
 static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_node *node, sched_time now)
 {
-	node->span = time_between(node->link.end, now);
+	sched_time late = time_between(node->link.end, now);
+
+	node->span = late;
 	node->link.flags |= HAS_RUN;
-	take_out(node);
 	if (!(node->link.flags & REPEATS) || (node->runs && !--node->runs)) {
 		delist(node);
 		return;
@@ -64,11 +79,12 @@ static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_node *n
 	put_in_newest(node, node->queue);
 }
 
-static HOT_INLINE void run_timed(struct pass *pass, const struct sched_queue *root,
+static HOT_INLINE void run_timed(struct pass *pass, struct sched_queue *root,
 				 struct sched_link_ *head)
 {
 	struct sched_runner_ *runner = pass->runner;
 	struct sched_node *node = node_behind(pass, head, TIMED);
+	sched_time now = root->now, *front;
 
 	if (unlikely(runner->budget && pass->timed >= runner->budget)) {
 		pass->spent = true;
@@ -80,17 +96,25 @@ static HOT_INLINE void run_timed(struct pass *pass, const struct sched_queue *ro
 		return;
 	}
 	runner->due = head->end;
-	runner->front[root->root] = max_of(runner->front[root->root], head->end);
-	runner->root = root->root;
+	if (pass->nested)
+		runner->root = root->root;
+	front = &runner->front[pass->nested ? root->root : 0];
+	*front = max_of(*front, head->end);
 	runner->depth = node->link.depth;
-	retire(runner, node,
-	       pass->nested && node->queue != root ? sched__nest_time(node->queue, AT_PASS)
-						   : root->now);
+	if (pass->nested && node->queue != root) {
+		now = sched__nest_time(node->queue, AT_PASS);
+		look_ahead(pass, node->queue, now);
+		take_out(node);
+	} else {
+		look_ahead(pass, root, now);
+		sched__order_remove_first(&root->order[TIMED]);
+	}
+	retire(runner, node, now);
 	pass->timed += run_node(runner, node);
 }
 
 /* Deals with the next node under a root.  Returns false if none is due. */
-static HOT_INLINE bool run_next(struct pass *pass, const struct sched_queue *root)
+static HOT_INLINE bool run_next(struct pass *pass, struct sched_queue *root)
 {
 	struct sched_link_ *head = first_due(pass, root, TICKS);
 
@@ -104,15 +128,24 @@ static HOT_INLINE bool run_next(struct pass *pass, const struct sched_queue *roo
 	return head;
 }
 
-static HOT_INLINE long run_pass(struct pass pass, const struct sched_queue *real,
-				const struct sched_queue *game)
+static HOT_INLINE void admit_due(struct sched_queue *root)
+{
+	if (root->intake.due <= root->now)
+		sched__intake_settle(root, root->now);
+}
+
+static HOT_INLINE long run_pass(struct pass pass, struct sched_queue *real,
+				struct sched_queue *game)
 {
 	struct sched_runner_ *runner = pass.runner;
 	size_t ran;
 
+	if (pass.nested)
+		admit_due(real);
+	admit_due(game);
 	runner->busy = true;
 	runner->front[0] = runner->front[1] = NOT_TIMED;
-	while (!runner->disabled &&
+	while (!(pass.nested && runner->disabled) &&
 	       ((pass.nested && run_next(&pass, real)) || run_next(&pass, game)))
 		continue;
 	if (unlikely(runner->held.first))
@@ -151,7 +184,7 @@ long sched_queue_tick(struct sched_queue *queue, sched_time now)
 	queue->seen = max_of(queue->seen, now);
 	queue->ticks++;
 	first = queue->order[TIMED].first;
-	if (queue->order[TICKS].first || (first && first->end <= now))
+	if (queue->order[TICKS].first || queue->intake.due <= now || (first && first->end <= now))
 		return run_alone(queue);
 	return 0;
 }

@@ -54,6 +54,7 @@ sched_time sched_queue_next(struct sched_queue *queue)
 		return SCHED_BAD_TIME;
 	if (queue->order[TICKS].first)
 		return queue_time(queue);
+	sched__intake_settle_first(queue);
 	held = first_held(queue);
 	return min_of(order_first_end(&queue->order[TIMED]), held ? held->end : SCHED_NEVER);
 }
@@ -78,6 +79,7 @@ int sched_queue_walk(struct sched_queue *queue, sched_visit_fn *visit, void *con
 
 	if (!queue || !visit)
 		return -EINVAL;
+	sched__intake_settle(queue, SCHED_NEVER);
 	result = walk_order(queue, &queue->order[TICKS], visit, context);
 	if (!result)
 		result = walk_order(queue, &runner_of(queue)->held, visit, context);

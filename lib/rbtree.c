@@ -99,7 +99,7 @@ void sched__rb_insert(struct sched_rb_ **root, struct sched_rb_ *rb, struct sche
 }
 
 /* Restores (3) after a black leaf has gone from parent->child[side]. */
-static void refill(struct sched_rb_ **root, struct sched_rb_ *parent, int side)
+static HOT_INLINE void refill(struct sched_rb_ **root, struct sched_rb_ *parent, int side)
 {
 	/* The paths through parent->child[side], N below, lack one black node.  All else holds. */
 	for (;;) {
@@ -150,19 +150,31 @@ static void refill(struct sched_rb_ **root, struct sched_rb_ *parent, int side)
 	}
 }
 
+/* Takes out a node on one side of its parent, with at most the one child that is given. */
+static HOT_INLINE void splice(struct sched_rb_ **root, const struct sched_rb_ *rb, int side,
+			      struct sched_rb_ *child)
+{
+	struct sched_rb_ *parent = rb_parent(rb);
+
+	*(parent ? &parent->child[side] : root) = child;
+	if (child) /* by (3) it is red and rb was black, so it takes over the colour */
+		child->parent = rb->parent;
+	else if (parent && !rb_is_red(rb))
+		refill(root, parent, side);
+}
+
+void sched__rb_erase_first(struct sched_rb_ **root, const struct sched_rb_ *rb)
+{
+	splice(root, rb, LEFT, rb->child[RIGHT]);
+}
+
 void sched__rb_erase(struct sched_rb_ **root, struct sched_rb_ *rb, struct sched_rb_ *next)
 {
 	/* With two children, the successor leaves its own place instead, and then takes rb's. */
 	struct sched_rb_ *gone = rb->child[LEFT] && rb->child[RIGHT] ? next : rb;
-	struct sched_rb_ *child = gone->child[!gone->child[LEFT]];
-	struct sched_rb_ *parent = rb_parent(gone);
-	int side = parent && parent->child[RIGHT] == gone;
+	const struct sched_rb_ *parent = rb_parent(gone);
 
-	*(parent ? &parent->child[side] : root) = child;
-	if (child) /* by (3) it is red and gone was black, so it takes over the colour */
-		child->parent = gone->parent;
-	else if (parent && !rb_is_red(gone))
-		refill(root, parent, side);
+	splice(root, gone, parent && parent->child[RIGHT] == gone, gone->child[!gone->child[LEFT]]);
 	if (gone != rb)
 		sched__rb_replace(root, rb, gone);
 }
@@ -173,4 +185,16 @@ void sched__rb_replace(struct sched_rb_ **root, const struct sched_rb_ *rb, stru
 	heir->parent = rb->parent;
 	adopt(heir, LEFT, rb->child[LEFT]);
 	adopt(heir, RIGHT, rb->child[RIGHT]);
+}
+
+const struct sched_rb_ *sched__rb_next(const struct sched_rb_ *rb)
+{
+	if (rb->child[RIGHT]) {
+		for (rb = rb->child[RIGHT]; rb->child[LEFT];)
+			rb = rb->child[LEFT];
+		return rb;
+	}
+	while (rb_parent(rb) && rb_parent(rb)->child[RIGHT] == rb)
+		rb = rb_parent(rb);
+	return rb_parent(rb);
 }

@@ -25,6 +25,12 @@ void sched__rb_insert(struct sched_rb_ **root, struct sched_rb_ *rb, struct sche
 /* next is rb's successor, which is used only if rb has two children. */
 void sched__rb_erase(struct sched_rb_ **root, struct sched_rb_ *rb, struct sched_rb_ *next);
 
+/* The same for the least node, which has no left child and is one itself. */
+void sched__rb_erase_first(struct sched_rb_ **root, const struct sched_rb_ *rb);
+
+/* The successor, or NULL. */
+const struct sched_rb_ *sched__rb_next(const struct sched_rb_ *rb);
+
 /* Gives the place and colour of rb to heir, which is not in the tree. */
 void sched__rb_replace(struct sched_rb_ **root, const struct sched_rb_ *rb, struct sched_rb_ *heir);
 

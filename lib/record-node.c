@@ -142,11 +142,13 @@ int sched_node_load(struct sched_node *node, struct sched_queue *queue, const vo
 	f = take_fields(at);
 	if (!is_possible(&f))
 		return -EDOM;
-	if (f.flags &&
-	    (!queue || runner_of(queue)->invalid || queue->phase != (f.flags & IN_FIXED)))
+	if (f.flags && (!queue || runner_of(queue)->invalid || is_copied_queue(queue) ||
+			queue->phase != (f.flags & IN_FIXED)))
 		return -EINVAL;
 	sched_node_cancel(node);
-	node->link.flags = (uint8_t)((f.flags & STORED) | f.policy << POLICY_SHIFT);
+	/* An idle node goes on telling of its last arming. */
+	node->link.flags = (uint8_t)((f.flags ? f.flags & STORED : node->link.flags & IN_FIXED) |
+				     f.policy << POLICY_SHIFT);
 	node->cap = f.cap;
 	if (f.flags)
 		restore(node, queue, &f);

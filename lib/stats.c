@@ -8,6 +8,7 @@ static size_t backlog_of(struct sched_queue *queue)
 	sched_time now = min_of(queue_time(queue), SCHED_NEVER - 1);
 	size_t count = 0;
 
+	sched__intake_settle(queue, now);
 	for (const struct sched_link_ *link = order->first; link && link->end <= now;
 	     link = order_next(order, link))
 		count++;

@@ -6,13 +6,18 @@
 /* A flick is 625/441 ns. */
 enum { NS_PART = 625, FLICK_PART = 441 };
 
-/* A fraction of a second, in units of 2^-64, to the nearest flick. */
-static sched_time flicks_in(uint64_t fraction)
+/* A fraction of a second to the nearest flick, exactly: three 32-bit digits hold all that count. */
+static sched_time flicks_in(double fraction)
 {
-	uint64_t low = (fraction & UINT32_MAX) * SCHED_SECOND;
-	uint64_t high = (fraction >> 32) * SCHED_SECOND + (low >> 32);
+	uint64_t digits[3], sum = 0;
 
-	return (sched_time)((high + (UINT64_C(1) << 31)) >> 32);
+	for (int i = 0; i < 3; i++) {
+		digits[i] = (uint32_t)(fraction * 0x1p32);
+		fraction = fraction * 0x1p32 - (double)digits[i];
+	}
+	for (int i = 2; i >= 0; i--)
+		sum = digits[i] * SCHED_SECOND + (sum >> 32);
+	return (sched_time)((sum + (UINT64_C(1) << 31)) >> 32);
 }
 
 static sched_time from_positive_seconds(double seconds)
@@ -23,8 +28,7 @@ static sched_time from_positive_seconds(double seconds)
 	if (seconds >= (double)(most + 1))
 		return SCHED_NEVER;
 	whole = (int64_t)seconds;
-	return max_of(1, time_add(whole * SCHED_SECOND,
-				  flicks_in((uint64_t)((seconds - (double)whole) * 0x1p64))));
+	return max_of(1, time_add(whole * SCHED_SECOND, flicks_in(seconds - (double)whole)));
 }
 
 sched_time sched_time_from_seconds(double seconds)

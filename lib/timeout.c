@@ -10,16 +10,22 @@ static int64_t passes_to_work(const struct sched_loop *loop, enum sched_phase ph
 	return max_of(time_left(game->ticks, due), 1);
 }
 
+static sched_time first_end(const struct sched_clock *root, enum sched_phase phase)
+{
+	struct sched_queue *queue = queue_in(root, phase);
+
+	sched__intake_settle_first(queue);
+	return nest_first_end(queue, TIMED);
+}
+
 static sched_time real_wait(const struct sched_loop *loop, enum sched_phase phase)
 {
-	const struct sched_queue *real = queue_in(&loop->real, phase);
-
-	return time_left(real->now, nest_first_end(real, TIMED));
+	return time_left(loop->real.update.now, first_end(&loop->real, phase));
 }
 
 int64_t sched__steps_to_work(const struct sched_loop *loop)
 {
-	sched_time end = nest_first_end(&loop->game.fixed, TIMED);
+	sched_time end = first_end(&loop->game, SCHED_FIXED);
 	int64_t steps = passes_to_work(loop, SCHED_FIXED);
 
 	if (!sched_loop_enabled(loop))
@@ -54,8 +60,7 @@ static sched_time wait_for_pass(const struct sched_loop *loop, enum sched_phase 
 {
 	if (passes_to_work(loop, phase) != INT64_MAX)
 		return 0;
-	return min_of(real_wait(loop, phase),
-		      game_wait(loop, nest_first_end(queue_in(&loop->game, phase), TIMED)));
+	return min_of(real_wait(loop, phase), game_wait(loop, first_end(&loop->game, phase)));
 }
 
 static sched_time wait_for_fixed(const struct sched_loop *loop)

@@ -132,6 +132,7 @@ SCHED_API_ sched_time sched_node_late(const struct sched_node *node);
 SCHED_API_ bool sched_node_pending(const struct sched_node *node);
 SCHED_API_ sched_time sched_node_end(const struct sched_node *node);
 SCHED_API_ struct sched_queue *sched_node_queue(const struct sched_node *node);
+SCHED_API_ struct sched_clock *sched_node_clock(const struct sched_node *node);
 SCHED_API_ enum sched_phase sched_node_phase(const struct sched_node *node);
 SCHED_API_ sched_time sched_node_remaining(const struct sched_node *node);
 SCHED_API_ sched_time sched_node_elapsed(const struct sched_node *node);

@@ -53,10 +53,11 @@ struct sched_order_ {
 };
 
 /* Links on their way into an order. */
-struct sched_batch_ {
-	struct sched_link_ *first;
-	int64_t earliest;
-	uint32_t count;
+struct sched_intake_ {
+	struct sched_link_ *ring[2];
+	int64_t due;	/* no later than when a link must go in */
+	int64_t window; /* when the quota was granted */
+	uint32_t quota, batched;
 };
 
 /* From parent_at on, time is local_at + fraction / 2^32 + (parent - parent_at) * num / den. */
