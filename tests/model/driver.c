@@ -105,7 +105,8 @@ void on_run(struct sched_node *node)
 	}
 	if (run.habit[self.node])
 		apply(run.habit[self.node]);
-	apply_inner_steps();
+	else
+		apply_inner_steps();
 }
 
 void begin_call(struct m_call *call, struct m_call **outer)

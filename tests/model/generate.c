@@ -9,6 +9,7 @@ struct temper {
 	unsigned spread; /* how many such multiples */
 	unsigned wild;	 /* extreme values in 256 */
 	unsigned focus;	 /* steps in 16 that go to the home queue */
+	int patience;	 /* delays in 4 that are seconds longer, as timeouts are */
 	int home;
 	unsigned total;
 	uint8_t urn[4096]; /* each op as many times as it weighs */
@@ -65,6 +66,8 @@ static int64_t operand(struct temper *t, enum operand kind)
 		return below(t, 4) * t->unit + below(t, 3) - 1;
 	case 2:
 		return (int64_t)roll(t->dice, (uint64_t)t->unit * t->spread);
+	case 3: /* far enough off for a queue to put off sorting it */
+		return (2 + below(t, 2)) * SCHED_SECOND + (below(t, 4) - 1) * t->unit;
 	default:
 		return below(t, t->spread) * t->unit;
 	}
@@ -109,9 +112,12 @@ static struct step *add(struct temper *t, enum place place, int op)
 	step->queue = below(t, 16) < (int)t->focus ? t->home : below(t, ALONE + 2 * p->clocks);
 	if (called && below(t, 2))
 		step->queue = SELF;
-	step->other = below(t, place == HABIT ? p->nodes : 240);
+	step->other = below(t, 240 * (place == HABIT ? p->nodes : 1));
 	step->x = operand(t, ops[op].operands);
 	step->y = operand(t, ops[op].operands);
+	if (ops[op].trait == PLAIN && ops[op].operands == TIME && step->x != BAD && t->patience &&
+	    below(t, 4) < t->patience)
+		step->x = clamp((wide)step->x + 2 * SCHED_SECOND);
 	if (t->crowded && ops[op].trait == RUNS && step->x > 0)
 		step->x /= 4;
 	return step;
@@ -128,12 +134,36 @@ static void add_habit(struct temper *t)
 		step->x = 0;
 }
 
+/* A chain in the past is cut early in its pass, so other callbacks find its node set aside. */
+static void add_cut(struct temper *t)
+{
+	struct step *habit = add(t, HABIT, op_named("at")), *step;
+	int queue = habit->queue == SELF ? t->home : habit->queue;
+	int host = habit->other % t->program->nodes;
+
+	habit->node = habit->queue = SELF;
+	habit->x = habit->x > t->unit ? 0 : habit->x;
+	for (int i = 0; i < 3; i++) {
+		step = add(t, TOP, op_named("after"));
+		step->node = i ? step->node : host;
+		step->queue = queue;
+		step->x = 0;
+	}
+	step = add(t, TOP, op_named(queue < ALONE ? "tick" : "frame"));
+	step->queue = queue;
+	step->other = 0; /* with fuel for a whole chain */
+	for (int i = 0; i < 6; i++) {
+		step = add(t, INSIDE, pick_op(t));
+		step->node = i % 2 ? host : step->node;
+	}
+}
+
 static void add_some(struct temper *t, int habits)
 {
 	int op;
 
 	if (below(t, 64) < habits) {
-		add_habit(t);
+		(t->crowded || below(t, 3) ? add_habit : add_cut)(t);
 		return;
 	}
 	op = pick_op(t);
@@ -152,7 +182,9 @@ static void choose_temper(struct temper *t)
 					 SCHED_SECOND / 60,
 					 SCHED_SECOND / 60,
 					 7654321,
-					 SCHED_SECOND / 10 };
+					 SCHED_SECOND / 10,
+					 SCHED_SECOND / 2,
+					 SCHED_SECOND };
 	static const unsigned spreads[] = { 2, 3, 5, 9, 30 },
 			      wilds[] = { 0, 0, 0, 0, 1, 4, 16, 80 };
 	static const int clocks[] = { 2, 3, 3, 4, 4, 5, 6, 8 };
@@ -168,6 +200,7 @@ static void choose_temper(struct temper *t)
 	t->wild = ONE_OF(t, wilds) / (t->crowded ? 16 : 1);
 	t->focus = t->crowded ? 15 + (unsigned)below(t, 2) : (unsigned)below(t, 14);
 	t->home = below(t, ALONE + 2 * (p->clocks > 4 ? 4 : p->clocks));
+	t->patience = t->unit >= SCHED_SECOND / 10 ? below(t, 4) : 0;
 	fill_urn(t);
 }
 

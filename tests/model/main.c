@@ -6,15 +6,17 @@
 #include "driver.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { QUICK_CALLS = 30000000, PROGRESS_CALLS = 50000000, HANG_SECONDS = 20 };
+enum { QUICK_CALLS = 30000000, PROGRESS_CALLS = 50000000 };
 
 static const char usage[] = "usage: model [-s SEED] [-n OPERATIONS] [-t SECONDS_TO_SHRINK]\n"
 			    "       model -r FILE     replay a printed program; - is stdin\n";
@@ -28,6 +30,13 @@ static void generate(uint64_t seed)
 	struct dice dice = { .seed = seed * UINT64_C(0xd1342543de82ef95) };
 
 	program_generate(&program, &dice, seed % 200 == 50);
+}
+
+/* In processor time, which a busy machine does not stretch. */
+static void watch_for_hang(const struct program *next)
+{
+	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = 2 + next->nodes / 300 },
+		  NULL);
 }
 
 static bool reached(const char *what, const char *where, uint64_t times)
@@ -59,8 +68,8 @@ static int search(void)
 	time_t start = time(NULL);
 
 	for (*current_seed = first_seed; tally.calls < wanted_calls; ++*current_seed) {
-		alarm(HANG_SECONDS);
 		generate(*current_seed);
+		watch_for_hang(&program);
 		run_program(&program);
 		if (tally.calls < report_at && tally.calls < wanted_calls)
 			continue;
@@ -76,7 +85,7 @@ static int search(void)
 
 static int replay_trial(void)
 {
-	alarm(2);
+	watch_for_hang(&trial);
 	run_program(&trial);
 	return 0;
 }
@@ -129,10 +138,14 @@ static bool drop_steps(int count, time_t deadline)
 static void shrink_and_report(int status)
 {
 	time_t deadline = time(NULL) + (time_t)shrink_seconds;
+	int length;
 
 	generate(*current_seed);
+	length = program.length;
 	if (WIFSIGNALED(status))
-		fprintf(stderr, "model: %s\n", strsignal(WTERMSIG(status)));
+		fprintf(stderr, "model: %s\n",
+			WTERMSIG(status) == SIGPROF ? "a program hangs"
+						    : strsignal(WTERMSIG(status)));
 	fprintf(stderr, "model: seed %" PRIu64 " fails; shrinking its %d steps\n", *current_seed,
 		program.length);
 	for (int count = program.length / 2; count > 1; count /= 2)
@@ -140,7 +153,8 @@ static void shrink_and_report(int status)
 	while (drop_steps(1, deadline))
 		continue;
 	copy_without(&trial, &program, 0, 0);
-	in_child(replay_trial);
+	if (program.length < length)
+		in_child(replay_trial);
 	printf("model -r - <<EOF\n");
 	program_print(&program, stdout);
 	printf("EOF\n");

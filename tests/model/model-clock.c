@@ -28,7 +28,7 @@ int64_t m_from_seconds(double seconds)
 static wide travelled(const struct m_rate *rate, int64_t parent_now)
 {
 	return (wide)rate->fraction * rate->den +
-	       clamp(parent_now - rate->parent_at) * ONE * rate->num;
+	       not_negative(parent_now - rate->parent_at) * ONE * rate->num;
 }
 
 static int64_t reading(const struct m_rate *rate, int64_t parent_now)
@@ -63,11 +63,18 @@ int64_t m_frame_time(void)
 	return reading(&m.clock[GAME].pace.rate, m.loop.input);
 }
 
-int64_t m_clock_now(const struct m_clock *c)
+int64_t m_clock_at(const struct m_clock *c, const int64_t root_time[ROOTS])
 {
 	if (m_is_root(c))
-		return m.loop.now[c - m.clock];
-	return c->parent ? reading(&c->pace.rate, m_clock_now(c->parent)) : c->pace.rate.local_at;
+		return root_time[c - m.clock];
+	if (!c->parent)
+		return c->pace.rate.local_at;
+	return reading(&c->pace.rate, m_clock_at(c->parent, root_time));
+}
+
+int64_t m_clock_now(const struct m_clock *c)
+{
+	return m_clock_at(c, m.loop.now);
 }
 
 int64_t m_now(const struct m_queue *q)
@@ -135,8 +142,8 @@ size_t m_clock_fini(struct m_clock *c)
 	size_t count = m_clear(m_queue_of(c, SCHED_UPDATE)) + m_clear(m_queue_of(c, SCHED_FIXED));
 
 	EACH_NESTED(child)
-	if (child->parent == c)
-		count += m_clock_fini(child);
+		if (child->parent == c)
+			count += m_clock_fini(child);
 	if (c->parent)
 		anchor(c);
 	c->parent = NULL;
@@ -152,8 +159,8 @@ int m_set_parent(struct m_clock *c, struct m_clock *parent)
 	if (m_under(parent, c))
 		return -ELOOP;
 	EACH_NESTED(below)
-	if (m_under(below, c) && depth(parent) + 1 + depth(below) - depth(c) > 16)
-		return -ELOOP;
+		if (m_under(below, c) && depth(parent) + 1 + depth(below) - depth(c) > 16)
+			return -ELOOP;
 	if (c->parent)
 		anchor(c);
 	hang(c, parent);

@@ -50,7 +50,7 @@ void m_join(struct m_node *n, struct m_queue *q)
 
 	n->pending = true;
 	n->queue = q;
-	n->queue_gone = n->wiped = false;
+	n->queue_gone = false;
 	if (++stats->pending > stats->peak)
 		stats->peak = stats->pending;
 }
@@ -204,7 +204,7 @@ size_t m_clear(const struct m_queue *q)
 	size_t count = 0;
 
 	EACH_NODE(n)
-	count += n->queue == q && m_cancel(n);
+		count += n->queue == q && m_cancel(n);
 	return count;
 }
 
@@ -229,8 +229,8 @@ int m_owner_pause(struct m_owner *o, bool more)
 	else if (o->pauses)
 		o->pauses--;
 	EACH_NODE(n)
-	if (n->owner == o)
-		m_match_pauses(n);
+		if (n->owner == o)
+			m_match_pauses(n);
 	return 0;
 }
 
@@ -239,6 +239,6 @@ size_t m_owner_cancel(const struct m_owner *o)
 	size_t count = 0;
 
 	EACH_NODE(n)
-	count += n->owner == o && m_cancel(n);
+		count += n->owner == o && m_cancel(n);
 	return count;
 }

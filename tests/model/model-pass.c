@@ -42,8 +42,7 @@ static void gather(const struct m_queue *q, struct m_offer best[][2])
 {
 	struct m_offer *own = best[q - m.queue];
 
-	EACH_NESTED(c)
-	{
+	EACH_NESTED(c) {
 		const struct m_queue *child = m_queue_of(c, q->phase);
 		const struct m_offer *offer = best[child - m.queue];
 
@@ -65,10 +64,10 @@ void m_offers(const struct m_queue *root, struct m_offer offer[ROOTS][2])
 
 	memset(best, 0, sizeof(best[0]) * (size_t)m.queues);
 	EACH_NODE(n)
-	if (n->pending && !n->frozen && !n->aside && n->end != NEVER &&
-	    n->queue->runner == root->runner)
-		consider(&best[n->queue - m.queue][n->by_ticks], n,
-			 n->by_ticks ? (wide)n->end - n->queue->passes : n->end);
+		if (n->pending && !n->frozen && !n->aside && n->end != NEVER &&
+		    n->queue->runner == root->runner)
+			consider(&best[n->queue - m.queue][n->by_ticks], n,
+				 n->by_ticks ? (wide)n->end - n->queue->passes : n->end);
 	memset(offer, 0, sizeof(best[0]) * ROOTS);
 	for (int i = 0; i < (root->clock ? ROOTS : 1); i++) {
 		const struct m_queue *q = root->clock ? m_queue_of(&m.clock[i], root->phase) : root;
@@ -82,7 +81,7 @@ void m_offers(const struct m_queue *root, struct m_offer offer[ROOTS][2])
 
 static int64_t pass_time(const struct m_queue *q)
 {
-	return q->clock ? m_clock_now(q->clock) : q->ticked;
+	return q->clock ? m_clock_at(q->clock, m.pass_at) : q->ticked;
 }
 
 static void count_passes(const struct m_runner *r, int64_t passes)
@@ -97,6 +96,8 @@ static void begin_pass(struct m_call *call, struct m_queue *root)
 	struct m_runner *r = root->runner;
 
 	call->pass = root;
+	if (root->clock)
+		memcpy(m.pass_at, m.loop.now, sizeof(m.pass_at));
 	count_passes(r, 1);
 	r->busy = true;
 	r->overrun = false;
@@ -109,8 +110,8 @@ static void end_pass(struct m_call *call)
 	struct m_runner *r = call->pass->runner;
 
 	EACH_NODE(n)
-	if (n->aside && n->queue->runner == r)
-		n->aside = false;
+		if (n->aside && n->queue->runner == r)
+			n->aside = false;
 	r->busy = false;
 	call->pass = NULL;
 }
@@ -132,7 +133,7 @@ static struct m_node *pick(const struct m_queue *top)
 		if (r->running.by_ticks)
 			return tick->node;
 		if (r->overrun || !timed->node ||
-		    timed->key > (top->clock ? m.loop.now[root] : top->ticked))
+		    timed->key > (top->clock ? m.pass_at[root] : top->ticked))
 			continue;
 		if (!r->budget || r->spent < r->budget) {
 			r->running.due = (int64_t)timed->key;
@@ -365,7 +366,7 @@ static struct m_call run_at_once(struct m_node *n, struct m_queue *q)
 		return returning(-ELOOP);
 	m_cancel(n);
 	n->queue = q;
-	n->queue_gone = n->wiped = false;
+	n->queue_gone = false;
 	n->end = m_now(q);
 	n->period = n->late = 0;
 	if (!start_run(n, q))

@@ -54,7 +54,7 @@ size_t m_count(const struct m_queue *q)
 	size_t count = 0;
 
 	EACH_NODE(n)
-	count += n->pending && n->queue == q;
+		count += n->pending && n->queue == q;
 	return count;
 }
 
@@ -63,7 +63,7 @@ size_t m_owner_count(const struct m_owner *o)
 	size_t count = 0;
 
 	EACH_NODE(n)
-	count += n->pending && n->owner == o;
+		count += n->pending && n->owner == o;
 	return count;
 }
 
@@ -71,8 +71,7 @@ int64_t m_queue_next(const struct m_queue *q)
 {
 	int64_t next = NEVER;
 
-	EACH_NODE(n)
-	{
+	EACH_NODE(n) {
 		if (!n->pending || n->frozen || n->queue != q)
 			continue;
 		if (n->by_ticks)
@@ -87,8 +86,8 @@ struct sched_stats m_stats(const struct m_runner *r)
 	struct sched_stats stats = r->stats;
 
 	EACH_NODE(n)
-	stats.backlog += n->pending && n->queue->runner == r && !n->frozen && !n->by_ticks &&
-			 n->end != NEVER && n->end <= m_now(n->queue);
+		stats.backlog += n->pending && n->queue->runner == r && !n->frozen &&
+				 !n->by_ticks && n->end != NEVER && n->end <= m_now(n->queue);
 	return stats;
 }
 
@@ -169,8 +168,8 @@ int64_t m_timeout(void)
 	if (m.loop.disabled)
 		return NEVER;
 	EACH_NODE(n)
-	if (n->aside && n->queue->clock)
-		return 0;
+		if (n->aside && n->queue->clock)
+			return 0;
 	m_offers(m_queue_of(m.clock, SCHED_UPDATE), update);
 	m_offers(m_queue_of(m.clock, SCHED_FIXED), fixed);
 	return clamp(least(wait_for_pass(update), wait_for_fixed(fixed)));

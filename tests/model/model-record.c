@@ -26,7 +26,6 @@ int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *reco
 	if (!loaded.pending) {
 		m_cancel(n);
 		n->late = 0;
-		n->wiped = true;
 		n->policy = loaded.policy;
 		n->cap = loaded.cap;
 		return 0;
@@ -61,7 +60,7 @@ int m_owner_load(struct m_owner *o, const struct m_record *record)
 	int error;
 
 	EACH_NODE(n)
-	busy |= n->pending && n->owner == o && m_busy(n->queue);
+		busy |= n->pending && n->owner == o && m_busy(n->queue);
 	error = refusal(busy, record, OWNER_RECORD, m_owner_count(o));
 	if (!error)
 		o->pauses = record->pauses;
@@ -104,8 +103,8 @@ static void shift(struct m_pace *pace, int64_t was, wide now)
 static void shift_children(const struct m_clock *parent, int64_t was)
 {
 	EACH_NESTED(c)
-	if (c->parent == parent)
-		shift(&c->pace, was, m_clock_now(parent));
+		if (c->parent == parent)
+			shift(&c->pace, was, m_clock_now(parent));
 }
 
 struct m_record m_clock_save(const struct m_clock *c)
@@ -157,8 +156,7 @@ int m_loop_load(const struct m_record *record)
 /* All that a world may lose by being saved, rebuilt and loaded. */
 void m_forget_unsaved(void)
 {
-	EACH_NODE(n)
-	{
+	EACH_NODE(n) {
 		if (counts_passes(n))
 			n->end -= n->queue->passes;
 		if (!n->pending)

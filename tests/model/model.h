@@ -29,7 +29,6 @@ struct m_node {
 	bool pending, by_ticks, frozen, aside, own_pause, each_tick;
 	bool silent;	 /* has no callback */
 	bool queue_gone; /* the storage of its last queue was freed */
-	bool wiped;	 /* an idle record was loaded: its last arming is not asked about */
 	bool marked;	 /* lies in the range of memory that is being asked about */
 	int depth;
 	struct m_owner *owner;
@@ -88,7 +87,8 @@ struct model {
 	int nodes, clocks, queues;
 	struct m_loop loop;
 	bool sourced;
-	int immediate;	/* runs under way inside sched_schedule() */
+	int64_t pass_at[ROOTS]; /* a source may move on while a pass is under way */
+	int immediate;		/* runs under way inside sched_schedule() */
 	uint64_t trace; /* a sum over events, since the order within a bulk cancel is open */
 	struct m_runner runner[RUNNERS];
 	struct m_owner owner[OWNERS];
@@ -178,6 +178,7 @@ int64_t m_from_seconds(double seconds);
 int64_t m_earliest(const struct m_rate *rate, int64_t end);
 int64_t m_to_parent(const struct m_clock *c, int64_t end);
 int64_t m_frame_time(void);
+int64_t m_clock_at(const struct m_clock *c, const int64_t root_time[ROOTS]);
 int64_t m_clock_now(const struct m_clock *c);
 int64_t m_now(const struct m_queue *q);
 bool m_under(const struct m_clock *c, const struct m_clock *top);

@@ -7,6 +7,7 @@ void do_ask_node(const struct step *s)
 {
 	const struct sched_node *node = NODE(s);
 	const struct m_node *n = M_NODE(s);
+	const struct m_clock *c = n->pending ? n->queue->clock : NULL;
 
 	SAME(sched_node_pending(node), n->pending);
 	SAME(sched_node_paused(node), n->frozen);
@@ -18,9 +19,9 @@ void do_ask_node(const struct step *s)
 	SAME(sched_node_runs_left(node), n->pending ? n->runs : 0);
 	SAME(sched_node_late(node), n->late);
 	SAME(sched_node_missed(node), m_missed(n, n->late));
-	if (!n->wiped)
-		SAME(sched_node_phase(node), n->queue ? n->queue->phase : SCHED_UPDATE);
+	SAME(sched_node_phase(node), n->queue ? n->queue->phase : SCHED_UPDATE);
 	SAME(sched_node_owner(node) == (n->owner ? w.owner[n->owner - m.owner] : NULL), true);
+	SAME(sched_node_clock(node) == (c ? w.clock[c - m.clock] : NULL), true);
 	SAME_DOUBLE(sched_node_progress(node), m_progress(n));
 	if (!n->queue_gone)
 		SAME(sched_node_queue(node) == (n->queue ? queue_at(n->queue - m.queue) : NULL),

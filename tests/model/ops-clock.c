@@ -38,8 +38,8 @@ static void replace_storage(const struct step *s, struct sched_clock *clock)
 	free_clock(CLOCK(s));
 	CLOCK(s) = clock;
 	EACH_NODE(n)
-	if (!n->pending && n->queue && n->queue->clock == M_CLOCK(s))
-		n->queue_gone = true;
+		if (!n->pending && n->queue && n->queue->clock == M_CLOCK(s))
+			n->queue_gone = true;
 }
 
 void do_free_clock(const struct step *s)
@@ -122,9 +122,9 @@ static struct range mark_range(const struct step *s)
 	bool all = s->other % 48 == 47;
 
 	EACH_NODE(n)
-	n->marked = all;
+		n->marked = all;
 	EACH_NESTED(c)
-	c->marked = all;
+		c->marked = all;
 	for (int i = 0; i < OWNERS; i++)
 		m.owner[i].marked = all;
 	if (all)
@@ -143,16 +143,15 @@ void do_cancel_range(const struct step *s)
 	size_t count = 0;
 
 	EACH_NODE(n)
-	if (n->pending && (whole_loop ? n->queue->clock != NULL : n->queue == M_QUEUE(s)) &&
-	    (n->marked || (n->owner && n->owner->marked)))
-		count += m_cancel(n);
+		if (n->pending && (whole_loop ? n->queue->clock != NULL : n->queue == M_QUEUE(s)) &&
+		    (n->marked || (n->owner && n->owner->marked)))
+			count += m_cancel(n);
 	if (!whole_loop) {
 		SAME(sched_queue_uses_range(QUEUE(s), range.start, range.size), count > 0);
 		SAME(sched_queue_cancel_range(QUEUE(s), range.start, range.size), count);
 		return;
 	}
-	EACH_NESTED(c)
-	{
+	EACH_NESTED(c) {
 		if (c->marked && c->parent) {
 			detaches = true;
 			count += m_clock_fini(c);

@@ -108,9 +108,6 @@ void do_source_moves(const struct step *s)
 	wide base = *time == BAD || s->other % 2 ? m_now(&m.queue[id]) : *time;
 	int64_t next = s->x == BAD ? BAD : clamp(s->other % 7 ? base + s->x : base - s->x);
 
-	/* The model knows one time for each clock, which holds through a pass of the loop. */
-	if (id == ALONE && m.sourced && m_loop_busy())
-		return;
 	if (next < *time)
 		have_source_read(id);
 	*time = next;

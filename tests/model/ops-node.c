@@ -206,9 +206,9 @@ void do_owner_dies(const struct step *s)
 static void rebind_idle_nodes(const struct step *s, bool keep)
 {
 	EACH_NODE(n)
-	if (n->owner == M_OWNER(s) && !n->pending)
-		SAME(sched_node_set_owner(w.node[n - m.node], keep ? OWNER(s) : NULL),
-		     m_set_owner(n, keep ? n->owner : NULL));
+		if (n->owner == M_OWNER(s) && !n->pending)
+			SAME(sched_node_set_owner(w.node[n - m.node], keep ? OWNER(s) : NULL),
+			     m_set_owner(n, keep ? n->owner : NULL));
 }
 
 void do_free_owner(const struct step *s)

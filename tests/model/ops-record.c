@@ -94,8 +94,9 @@ static bool may_load_node(const struct m_node *saved_node, const struct step *s)
 	if (M_NODE(s)->silent && (saved_node->period || saved_node->each_tick))
 		return false;
 	EACH_NODE(n)
-	if (n != M_NODE(s) && n->pending && n->queue->runner == r && n->seq == saved_node->seq)
-		return false;
+		if (n != M_NODE(s) && n->pending && n->queue->runner == r &&
+		    n->seq == saved_node->seq)
+			return false;
 	return saved_node->seq < r->seq;
 }
 
@@ -134,10 +135,11 @@ static int save_world(struct item *item)
 			item[count++] =
 				(struct item){ .kind = CLOCK_RECORD, .which.queue = ALONE + 2 * i };
 	EACH_NODE(n)
-	item[count++] =
-		(struct item){ .kind = NODE_RECORD,
-			       .which = { .node = (int)(n - m.node),
-					  .queue = n->pending ? (int)(n->queue - m.queue) : 0 } };
+		item[count++] = (struct item){
+			.kind = NODE_RECORD,
+			.which = { .node = (int)(n - m.node),
+				   .queue = n->pending ? (int)(n->queue - m.queue) : 0 }
+		};
 	for (int i = 0; i < count; i++)
 		save(&item[i].slot, item[i].kind, &item[i].which);
 	return count;

@@ -16,7 +16,7 @@ enum place {
 	TOP,	/* outside any callback */
 	INSIDE, /* in the next callback, if one comes before the next step at the top */
 	LAST,	/* the same, and then that callback returns */
-	HABIT,	/* in every later callback of the node `other` */
+	HABIT,	/* is all that the node `other` does in its later callbacks */
 	PLACES
 };
 
