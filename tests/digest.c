@@ -1,0 +1,236 @@
+/* Digests: what must show in one, and what must not. */
+#include "stage.h"
+
+static void expect_distinct(const uint64_t *digests, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < i; j++)
+			if (digests[i] == digests[j])
+				ck_abort_msg("states %zu and %zu have the same digest", j, i);
+}
+
+/* Each differs from some other in one respect alone. */
+static const struct variant {
+	const char *fn_name;
+	sched_time start, first, remaining, period;
+	uint32_t runs, cap, pauses;
+	enum sched_policy policy;
+	bool paused;
+} variants[] = {
+	{ .remaining = 0 },
+	{ .remaining = 1 },
+	{ .start = -1, .remaining = 1 },
+	{ .first = 1 },
+	{ .period = 1 },
+	{ .period = 2 },
+	{ .period = 1, .runs = 2 },
+	{ .period = 1, .runs = 3 },
+	{ .cap = 1 },
+	{ .policy = SCHED_LATE_RESTART },
+	{ .paused = true },
+	{ .pauses = 1 },
+	{ .pauses = 2 },
+	{ .fn_name = "ab" },
+	{ .fn_name = "ac" },
+	{ .fn_name = "ba" },
+};
+
+static uint64_t digest_of(const struct variant *v)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(v->start);
+	struct sched_owner owner = SCHED_OWNER_INIT(NULL);
+	struct sched_node node;
+
+	sched_node_init_named(&node, NULL, v->fn_name);
+	sched_node_set_policy(&node, v->policy);
+	sched_node_set_catch_up_cap(&node, v->cap);
+	if (v->runs)
+		sched_node_repeat(&node, &queue, v->first, v->period, v->runs);
+	else if (v->period)
+		sched_node_every(&node, &queue, v->first, v->period);
+	else
+		sched_node_after(&node, &queue, v->first);
+	sched_node_set_remaining(&node, v->remaining);
+	if (v->paused)
+		sched_node_pause(&node);
+	sched_node_set_owner(&node, &owner);
+	for (uint32_t i = 0; i < v->pauses; i++)
+		sched_owner_pause(&owner);
+	return sched_queue_digest(&queue);
+}
+
+TEST(every_part_of_a_node_shows)
+{
+	uint64_t digests[STAGE_COUNT(variants)];
+
+	for (size_t i = 0; i < STAGE_COUNT(variants); i++)
+		digests[i] = digest_of(&variants[i]);
+	expect_distinct(digests, STAGE_COUNT(digests));
+}
+
+TEST(every_change_to_a_loop_shows)
+{
+	struct sched_loop loop = SCHED_LOOP_INIT(loop);
+	struct sched_node node = SCHED_NODE_INIT(NULL);
+	struct sched_clock clock, twin;
+	uint64_t digests[16], *next = digests;
+
+#define after(change) ((change), *next++ = sched_loop_digest(&loop))
+	after(sched_loop_set_step(&loop, SCHED_MS));
+	after(sched_loop_set_step(&loop, 2 * SCHED_MS));
+	after(sched_clock_init(&clock, &loop.game));
+	after(sched_clock_init(&twin, &loop.game));
+	after(sched_clock_set_parent(&twin, &clock));
+	after(sched_clock_set_scale(&clock, 2));
+	after(sched_clock_set_scale(&clock, 2.0 / 3));
+	after(sched_clock_pause(&clock));
+	after(sched_node_after(&node, &twin.update, SCHED_SECOND));
+	after(sched_node_after(&node, &twin.fixed, SCHED_SECOND));
+	after(sched_node_after(&node, &loop.real.fixed, SCHED_SECOND));
+	after(sched_loop_advance(&loop, 2 * SCHED_MS));
+	after(sched_loop_run(&loop, SCHED_UPDATE));
+	after(sched_loop_run(&loop, SCHED_FIXED));
+	after(sched_loop_set_enabled(&loop, false));
+#undef after
+	expect_distinct(digests, (size_t)(next - digests));
+}
+
+/* A third of a flick or two thirds: the time is 0 either way. */
+static uint64_t with_thirds(bool nested, sched_time thirds)
+{
+	struct sched_loop loop = SCHED_LOOP_INIT(loop);
+	struct sched_clock child, *clock = nested ? &child : &loop.game;
+
+	sched_clock_init(&child, &loop.game);
+	sched_clock_set_scale(clock, 1.0 / 3);
+	sched_loop_set_frame_cap(&loop, thirds); /* so that real time is the same either way */
+	sched_loop_frame(&loop, 2);
+	ck_assert_int_eq(sched_clock_now(clock), 0);
+	return nested ? sched_clock_digest(clock) : sched_loop_digest(&loop);
+}
+
+TEST(part_of_a_flick_shows)
+{
+	ck_assert_uint_ne(with_thirds(true, 1), with_thirds(true, 2));
+	ck_assert_uint_ne(with_thirds(false, 1), with_thirds(false, 2));
+}
+
+static uint64_t armed_in_order(const size_t order[3], bool tie)
+{
+	static const char *const names[] = { "a", "b", "c" };
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	struct sched_node nodes[3];
+
+	for (size_t i = 0; i < 3; i++) {
+		sched_node_init_named(&nodes[i], NULL, names[order[i]]);
+		sched_node_after(&nodes[i], &queue, tie ? 1 : (sched_time)order[i]);
+	}
+	return sched_queue_digest(&queue);
+}
+
+TEST(arming_order_shows_only_among_ties)
+{
+	static const size_t forward[] = { 0, 1, 2 }, swapped[] = { 1, 0, 2 };
+
+	ck_assert_uint_eq(armed_in_order(forward, false), armed_in_order(swapped, false));
+	ck_assert_uint_ne(armed_in_order(forward, true), armed_in_order(swapped, true));
+}
+
+TEST(the_shape_of_the_tree_does_not_show)
+{
+	static struct sched_node nodes[100];
+	uint64_t first = 0;
+	size_t order[100];
+
+	for (uint32_t seed = 0; seed < 10; seed++) {
+		struct sched_queue queue = SCHED_QUEUE_INIT(0);
+
+		stage_shuffle(order, 100, seed);
+		for (size_t i = 0; i < 100; i++)
+			sched_node_after(&nodes[i], &queue, (sched_time)order[i] / 2);
+		first = seed ? first : sched_queue_digest(&queue);
+		ck_assert_uint_eq(sched_queue_digest(&queue), first);
+		sched_queue_clear(&queue);
+	}
+}
+
+TEST(ticks_to_come_show_and_ticks_gone_by_do_not)
+{
+	struct sched_queue young = SCHED_QUEUE_INIT(0), old = SCHED_QUEUE_INIT(0);
+	struct sched_node nodes[2];
+
+	stage_nodes(nodes, "ab");
+	sched_queue_tick(&old, 0);
+	sched_node_after_ticks(&nodes[0], &young, 3);
+	sched_node_after_ticks(&nodes[1], &old, 3);
+	ck_assert_uint_eq(sched_queue_digest(&young), sched_queue_digest(&old));
+	sched_queue_tick(&old, 0);
+	ck_assert_uint_ne(sched_queue_digest(&young), sched_queue_digest(&old));
+}
+
+TEST(peers_agree_on_game_time_whatever_their_real_time)
+{
+	static struct stage_world a, b;
+	struct sched_node menu = SCHED_NODE_INIT(NULL);
+
+	stage_populate(&a);
+	stage_populate(&b);
+	sched_clock_set_name(&b.cast.clock[0], "zone");
+	sched_loop_reset_stats(&b.loop);
+	ck_assert_uint_eq(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
+	sched_node_every(&menu, &b.loop.real.update, 1, SCHED_MS);
+	sched_loop_frame(&a.loop, 50 * SCHED_MS);
+	sched_loop_frame(&b.loop, 50 * SCHED_MS);
+	ck_assert_uint_ne(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
+	ck_assert_uint_eq(sched_clock_digest(&a.loop.game), sched_clock_digest(&b.loop.game));
+}
+
+TEST(the_frames_part_of_a_flick_does_not_show_in_a_fixed_step)
+{
+	uint64_t digests[2];
+
+	for (int extra = 0; extra < 2; extra++) {
+		struct sched_loop loop = SCHED_LOOP_INIT(loop);
+
+		sched_clock_set_scale(&loop.game, 1.0 / 3);
+		sched_loop_advance(&loop, SCHED_SECOND / 20 + extra);
+		sched_loop_run(&loop, SCHED_FIXED);
+		digests[extra] = sched_clock_digest(&loop.game);
+	}
+	ck_assert_uint_eq(digests[0], digests[1]);
+}
+
+static uint64_t with_siblings(double first, double second)
+{
+	struct sched_loop loop = SCHED_LOOP_INIT(loop);
+	struct sched_clock clocks[2];
+
+	sched_clock_init(&clocks[0], &loop.game);
+	sched_clock_init(&clocks[1], &loop.game);
+	sched_clock_set_scale(&clocks[0], first);
+	sched_clock_set_scale(&clocks[1], second);
+	return sched_loop_digest(&loop);
+}
+
+TEST(every_sibling_shows_and_their_order_does_not)
+{
+	ck_assert_uint_eq(with_siblings(2, 3), with_siblings(3, 2));
+	ck_assert_uint_ne(with_siblings(2, 3), with_siblings(2, 4));
+	ck_assert_uint_ne(with_siblings(2, 3), with_siblings(4, 3));
+}
+
+TEST(a_detached_clock_has_a_digest_and_null_has_none)
+{
+	struct sched_loop loop = SCHED_LOOP_INIT(loop);
+	struct sched_clock clock;
+	uint64_t attached;
+
+	sched_clock_init(&clock, &loop.game);
+	sched_loop_frame(&loop, 5);
+	attached = sched_clock_digest(&clock);
+	sched_clock_fini(&clock);
+	ck_assert_uint_eq(sched_clock_digest(&clock), attached);
+	ck_assert_uint_eq(sched_queue_digest(NULL), 0);
+	ck_assert_uint_eq(sched_clock_digest(NULL), 0);
+	ck_assert_uint_eq(sched_loop_digest(NULL), 0);
+}

@@ -1,0 +1,242 @@
+/* Records and calls that are refused.  record_try() proves that each refusal changed nothing. */
+#include "records.h"
+
+static int try_record(char kind, const struct record *record, size_t size)
+{
+	struct record_objects o;
+
+	record_objects_init(&o);
+	if (kind == 'N')
+		sched_node_after(&o.node, &o.queue, 1);
+	return record_try(&o, kind, record->bytes, size);
+}
+
+TEST(every_truncation_is_short_and_trailing_bytes_are_ignored)
+{
+	for (const char *kind = RECORD_KINDS; *kind; kind++) {
+		struct record record = record_sample(*kind);
+
+		for (size_t size = 0; size < record.size; size++)
+			if (try_record(*kind, &record, size) != -EMSGSIZE)
+				ck_abort_msg("kind %c cut to %zu bytes", *kind, size);
+		ck_assert_int_eq(try_record(*kind, &record, record.size), record.size);
+		ck_assert_int_eq(try_record(*kind, &record, record.size + 1), record.size);
+	}
+}
+
+TEST(every_flipped_bit_is_damage)
+{
+	for (const char *kind = RECORD_KINDS; *kind; kind++) {
+		const struct record good = record_sample(*kind);
+
+		for (size_t bit = 0; bit < 8 * good.size; bit++) {
+			struct record record = good;
+
+			record.bytes[bit / 8] ^= 1 << bit % 8;
+			if (try_record(*kind, &record, record.size) != -EBADMSG)
+				ck_abort_msg("kind %c with bit %zu flipped", *kind, bit);
+		}
+	}
+}
+
+TEST(another_kind_is_told_apart)
+{
+	for (const char *kind = RECORD_KINDS; *kind; kind++) {
+		struct record record = record_sample(*kind);
+
+		for (const char *other = RECORD_KINDS; *other; other++)
+			if (*other != *kind)
+				ck_assert_int_eq(try_record(*other, &record, record.size), -ENOMSG);
+	}
+}
+
+static int try_envelope(char kind, size_t size, size_t offset, uint8_t value)
+{
+	struct record record = record_sample(kind);
+
+	record.size = size ? size : record.size;
+	record_patch(&record, 4, 2, record.size | (record.size ^ 0xff) << 8);
+	record_patch(&record, offset, 1, value);
+	return try_record(kind, &record, record.size);
+}
+
+TEST(a_good_checksum_does_not_excuse_a_bad_header)
+{
+	for (const char *kind = RECORD_KINDS; *kind; kind++) {
+		size_t size = record_sample(*kind).size;
+
+		ck_assert_int_eq(try_envelope(*kind, 0, 0, 'g'), -EBADMSG);
+		ck_assert_int_eq(try_envelope(*kind, 0, 1, 's'), -EBADMSG);
+		ck_assert_int_eq(try_envelope(*kind, 0, 5, 0), -EBADMSG);
+		ck_assert_int_eq(try_envelope(*kind, 0, 3, 0), -EDOM);
+		ck_assert_int_eq(try_envelope(*kind, 0, 3, 1), size);
+		ck_assert_int_eq(try_envelope(*kind, 0, 3, 2), -ENOTSUP);
+		ck_assert_int_eq(try_envelope(*kind, SCHED_RECORD_MAX, 3, 2), -ENOTSUP);
+		ck_assert_int_eq(try_envelope(*kind, size - 1, 3, 1), -EDOM);
+		ck_assert_int_eq(try_envelope(*kind, size + 1, 3, 1), -EDOM);
+		ck_assert_int_eq(try_envelope(*kind, 10, 3, 2), -ENOTSUP);
+	}
+}
+
+TEST(a_header_alone_is_judged_when_it_is_whole)
+{
+	const struct record tiny = { { 'G', 'S', 'N', 1, 9, 9 ^ 0xff }, 6 };
+
+	ck_assert_int_eq(try_record('N', &tiny, 5), -EMSGSIZE);
+	ck_assert_int_eq(try_record('N', &tiny, 6), -EBADMSG);
+}
+
+TEST(a_small_buffer_is_left_untouched)
+{
+	static const uint8_t zeros[SCHED_RECORD_MAX];
+	struct record_objects o;
+
+	record_objects_init(&o);
+	for (const char *kind = RECORD_KINDS; *kind; kind++) {
+		uint8_t buf[SCHED_RECORD_MAX] = { 0 };
+		size_t size = record_sample(*kind).size;
+
+		ck_assert_int_eq(record_save(&o, *kind, buf, 0), -ENOBUFS);
+		ck_assert_int_eq(record_save(&o, *kind, buf, size - 1), -ENOBUFS);
+		ck_assert_mem_eq(buf, zeros, sizeof(buf));
+		ck_assert_int_eq(record_save(&o, *kind, buf, size), size);
+		ck_assert_mem_eq(buf + size, zeros, sizeof(buf) - size);
+		ck_assert_int_eq(record_save(&o, *kind, NULL, size), -EINVAL);
+		ck_assert_int_eq(record_load(&o, *kind, NULL, size), -EINVAL);
+	}
+}
+
+TEST(objects_without_a_record_are_refused)
+{
+	struct record_objects o;
+	uint8_t buf[SCHED_RECORD_MAX] = { 0 };
+	struct sched_clock *clocks[] = { NULL, &o.loop.game, &o.loop.real, &o.clock };
+	struct sched_queue *queues[] = { NULL, &o.loop.game.update, &o.clock.fixed };
+
+	record_objects_init(&o);
+	sched_clock_fini(&o.clock);
+	for (size_t i = 0; i < STAGE_COUNT(clocks); i++) {
+		ck_assert_int_eq(sched_clock_save(clocks[i], buf, sizeof(buf)), -EINVAL);
+		ck_assert_int_eq(sched_clock_load(clocks[i], buf, sizeof(buf)), -EINVAL);
+	}
+	for (size_t i = 0; i < STAGE_COUNT(queues); i++) {
+		ck_assert_int_eq(sched_queue_save(queues[i], buf, sizeof(buf)), -EINVAL);
+		ck_assert_int_eq(sched_queue_load(queues[i], buf, sizeof(buf)), -EINVAL);
+	}
+	ck_assert_int_eq(sched_node_save(NULL, buf, sizeof(buf)), -EINVAL);
+	ck_assert_int_eq(sched_node_load(NULL, &o.queue, buf, sizeof(buf)), -EINVAL);
+	ck_assert_int_eq(sched_owner_save(NULL, buf, sizeof(buf)), -EINVAL);
+	ck_assert_int_eq(sched_owner_load(NULL, buf, sizeof(buf)), -EINVAL);
+	ck_assert_int_eq(sched_loop_save(NULL, buf, sizeof(buf)), -EINVAL);
+	ck_assert_int_eq(sched_loop_load(NULL, buf, sizeof(buf)), -EINVAL);
+}
+
+TEST(a_pending_record_needs_a_usable_queue_of_its_phase)
+{
+	struct record_objects o;
+	struct record update = record_sample('N'), fixed;
+
+	record_objects_init(&o);
+	sched_node_after(&o.node, &o.loop.game.fixed, 1);
+	fixed.size = (size_t)sched_node_save(&o.node, fixed.bytes, sizeof(fixed.bytes));
+	sched_clock_fini(&o.clock);
+	ck_assert_int_eq(record_try(&o, 'N', fixed.bytes, fixed.size), -EINVAL);
+	ck_assert_int_eq(sched_node_load(&o.node, &o.loop.real.fixed, update.bytes, update.size),
+			 -EINVAL);
+	ck_assert_int_eq(sched_node_load(&o.node, &o.clock.update, update.bytes, update.size),
+			 -EINVAL);
+	ck_assert_int_eq(sched_node_load(&o.node, NULL, update.bytes, update.size), -EINVAL);
+	ck_assert_int_eq(sched_node_end(&o.node), 1);
+}
+
+TEST(byte_copies_are_neither_saved_nor_loaded)
+{
+	struct record_objects o, copy;
+	struct record node = record_sample('N');
+
+	record_objects_init(&o);
+	sched_owner_after(&o.owner, &o.node, &o.queue, 1);
+	memcpy(&copy, &o, sizeof(o));
+	ck_assert_int_lt(sched_node_load(&o.node, &copy.clock.update, node.bytes, node.size), 0);
+	ck_assert_mem_eq(&copy, &o, sizeof(o));
+	for (const char *kind = "NOC"; *kind; kind++) {
+		struct record record = record_sample(*kind);
+
+		ck_assert_int_eq(record_try(&copy, *kind, record.bytes, record.size), -EFAULT);
+		ck_assert_int_eq(record_save(&copy, *kind, record.bytes, record.size), -EFAULT);
+	}
+}
+
+static void expect_not_empty(struct record_objects *o, const char *kinds)
+{
+	for (; *kinds; kinds++) {
+		struct record record = record_sample(*kinds);
+
+		ck_assert_int_eq(record_try(o, *kinds, record.bytes, record.size), -ENOTEMPTY);
+		ck_assert_int_eq(record_try(o, *kinds, record.bytes, 1), -EMSGSIZE);
+	}
+}
+
+TEST(a_container_with_pending_nodes_is_refused)
+{
+	struct record_objects o;
+
+	record_objects_init(&o);
+	sched_owner_after(&o.owner, &o.node, &o.queue, 1);
+	expect_not_empty(&o, "OQ");
+	sched_node_after(&o.node, &o.clock.update, 1);
+	expect_not_empty(&o, "CL");
+	sched_node_after(&o.node, &o.clock.fixed, 1);
+	expect_not_empty(&o, "CL");
+}
+
+static void expect_busy(struct record_objects *o, const char *kinds)
+{
+	for (; *kinds; kinds++) {
+		struct record record = record_sample(*kinds);
+
+		ck_assert_int_eq(record_try(o, *kinds, record.bytes, record.size), -EBUSY);
+		ck_assert_int_eq(record_try(o, *kinds, record.bytes, 1), -EBUSY);
+	}
+}
+
+static void load_in_tick(void *o)
+{
+	expect_busy(o, "NQ");
+}
+
+TEST(a_load_in_a_tick_is_refused)
+{
+	struct record_objects o;
+	struct sched_node held;
+
+	record_objects_init(&o);
+	stage_during_cut(&o.queue, &held, load_in_tick, &o);
+}
+
+static void load_in_frame(void *context)
+{
+	struct record_objects *o = context;
+	struct sched_queue *queues[] = { &o->clock.update, &o->loop.real.fixed };
+	struct record record = record_sample('N');
+	struct sched_node idle = SCHED_NODE_INIT(NULL);
+
+	for (size_t i = 0; i < STAGE_COUNT(queues); i++) {
+		ck_assert_int_eq(sched_node_load(&idle, queues[i], record.bytes, record.size),
+				 -EBUSY);
+		sched_owner_after(&o->owner, &o->node, queues[i], SCHED_SECOND);
+		expect_busy(o, "NOCL");
+		sched_node_cancel(&o->node);
+	}
+	/* A queue outside the loop is not in a tick. */
+	ck_assert_int_eq(record_load(o, 'N', record.bytes, record.size), record.size);
+}
+
+TEST(a_load_in_either_phase_of_a_frame_is_refused)
+{
+	struct record_objects o;
+
+	record_objects_init(&o);
+	stage_during_frame(&o.loop, &o.loop.game.update, load_in_frame, &o);
+	stage_during_frame(&o.loop, &o.loop.game.fixed, load_in_frame, &o);
+}
