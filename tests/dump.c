@@ -1,0 +1,316 @@
+/* Dumps: the exact text of each format, the summary, and errors. */
+#define _POSIX_C_SOURCE 200809L
+#include "stage.h"
+
+#include <stdio.h>
+
+static struct stage_text text;
+
+static const char *dump_loop(struct sched_loop *loop, enum sched_format format)
+{
+	text = (struct stage_text){ .size = 0 };
+	stage_ok(sched_loop_dump(loop, format, stage_write, &text));
+	return text.bytes;
+}
+
+static const char *dump_queue(struct sched_queue *queue, enum sched_format format)
+{
+	text = (struct stage_text){ .size = 0 };
+	stage_ok(sched_queue_dump(queue, format, stage_write, &text));
+	return text.bytes;
+}
+
+#define expect_text(dump, part)                                                                    \
+	ck_assert_msg(strstr(dump, part), "no '%s' in\n%s", part, text.bytes)
+
+struct scene {
+	struct sched_loop loop;
+	struct sched_clock ice, under;
+	struct sched_owner orc;
+	struct sched_node node[9];
+};
+
+static void set_up(struct scene *s)
+{
+	struct sched_node *node = s->node;
+
+	sched_loop_init(&s->loop);
+	sched_clock_init(&s->ice, &s->loop.game);
+	sched_clock_init(&s->under, &s->ice);
+	sched_clock_set_name(&s->under, "frozen");
+	sched_clock_pause(&s->ice);
+	sched_owner_init(&s->orc, NULL);
+	sched_owner_set_name(&s->orc, "orc");
+	sched_owner_pause(&s->orc);
+	sched_loop_frame(&s->loop, 250 * SCHED_MS);
+	for (size_t i = 0; i < STAGE_COUNT(s->node); i++)
+		sched_node_init_named(&node[i], NULL, i % 3 ? "think" : "burn");
+	sched_node_set_name(&node[0], "torch");
+	sched_node_after(&node[0], &s->loop.real.update, 1500 * SCHED_MS);
+	sched_node_every(&node[1], &s->loop.game.fixed, SCHED_MS, SCHED_SECOND / 3);
+	sched_node_after_ticks(&node[2], &s->loop.game.update, 12);
+	sched_node_after(&node[3], &s->loop.game.update, SCHED_NEVER);
+	sched_owner_after(&s->orc, &node[4], &s->loop.game.update, SCHED_SECOND);
+	sched_node_every(&node[5], &s->loop.game.update, 2 * SCHED_SECOND, SCHED_NEVER);
+	sched_node_pause(&node[5]);
+	sched_node_each_tick(&node[6], &s->under.fixed);
+	sched_node_each_tick(&node[7], &s->under.update);
+	sched_node_after(&node[8], &s->under.update, 20 * SCHED_MS);
+}
+
+/* clang-format off */
+static const char table[] =
+"callback  name   owner  clock   phase   state          end       remaining  period    ticks\n"
+"burn      torch  -      real    update  once           1.750000  1.500000   -         -\n"
+"think     -      -      game    fixed   periodic       0.251000  0.001000   0.333333  -\n"
+"think     -      -      game    update  after-ticks    -         -          -         12\n"
+"burn      -      -      game    update  once           never     never      -         -\n"
+"think     -      orc    game    update  owner-paused   -         1.000000   -         -\n"
+"think     -      -      game    update  paused         -         2.000000   never     -\n"
+"burn      -      -      frozen  fixed   clock-stopped  -         -          -         1\n"
+"think     -      -      frozen  update  each-tick      -         -          -         1\n"
+"think     -      -      frozen  update  clock-stopped  0.020000  0.020000   -         -\n"
+"\n"
+"pending  callback\n"
+"      6  think\n"
+"      3  burn\n";
+/* clang-format on */
+
+TEST(a_table_shows_every_state_and_changes_nothing)
+{
+	struct scene s;
+	uint64_t digest;
+
+	set_up(&s);
+	digest = sched_loop_digest(&s.loop);
+	ck_assert_str_eq(dump_loop(&s.loop, SCHED_DUMP_TABLE), table);
+	ck_assert_str_eq(dump_loop(&s.loop, SCHED_DUMP_SUMMARY), strstr(table, "pending"));
+	ck_assert_uint_eq(sched_loop_digest(&s.loop), digest);
+}
+
+TEST(json_counts_in_flicks)
+{
+	struct scene s;
+
+	set_up(&s);
+	sched_node_cancel(&s.node[4]);
+	sched_node_cancel(&s.node[5]);
+	sched_node_every(&s.node[1], &s.loop.game.update, 5, 7);
+	ck_assert_str_eq(
+		dump_queue(&s.loop.game.update, SCHED_DUMP_JSON),
+		"{\"flicks_per_second\":705600000,\"pending\":3,\"nodes\":[\n"
+		"{\"callback\":\"think\",\"name\":null,\"owner\":null,\"clock\":\"game\","
+		"\"phase\":\"update\",\"state\":\"after-ticks\",\"end\":null,\"remaining\":null,"
+		"\"period\":null,\"ticks\":12},\n"
+		"{\"callback\":\"think\",\"name\":null,\"owner\":null,\"clock\":\"game\","
+		"\"phase\":\"update\",\"state\":\"periodic\",\"end\":176400005,\"remaining\":5,"
+		"\"period\":7,\"ticks\":null},\n"
+		"{\"callback\":\"burn\",\"name\":null,\"owner\":null,\"clock\":\"game\","
+		"\"phase\":\"update\",\"state\":\"once\",\"end\":null,\"remaining\":null,"
+		"\"period\":null,\"ticks\":null}],\"summary\":[\n"
+		"{\"count\":2,\"callback\":\"think\"},\n{\"count\":1,\"callback\":\"burn\"}]}\n");
+}
+
+TEST(nothing_pending_is_still_a_dump)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+
+	ck_assert_str_eq(
+		dump_queue(&queue, SCHED_DUMP_TABLE),
+		"callback  name  owner  clock  phase  state  end  remaining  period  ticks\n"
+		"\npending  callback\n");
+	ck_assert_str_eq(
+		dump_queue(&queue, SCHED_DUMP_JSON),
+		"{\"flicks_per_second\":705600000,\"pending\":0,\"nodes\":[],\"summary\":[]}\n");
+}
+
+TEST(times_at_the_extremes)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	struct sched_node node = SCHED_NODE_INIT(NULL);
+
+	sched_node_at(&node, &queue, -SCHED_MS / 2);
+	expect_text(dump_queue(&queue, SCHED_DUMP_TABLE),
+		    "NULL      -     -      -      update  once   -0.000500  0.000000 ");
+	sched_node_at(&node, &queue, -INT64_MAX);
+	expect_text(dump_queue(&queue, SCHED_DUMP_JSON), "\"end\":-9223372036854775807,");
+	sched_node_at(&node, &queue, SCHED_NEVER - 1);
+	expect_text(dump_queue(&queue, SCHED_DUMP_TABLE), " 13071672387.832732 ");
+}
+
+TEST(what_has_no_name_shows_its_address)
+{
+	struct scene s;
+	char part[160];
+
+	set_up(&s);
+	sched_owner_set_name(&s.orc, NULL);
+	sched_node_cancel(&s.node[0]);
+	(sched_node_init)(&s.node[0], stage_note);
+	sched_owner_after(&s.orc, &s.node[0], &s.ice.update, 1);
+	snprintf(part, sizeof(part),
+		 "{\"callback\":\"%#jx\",\"name\":null,\"owner\":\"%#jx\",\"clock\":\"%#jx\",",
+		 (uintmax_t)(uintptr_t)stage_note, (uintmax_t)(uintptr_t)&s.orc,
+		 (uintmax_t)(uintptr_t)&s.ice);
+	expect_text(dump_loop(&s.loop, SCHED_DUMP_JSON), part);
+	snprintf(part, sizeof(part), "\n      1  %#jx\n", (uintmax_t)(uintptr_t)stage_note);
+	expect_text(dump_loop(&s.loop, SCHED_DUMP_SUMMARY), part);
+}
+
+enum { CROWD = 600 };
+
+/* Callback i of so many has 1 + i * 7 % 5 nodes.  They are armed in a scrambled order. */
+static void expect_summary(size_t callbacks)
+{
+	static struct sched_node nodes[CROWD];
+	static char names[100][4], expected[2048];
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	size_t order[100], total = 0, shown = 0;
+	char *at = expected + sprintf(expected, "pending  callback\n");
+
+	stage_shuffle(order, callbacks, 7);
+	for (size_t i = 0; i < callbacks; i++) {
+		sprintf(names[order[i]], "%c%c", '0' + (int)order[i] / 10,
+			'0' + (int)order[i] % 10);
+		for (size_t n = 0; n < 1 + order[i] * 7 % 5; n++, total++) {
+			sched_node_init_named(&nodes[total], NULL, names[order[i]]);
+			sched_node_after(&nodes[total], &queue, (sched_time)n);
+		}
+	}
+	for (size_t count = 5; count; count--) {
+		for (size_t i = 0; i < callbacks; i++) {
+			if (1 + i * 7 % 5 != count || shown++ >= 32)
+				continue;
+			at += sprintf(at, "%7zu  %s\n", count, names[i]);
+			total -= count;
+		}
+	}
+	if (total)
+		sprintf(at, "%7zu  (others)\n", total);
+	ck_assert_str_eq(dump_queue(&queue, SCHED_DUMP_SUMMARY), expected);
+	if (callbacks == 33)
+		expect_text(dump_queue(&queue, SCHED_DUMP_JSON),
+			    "},\n{\"count\":1,\"callback\":\"(others)\"}]}\n");
+}
+
+TEST(a_summary_shows_the_32_commonest_callbacks)
+{
+	static const size_t sizes[] = { 1, 31, 32, 33, 64, 65, 100 };
+
+	for (size_t i = 0; i < STAGE_COUNT(sizes); i++)
+		expect_summary(sizes[i]);
+}
+
+TEST(callbacks_are_told_apart_by_text_and_then_by_address)
+{
+	static const char copy[] = "ab";
+	static const char *const names[] = { "\xc3\xa9", "ab", "a", copy, NULL, "ab", "abc", NULL };
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	struct sched_node nodes[STAGE_COUNT(names)];
+
+	for (size_t i = 0; i < STAGE_COUNT(names); i++) {
+		sched_node_init_named(&nodes[i], i == 5 ? stage_note : NULL, names[i]);
+		sched_node_after(&nodes[i], &queue, 1);
+	}
+	ck_assert_str_eq(dump_queue(&queue, SCHED_DUMP_SUMMARY),
+			 "pending  callback\n      2  -\n      2  ab\n      1  a\n      1  ab\n"
+			 "      1  abc\n      1  \xc3\xa9\n");
+}
+
+TEST(counts_line_up_on_the_right)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	struct sched_node nodes[19];
+
+	for (size_t i = 0; i < 19; i++) {
+		sched_node_init_named(&nodes[i], NULL, i < 9 ? "nine" : "ten");
+		sched_node_after(&nodes[i], &queue, 1);
+	}
+	expect_text(dump_queue(&queue, SCHED_DUMP_SUMMARY), "\n     10  ten\n      9  nine\n");
+}
+
+static void dump_held(void *queue)
+{
+	expect_text(dump_queue(queue, SCHED_DUMP_SUMMARY), "      1  spin\n");
+}
+
+TEST(a_dump_in_a_callback_shows_a_node_set_aside)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	struct sched_node held;
+
+	stage_during_cut(&queue, &held, dump_held, &queue);
+}
+
+TEST(a_write_error_ends_the_output_and_is_returned)
+{
+	struct scene s;
+
+	set_up(&s);
+	for (enum sched_format format = 0; format <= SCHED_DUMP_JSON; format++) {
+		int calls;
+
+		dump_loop(&s.loop, format);
+		calls = text.calls;
+		ck_assert_int_ge(calls, format == SCHED_DUMP_SUMMARY ? 1 : 4);
+		for (int call = 1; call <= calls; call++) {
+			text = (struct stage_text){ .fail_at = call, .result = -EPIPE };
+			ck_assert_int_eq(sched_loop_dump(&s.loop, format, stage_write, &text),
+					 -EPIPE);
+			ck_assert_int_eq(text.calls, call);
+		}
+		text = (struct stage_text){ .fail_at = 1, .result = 1 };
+		stage_ok(sched_loop_dump(&s.loop, format, stage_write, &text));
+		ck_assert_int_eq(text.calls, calls);
+	}
+}
+
+TEST(bad_arguments_write_nothing)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+
+	text.calls = 0;
+	ck_assert_int_eq(sched_queue_dump(NULL, SCHED_DUMP_JSON, stage_write, &text), -EINVAL);
+	ck_assert_int_eq(sched_loop_dump(NULL, SCHED_DUMP_JSON, stage_write, &text), -EINVAL);
+	ck_assert_int_eq(sched_queue_dump(&queue, SCHED_DUMP_JSON + 1, stage_write, &text),
+			 -EINVAL);
+	ck_assert_int_eq(sched_queue_dump(&queue, SCHED_DUMP_JSON, NULL, &text), -EINVAL);
+	ck_assert_int_eq(text.calls, 0);
+	ck_assert_int_eq(sched_queue_print(&queue, SCHED_DUMP_TABLE, NULL), -EINVAL);
+	ck_assert_int_eq(sched_loop_print(NULL, SCHED_DUMP_TABLE, stderr), -EINVAL);
+	ck_assert_int_eq(sched_write_file(stderr, NULL, 1), -EINVAL);
+}
+
+TEST(a_file_gets_the_same_text)
+{
+	char back[2 * sizeof(table)] = "";
+	FILE *file = tmpfile();
+	struct scene s;
+
+	ck_assert_ptr_nonnull(file);
+	set_up(&s);
+	stage_ok(sched_queue_print(&s.ice.fixed, SCHED_DUMP_SUMMARY, file));
+	stage_ok(sched_loop_print(&s.loop, SCHED_DUMP_TABLE, file));
+	rewind(file);
+	ck_assert_uint_gt(fread(back, 1, sizeof(back) - 1, file), 0);
+	fclose(file);
+	ck_assert_mem_eq(back, "pending  callback\n", 18);
+	ck_assert_str_eq(back + 18, table);
+}
+
+TEST(a_full_file_is_reported_whether_buffered_or_not)
+{
+	struct sched_loop loop = SCHED_LOOP_INIT(loop);
+
+	for (int buffered = 0; buffered < 2; buffered++) {
+		char room[8];
+		FILE *file = fmemopen(room, sizeof(room), "w");
+
+		ck_assert_ptr_nonnull(file);
+		if (!buffered)
+			setvbuf(file, NULL, _IONBF, 0);
+		ck_assert_int_eq(sched_loop_print(&loop, SCHED_DUMP_TABLE, file), -EIO);
+		ck_assert_int_eq(sched_queue_print(&loop.game.fixed, SCHED_DUMP_JSON, file), -EIO);
+		fclose(file);
+	}
+}

@@ -1,0 +1,87 @@
+"""Feeds hostile names to programs/writer.c, and reads its output with a strict JSON parser."""
+import codecs
+import json
+import random
+import subprocess
+import sys
+from collections import Counter
+from typing import Any, NoReturn
+
+
+def same(got: object, wanted: object, what: str) -> None:
+    if got != wanted:
+        sys.exit(f"json: {what}: got {got!r}, wanted {wanted!r}")
+
+
+def refuse(constant: str) -> NoReturn:
+    sys.exit(f"json: {constant} is not JSON")
+
+
+def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    same(len(dict(pairs)), len(pairs), "distinct keys")
+    return dict(pairs)
+
+
+def parse(output: bytes) -> Any:
+    return json.loads(output.decode("utf-8"), parse_constant=refuse, object_pairs_hook=unique)
+
+
+def run(mode: str, names: list[bytes]) -> bytes:
+    return subprocess.run([sys.argv[1], mode], input=b"".join(name + b"\n" for name in names),
+                          stdout=subprocess.PIPE, check=True).stdout
+
+
+def hostile_names() -> list[bytes]:
+    pick = random.Random(1)
+    usable = [byte for byte in range(1, 256) if byte != 10]
+    names = [b"", b'"},{"', b"\\", b"\\u0041", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xc0\xaf"]
+    names += [text.encode() for text in ("\u2028\u202e", "\u65e5" * 300, "\U0001f600", "e\u0301")]
+    names += [bytes([byte]) for byte in usable]
+    names += [bytes(pick.choices(usable[100:], k=40)) for _ in range(100)]
+    return names + [b"leak"] * 5
+
+
+def one_mark_a_byte(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return "\ufffd", error.start + 1
+
+
+def verify_dump(names: list[bytes], texts: list[str]) -> None:
+    same(parse(run("dump", [])),
+         {"flicks_per_second": 705600000, "pending": 0, "nodes": [], "summary": []}, "no nodes")
+    dump = parse(run("dump", names))
+    same((dump["pending"], len(dump["nodes"])), (len(names), len(names)), "pending")
+    rows = {row["end"]: row for row in dump["nodes"]}
+    for end, text in enumerate(texts, 1):
+        same(rows[end], {"callback": text, "name": text, "owner": text, "clock": text,
+                         "phase": "update", "state": "once", "end": end, "remaining": end,
+                         "period": None, "ticks": None}, "a row")
+    same(dump["summary"][0], {"callback": "leak", "count": 5}, "the commonest callback")
+    shown = sum(count for _, count in Counter(names).most_common(32))
+    same(dump["summary"][32:], [{"callback": "(others)", "count": len(names) - shown}], "the rest")
+
+
+def verify_trace(names: list[bytes], texts: list[str]) -> None:
+    metadata, *events = parse(run("trace", names))
+    same(metadata["ph"], "M", "the first event")
+    same([event["ts"] for event in events], [125 * (i + 1) for i in range(len(events))], "times")
+    same(Counter(event.get("cat", "end") for event in events),
+         {"arm": len(names) + 1, "run": len(names) + 3, "end": len(names) + 3, "cancel": 1},
+         "events")
+    slices = [event["name"] if event["ph"] == "B" else None
+              for event in events if event["ph"] in "BE"]
+    same(slices[:6], ["outer", "middle", "inner", None, None, None], "nested runs")
+    same(slices[6:], [part for text in texts for part in (text, None)], "runs")
+    for event, text in zip(events, texts):
+        same(event["args"], {"node": text, "owner": text, "clock": text, "phase": "update"}, "args")
+
+
+def main() -> None:
+    codecs.register_error("bytewise", one_mark_a_byte)
+    names = hostile_names()
+    texts = [name.decode("utf-8", "bytewise") for name in names]
+    verify_dump(names, texts)
+    verify_trace(names, texts)
+
+
+main()

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Sourced by the script tests that build something from tests/programs.
+set -euo pipefail
+
+programs=${top_srcdir:?}/tests/programs
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+read -ra cc <<< "${CC:?}"
+read -ra libs <<< "${SCHED_LIBS:?}"
+
+fail() {
+	echo "${0##*/}: $*" >&2
+	exit 1
+}
+
+need() {
+	command -v "$1" > /dev/null || fail "$1 is needed, and is not installed"
+}
+
+# compile PROGRAM SOURCE [FLAG]...
+compile() {
+	"${cc[@]}" -std=c11 -g -I"$top_srcdir/include" "${@:3}" -o "$scratch/$1" "$programs/$2" \
+		"${libs[@]}" || fail "$2 does not build"
+}
+
+# contains FILE TEXT
+contains() {
+	grep -qF -- "$2" "$1" || fail "no '$2' in: $(cat "$1")"
+}

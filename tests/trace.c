@@ -1,0 +1,164 @@
+/* The trace hook. */
+#include "stage.h"
+
+#include <stdlib.h>
+
+/* Logs "+a" for an arming, "-a" for a cancel, and "(a" and ")" around a run. */
+struct watch {
+	struct sched_tracer tracer;
+	struct stage_text log;
+};
+
+static void log_event(struct sched_tracer *tracer, enum sched_event event,
+		      const struct sched_node *node)
+{
+	struct watch *watch = sched_container_of(tracer, struct watch, tracer);
+
+	ck_assert_int_eq(!node, event == SCHED_EVENT_DONE);
+	if (event == SCHED_EVENT_ARM || event == SCHED_EVENT_CANCEL)
+		ck_assert(sched_node_pending(node));
+	stage_write(&watch->log, &"+-()"[event], 1);
+	if (node)
+		stage_write(&watch->log, sched_node_name(node), 1);
+}
+
+struct scene {
+	struct watch watch;
+	struct sched_loop loop;
+	struct sched_node node[3];
+};
+
+static struct sched_queue *set_up(struct scene *s)
+{
+	s->watch = (struct watch){ .tracer = { log_event } };
+	sched_loop_init(&s->loop);
+	stage_nodes(s->node, "abc");
+	stage_ok(sched_loop_set_tracer(&s->loop, &s->watch.tracer));
+	return &s->loop.game.update;
+}
+
+TEST(every_arming_is_traced_and_a_requeue_is_not)
+{
+	struct scene s;
+	struct sched_queue *queue = set_up(&s);
+	char record[SCHED_RECORD_MAX];
+
+	sched_node_after(&s.node[0], queue, 5);
+	sched_node_at(&s.node[0], queue, 6);
+	sched_node_set_remaining(&s.node[0], 7);
+	sched_node_after_if_earlier(&s.node[0], queue, 8);
+	sched_node_after(&s.node[0], queue, SCHED_BAD_TIME);
+	sched_node_pause(&s.node[0]);
+	sched_node_resume(&s.node[0]);
+	sched_node_every(&s.node[1], queue, 8, SCHED_SECOND);
+	sched_node_each_tick(&s.node[2], &s.loop.real.fixed);
+	sched_node_save(&s.node[1], record, sizeof(record));
+	sched_node_load(&s.node[1], queue, record, sizeof(record));
+	sched_loop_frame(&s.loop, SCHED_SECOND / 60);
+	ck_assert_str_eq(s.watch.log.bytes, "+a+a+a+b+c-b+b(c)(a)(b)");
+}
+
+static bool is_dead(struct sched_owner *owner)
+{
+	return !owner;
+}
+
+TEST(every_way_of_cancelling_is_traced)
+{
+	struct scene s;
+	struct sched_queue *queue = set_up(&s);
+	struct sched_owner dead = SCHED_OWNER_INIT(is_dead);
+
+	sched_node_after(&s.node[0], queue, 1);
+	sched_node_cancel(&s.node[0]);
+	sched_node_cancel(&s.node[0]);
+	sched_owner_after(&dead, &s.node[1], queue, 1);
+	sched_owner_cancel(&dead);
+	sched_node_after(&s.node[2], queue, 1);
+	sched_queue_clear(queue);
+	sched_node_after(&s.node[0], queue, 1);
+	sched_loop_cancel_range(&s.loop, s.node, 1);
+	sched_node_every(&s.node[1], queue, 1, 1);
+	sched_loop_frame(&s.loop, 1);
+	sched_node_after(&s.node[2], queue, 1);
+	sched_loop_fini(&s.loop);
+	ck_assert_str_eq(s.watch.log.bytes, "+a-a+b-b+c-c+a-a+b-b+c-c");
+}
+
+static struct sched_loop *loop_of(const struct sched_node *node)
+{
+	return sched_container_of(sched_node_queue(node), struct sched_loop, game.update);
+}
+
+static void run_next_at_once(struct sched_node *node)
+{
+	sched_schedule(loop_of(node), node + 1, 0);
+}
+
+TEST(an_immediate_run_nests)
+{
+	struct scene s;
+	struct sched_queue *queue = set_up(&s);
+
+	sched_node_init(&s.node[0], run_next_at_once);
+	sched_node_set_name(&s.node[0], "a");
+	sched_node_after(&s.node[0], queue, 0);
+	sched_loop_frame(&s.loop, 0);
+	stage_ok(sched_loop_set_tracer(&s.loop, NULL));
+	sched_schedule(&s.loop, &s.node[1], 0);
+	sched_schedule_fixed(&s.loop, &s.node[1], 0);
+	ck_assert_str_eq(s.watch.log.bytes, "+a(a(b))");
+	stage_expect("bbb");
+}
+
+static void free_node(struct sched_node *node)
+{
+	free(node);
+}
+
+TEST(a_callback_may_free_its_traced_node)
+{
+	struct watch watch = { .tracer = { log_event } };
+	struct sched_queue queue = SCHED_QUEUE_INIT(0);
+	struct sched_node *node = malloc(sizeof(*node));
+
+	stage_ok(sched_queue_set_tracer(&queue, &watch.tracer));
+	sched_node_init(node, free_node);
+	sched_node_set_name(node, "f");
+	sched_node_after(node, &queue, 0);
+	sched_queue_tick(&queue, 0);
+	ck_assert_str_eq(watch.log.bytes, "+f(f)");
+	stage_ok(sched_queue_set_tracer(&queue, NULL));
+}
+
+static void stop_here(struct sched_node *node)
+{
+	sched_loop_set_tracer(loop_of(node), NULL);
+}
+
+TEST(a_tracer_removed_in_a_callback_hears_no_more)
+{
+	struct scene s;
+	struct sched_queue *queue = set_up(&s);
+
+	sched_node_init(&s.node[0], stop_here);
+	sched_node_set_name(&s.node[0], "a");
+	sched_node_after(&s.node[0], queue, 0);
+	sched_loop_frame(&s.loop, 0);
+	ck_assert_str_eq(s.watch.log.bytes, "+a(a");
+}
+
+TEST(a_bad_tracer_is_refused)
+{
+	struct scene s;
+	struct sched_queue *of_clock = set_up(&s), alone = SCHED_QUEUE_INIT(0);
+	struct sched_tracer empty = { NULL };
+
+	ck_assert_int_eq(sched_queue_set_tracer(NULL, &s.watch.tracer), -EINVAL);
+	ck_assert_int_eq(sched_queue_set_tracer(of_clock, &s.watch.tracer), -EINVAL);
+	ck_assert_int_eq(sched_queue_set_tracer(&alone, &empty), -EINVAL);
+	ck_assert_int_eq(sched_loop_set_tracer(NULL, &s.watch.tracer), -EINVAL);
+	ck_assert_int_eq(sched_loop_set_tracer(&s.loop, &empty), -EINVAL);
+	sched_node_after(&s.node[0], of_clock, 0);
+	ck_assert_str_eq(s.watch.log.bytes, "+a");
+}
