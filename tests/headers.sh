@@ -1,0 +1,56 @@
+#!/bin/bash
+# The headers stand alone in C and C++, and their macros accept and refuse what they should.
+# shellcheck source=tests/script.sh
+. "${top_srcdir:?}/tests/script.sh"
+read -ra cxx <<< "${CXX:?}"
+strict=(-I"$top_srcdir/include" -Werror -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wvla
+	-Wconversion -Wcast-qual)
+
+# build STANDARD ARGUMENT...
+build() {
+	if [ "$1" = c11 ]; then
+		"${cc[@]}" -std=c11 -Wstrict-prototypes -Wmissing-prototypes -x c "${@:2}"
+	else
+		"${cxx[@]}" -std="$1" -x c++ "${@:2}"
+	fi
+}
+
+# Each header comes first in a file of its own, twice, and <sched.h> follows it.
+for header in "$top_srcdir"/include/gamesched.h "$top_srcdir"/include/gamesched/*.h; do
+	name=${header#"$top_srcdir"/include/}
+	printf '#include <%s>\n' "$name" "$name" sched.h > "$scratch/${name##*/}.c"
+done
+
+for standard in c11 c++11 c++17; do
+	build $standard "${strict[@]}" -D_GNU_SOURCE -fsyntax-only "$scratch"/*.h.c ||
+		fail "a header does not stand alone as $standard"
+	build $standard "${strict[@]}" -o "$scratch/macros" "$programs/macros.c" -x none "${libs[@]}" ||
+		fail "the macros do not compile as $standard"
+	"$scratch/macros" || fail "the macros misbehave as $standard"
+	build $standard "${strict[@]}" -D_GNU_SOURCE -DSCHED_DEBUG -include sched.h -fsyntax-only \
+		"$programs/macros.c" || fail "the debug aid does not compile as $standard"
+done
+
+# container STANDARD POINTER OUTER MEMBER: without -Werror, so a mere warning is no refusal.
+container() {
+	build "$1" -I"$top_srcdir/include" -fsyntax-only -DPOINTER="$2" -DOUTER="$3" -DMEMBER="$4" \
+		"$programs/container.c" 2> "$scratch/log"
+}
+
+while IFS='|' read -r verdict pointer outer member; do
+	for standard in c11 c++11; do
+		got=refused
+		container $standard "$pointer" "$outer" "$member" && got=accepted
+		[ $got = "$verdict" ] ||
+			fail "$standard $got $pointer * as $member of $outer: $(cat "$scratch/log")"
+	done
+done <<END
+accepted|struct sched_node|struct actor|nodes[1]
+accepted|struct sched_node|const struct actor|node
+accepted|const struct sched_owner|const struct actor|owner
+refused|struct sched_node|struct actor|owner
+refused|struct sched_node|struct actor|health
+refused|struct sched_node|struct actor|nodes
+refused|void|struct actor|node
+refused|const struct sched_node|struct actor|node
+END
