@@ -1,0 +1,240 @@
+"""The gdb command sched-list.  See gamesched-gdb(7).
+
+It only reads memory, so it works on a core file, and it trusts nothing that it reads.  It follows
+the rings and not the trees: a ring holds every node, and needs no recursion.
+"""
+import unicodedata
+from typing import NamedTuple, Optional
+
+import gdb
+
+SECOND = 705600000
+NEVER = 2**63 - 1
+CLOCK_DEPTH = 16
+LONGEST_NAME = 64
+
+# A node's link.place and link.flags, as in nest.h and node.h.
+TIMED, TICKS, PAUSED, HELD = range(4)
+BY_TICKS, REPEATS, OWN_PAUSE = 2, 4, 8
+# The unsorted rings of intake.h.
+BATCH, PARKED = range(2)
+
+TITLES = ["address", "callback", "name", "owner", "state", "end", "period"]
+
+
+class Row(NamedTuple):
+    key: tuple[int, int, int]
+    cells: list[str]
+
+
+def escape(character: str) -> str:
+    if character.isprintable() and character != "\\":
+        try:
+            character.encode(gdb.host_charset())
+            return character
+        except (UnicodeError, LookupError):
+            pass
+    if character == "\\":
+        return "\\\\"
+    return "".join(f"\\x{byte:02x}" for byte in character.encode("utf-8", "surrogateescape"))
+
+
+def text_at(pointer: gdb.Value) -> Optional[str]:
+    """A name, safe for a terminal.  None if there is none, or its memory is gone."""
+    address, raw = int(pointer), b""
+    if not address:
+        return None
+    try:
+        # Byte by byte, since the name may end where the memory does.
+        while len(raw) <= LONGEST_NAME and not raw.endswith(b"\0"):
+            raw += bytes(gdb.selected_inferior().read_memory(address + len(raw), 1))
+    except gdb.MemoryError:
+        return None
+    text = "".join(map(escape, raw[:-1].decode("utf-8", "surrogateescape")))
+    return text if raw.endswith(b"\0") else text + "..."
+
+
+def label(pointer: gdb.Value) -> str:
+    """The name of an owner or a clock, or else its address."""
+    if not pointer:
+        return "-"
+    try:
+        return text_at(pointer["name"]) or hex(int(pointer))
+    except gdb.MemoryError:
+        return hex(int(pointer))
+
+
+def callback_of(node: gdb.Value) -> str:
+    """The symbol says more than the text given to sched_node_init(), which may be a variable."""
+    address = int(node["fn"])
+    symbol = node["fn"].format_string().partition(" <")[2]
+    if symbol:
+        return "".join(map(escape, symbol[:-1]))
+    return text_at(node["fn_name"]) or (hex(address) if address else "-")
+
+
+def seconds(flicks: int) -> str:
+    if flicks == NEVER:
+        return "never"
+    whole, part = divmod(abs(flicks) * 10**6 // SECOND, 10**6)
+    return f"{'-' if flicks < 0 else ''}{whole}.{part:06}"
+
+
+def state_of(place: int, flags: int) -> str:
+    if place == PAUSED:
+        return "paused" if flags & OWN_PAUSE else "owner-paused"
+    if flags & BY_TICKS:
+        return "each-tick" if flags & REPEATS else "after-ticks"
+    return "periodic" if flags & REPEATS else "once"
+
+
+def row_of(node: gdb.Value, place: int) -> Row:
+    link = node["link"]
+    flags, end = int(link["flags"]), int(link["end"])
+    periodic = flags & (REPEATS | BY_TICKS) == REPEATS
+    return Row(({TICKS: 0, PAUSED: 2}.get(place, 1), end, int(link["seq"])), [
+        hex(int(node)),
+        callback_of(node),
+        text_at(node["name"]) or "-",
+        label(node["owner"]),
+        state_of(place, flags),
+        seconds(end) if place in (TIMED, HELD) else "-",
+        seconds(int(node["period"])) if periodic else "-",
+    ])
+
+
+def is_pending(link: gdb.Value) -> bool:
+    """The test of sched_tag_()."""
+    address = int(link)
+    return int(link["self"]) == (address >> 2 ^ address >> 33) & 0xffffffff | 1
+
+
+def follow(link: gdb.Value, step: str, found: dict[int, gdb.Value]) -> Optional[str]:
+    """Adds links to found until one is there already.  Returns any damage that ended the walk."""
+    start = int(link)
+    while int(link) not in found:
+        try:
+            link.dereference().fetch_lazy()
+        except gdb.MemoryError:
+            return f"a link leads to {int(link):#x}, which cannot be read"
+        if not is_pending(link):
+            return f"node {int(link):#x} was freed or overwritten while pending"
+        found[int(link)] = link
+        link = link[step]
+    return None if int(link) == start else f"the links make a cycle at node {int(link):#x}"
+
+
+def links(first: gdb.Value, root: Optional[gdb.Value], faults: list[str]) -> list[gdb.Value]:
+    """A ring.  The nodes beyond any damage are reached backward, or from the root of the tree."""
+    found: dict[int, gdb.Value] = {}
+    fault = follow(first, "next", found) if first else None
+    if fault:
+        faults.append(fault)
+        if root:
+            follow(root.cast(first.type), "next", found)
+        for link in list(found.values()):
+            follow(link["prev"], "prev", found)
+    return list(found.values())
+
+
+def rows_of(queue: gdb.Value, faults: list[str]) -> list[Row]:
+    node_type = gdb.lookup_type("struct sched_node").pointer()
+    runner = queue["runner"].dereference() if queue["runner"] else queue["as"]["own"]
+    orders = [queue["order"][place] for place in (TIMED, TICKS, PAUSED)] + [runner["held"]]
+    rings: list[tuple[gdb.Value, Optional[gdb.Value], int]] = [
+        (order["first"], order["root"], place) for place, order in enumerate(orders)]
+    rings += [(queue["intake"]["ring"][which], None, TIMED) for which in (BATCH, PARKED)]
+    rows = []
+    for first, root, place in rings:
+        for link in links(first, root, faults):
+            node = link.cast(node_type)
+            try:
+                if node["queue"] == queue:
+                    rows.append(row_of(node, place))
+                elif place != HELD:  # that ring serves all the queues of a phase
+                    faults.append(f"node {int(node):#x} says that it is on another queue")
+            except gdb.MemoryError:
+                faults.append(f"node {int(node):#x} cannot be read")
+    return sorted(rows)
+
+
+def columns(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+               for c in text)
+
+
+def write_table(lines: list[list[str]]) -> None:
+    widths = [max(map(columns, column)) for column in zip(*lines)]
+    for line in lines:
+        cells = (cell + " " * (width - columns(cell)) for cell, width in zip(line, widths))
+        gdb.write("  " + "  ".join(cells).rstrip() + "\n")
+
+
+def list_queue(queue: gdb.Value, title: str, even_if_empty: bool) -> int:
+    faults: list[str] = []
+    rows, count = rows_of(queue, faults), int(queue["count"])
+    if len(rows) != count:
+        faults.append(f"the queue counts {count} nodes")
+    if rows or faults or even_if_empty:
+        gdb.write(f"{title}: {len(rows)} pending\n")
+    if rows:
+        write_table([TITLES] + [row.cells for row in rows])
+    for fault in faults:
+        gdb.write(f"  damaged: {fault}\n")
+    return len(rows)
+
+
+def list_clock(clock: gdb.Value, depth: int, seen: set[int]) -> int:
+    title = f"clock {label(clock)}{' (paused)' if clock['pace']['paused'] else ''}"
+    total = sum(list_queue(clock[phase].address, f"{title}, {phase}", False)
+                for phase in ("fixed", "update"))
+    seen.add(int(clock))
+    child = clock["children"]
+    while child:
+        try:
+            if (int(child) in seen or depth == CLOCK_DEPTH
+                    or child["update"]["parent"] != clock["update"].address):
+                break
+            total += list_clock(child, depth + 1, seen)
+            child = child["next"]
+        except gdb.MemoryError:
+            break
+    if child:
+        gdb.write(f"{title}: damaged: the clocks under it lead to {int(child):#x}\n")
+    return total
+
+
+def pointer_to(expression: str) -> tuple[Optional[str], gdb.Value]:
+    """The tag of the struct that an expression stands for, and a pointer to it."""
+    value = gdb.parse_and_eval(expression)
+    while value.type.strip_typedefs().code in (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_REF):
+        value = value.referenced_value()
+    return value.type.strip_typedefs().unqualified().tag, value.address
+
+
+class SchedList(gdb.Command):
+    """List the pending nodes of a gamesched queue, clock or loop.
+Usage: sched-list EXPRESSION
+EXPRESSION is a struct sched_queue, sched_clock or sched_loop, or a pointer to one."""
+
+    def __init__(self) -> None:
+        super().__init__("sched-list", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        self.dont_repeat()
+        try:
+            tag, pointer = pointer_to(argument) if argument.strip() else (None, None)
+            if tag not in ("sched_queue", "sched_clock", "sched_loop") or pointer is None:
+                raise gdb.GdbError("sched-list: give a queue, a clock or a loop in memory, "
+                                   "or a pointer to one")
+            if tag == "sched_queue":
+                list_queue(pointer, f"queue {int(pointer):#x}", True)
+                return
+            roots = [pointer] if tag == "sched_clock" else [
+                pointer[root].address for root in ("real", "game")]
+            gdb.write(f"{sum(list_clock(root, 0, set()) for root in roots)} pending in all\n")
+        except gdb.error as error:
+            raise gdb.GdbError(f"sched-list: {error}") from error
+
+
+SchedList()

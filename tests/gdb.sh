@@ -1,0 +1,51 @@
+#!/bin/bash
+# The gdb command, in a live program and in its core file.
+# shellcheck source=tests/script.sh
+. "${top_srcdir:?}/tests/script.sh"
+need gdb
+compile debuggee debuggee.c
+
+cat > "$scratch/list" <<END
+source $top_srcdir/lib/gamesched-gdb.py
+echo BEGIN\n
+sched-list loop
+sched-list &zone
+sched-list loop.real.fixed
+sched-list queue[EMPTY]
+sched-list &queue[INTAKE]
+sched-list queue[OVERWRITTEN]
+sched-list queue[HEADLESS]
+sched-list queue[STOLEN]
+sched-list queue[WILD]
+sched-list queue[CYCLE]
+sched-list tangled
+echo END\n
+END
+
+debug() {
+	LC_ALL=C.UTF-8 gdb -nx -batch -iex 'set debuginfod enabled off' "$@" 2>&1
+}
+
+debug -ex 'break stop' -ex run -x "$scratch/list" -ex "gcore $scratch/core" \
+	-ex 'print/x &row[OVERWRITTEN][1]' "$scratch/debuggee" > "$scratch/live"
+debug -x "$scratch/list" -ex 'sched-list' -ex 'sched-list node' -ex 'sched-list missing' \
+	-ex 'sched-list (struct sched_queue *)0' -ex 'set host-charset ASCII' -ex 'sched-list loop' \
+	"$scratch/debuggee" "$scratch/core" > "$scratch/dead"
+
+listing() {
+	sed -n '/^BEGIN$/,/^END$/p' "$scratch/$1"
+}
+
+listing live | sed -E 's/0x[0-9a-f]{5,}/ADDRESS/g; s/ +/ /g' |
+	diff -u "$programs/debuggee.txt" - || fail "the live listing differs: $(cat "$scratch/live")"
+diff -u <(listing live) <(listing dead) || fail "the core file gives another listing"
+
+overwritten=$(sed -n 's/^[$]1 = //p' "$scratch/live")
+contains "$scratch/live" "node $overwritten was freed or overwritten"
+contains "$scratch/live" "  callback  name  owner  state  end        period"
+contains "$scratch/live" "  -         a     -      once   -1.000000  -"
+contains "$scratch/dead" '\xff\xe6\x97\xa5'
+contains "$scratch/dead" 'sched-list: No symbol "missing"'
+contains "$scratch/dead" 'sched-list: Cannot access memory'
+[ "$(grep -c '^sched-list: give a queue' "$scratch/dead")" = 2 ] ||
+	fail "a bad argument got no advice: $(cat "$scratch/dead")"

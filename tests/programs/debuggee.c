@@ -1,0 +1,103 @@
+/* Queues, sound and damaged, for gdb.sh to list when the program reaches stop(). */
+#include <gamesched.h>
+#include <stdlib.h>
+
+static struct sched_loop loop = SCHED_LOOP_INIT(loop);
+static struct sched_clock zone;
+static struct sched_owner orc, nameless;
+static struct sched_node node[10];
+
+enum { EMPTY, INTAKE, OVERWRITTEN, HEADLESS, STOLEN, WILD, CYCLE, QUEUES };
+
+static struct sched_queue queue[QUEUES];
+static struct sched_node row[QUEUES][4];
+static struct sched_loop tangled = SCHED_LOOP_INIT(tangled);
+static struct sched_clock knot;
+
+static void stop(struct sched_node *running)
+{
+	(void)running;
+}
+
+static void spin(struct sched_node *self)
+{
+	sched_node_after(self, sched_node_queue(self), 0);
+}
+
+static void fill_loop(void)
+{
+	struct sched_queue *update = &loop.game.update;
+	sched_fn *variable = stop;
+
+	sched_clock_init(&zone, &loop.game);
+	sched_clock_set_name(&zone, "zone");
+	sched_clock_pause(&zone);
+	sched_owner_set_name(&orc, "orc");
+	sched_owner_pause(&nameless);
+	sched_node_init(&node[0], spin);
+	sched_node_init(&node[1], stop);
+	sched_node_init(&node[2], variable);
+	sched_node_init_named(&node[3], NULL, "script");
+	sched_node_set_name(&node[2], "\"\\\033[2J\xff\xe6\x97\xa5");
+	sched_node_set_name(&node[3],
+			    "0123456789012345678901234567890123456789012345678901234567890123+");
+	sched_node_set_name(&node[4], (const char *)8);
+	sched_node_set_owner(&node[2], &orc);
+	sched_node_after(&node[0], update, 0); /* is set aside by a cut when stop() runs */
+	sched_node_after(&node[1], update, 1);
+	sched_node_every(&node[2], update, 1500 * SCHED_MS, SCHED_SECOND / 4);
+	sched_node_after(&node[3], &loop.real.fixed, SCHED_NEVER);
+	sched_node_each_tick(&node[4], update);
+	sched_node_after_ticks(&node[5], update, 5);
+	sched_node_after(&node[6], update, 5);
+	sched_node_pause(&node[6]);
+	sched_owner_after(&nameless, &node[7], update, 9);
+	sched_node_after(&node[8], &zone.update, SCHED_SECOND);
+}
+
+/* Leaves a in the tree, b and c gathered for it, and d parked. */
+static void fill_intake(struct sched_queue *into, struct sched_node *nodes)
+{
+	static struct sched_node crowd[2000];
+
+	for (int i = 0; i < 2000; i++)
+		sched_node_after(&crowd[i], into, SCHED_NEVER);
+	sched_node_after(&nodes[2], into, SCHED_SECOND);
+	sched_node_after(&nodes[1], into, SCHED_SECOND / 2);
+	sched_node_after(&nodes[3], into, 3 * SCHED_SECOND);
+	for (int i = 0; i < 2000; i++)
+		sched_node_cancel(&crowd[i]);
+	if (!into->intake.ring[0] || !into->intake.ring[1])
+		abort();
+}
+
+static void fill_queues(void)
+{
+	static const char *const names[] = { "a", "b", "c", "d" };
+	static const int ends[] = { 0, 1, 1, 2 };
+
+	for (int q = INTAKE; q < QUEUES; q++) {
+		sched_queue_init(&queue[q], -SCHED_SECOND);
+		for (int i = 0; i < 4; i++) {
+			sched_node_set_name(&row[q][i], names[i]);
+			sched_node_after(&row[q][i], &queue[q], 0);
+			/* Unlike an arming, this puts all but ties in the tree. */
+			sched_node_set_remaining(&row[q][i], ends[i] * SCHED_SECOND);
+		}
+	}
+	fill_intake(&queue[INTAKE], row[INTAKE]);
+	sched_node_init(&row[OVERWRITTEN][1], NULL);
+	sched_node_init(&row[HEADLESS][0], NULL);
+	row[STOLEN][3].queue = &queue[EMPTY];
+	row[WILD][1].link.next = (struct sched_link_ *)16;
+	row[CYCLE][2].link.next = &row[CYCLE][1].link;
+	sched_clock_init(&knot, &tangled.game);
+	knot.next = &knot;
+}
+
+int main(void)
+{
+	fill_queues();
+	fill_loop();
+	return sched_loop_frame(&loop, 1) < 0;
+}
