@@ -1,6 +1,6 @@
 #include "codec.h"
 
-enum { VERSION = 1 };
+enum { FORMAT_VERSION = 1 };
 
 /* The CRC-32 of zlib and PNG.  It is linear, so eight values give the table for a whole byte. */
 #define BIT(byte, bit, crc) ((byte) >> (bit)&1 ? UINT32_C(crc) : 0)
@@ -32,7 +32,7 @@ int sched__record_begin(struct kind kind, void *buf, size_t size, uint8_t **at)
 	put(at, 'G', 1);
 	put(at, 'S', 1);
 	put(at, kind.letter, 1);
-	put(at, VERSION, 1);
+	put(at, FORMAT_VERSION, 1);
 	put(at, kind.size, 1);
 	put(at, kind.size ^ 0xffU, 1); /* so that a damaged size does not pass for a short record */
 	return 0;
@@ -64,9 +64,9 @@ int sched__record_open(struct kind kind, const void *buf, size_t size, const uin
 		return -EBADMSG;
 	if (bytes[2] != kind.letter)
 		return -ENOMSG;
-	if (bytes[3] > VERSION)
+	if (bytes[3] > FORMAT_VERSION)
 		return -ENOTSUP;
-	if (bytes[3] != VERSION || length != kind.size)
+	if (bytes[3] != FORMAT_VERSION || length != kind.size)
 		return -EDOM;
 	*at = bytes + HEADER_SIZE;
 	return 0;

@@ -1,0 +1,28 @@
+#!/bin/bash
+# Runs the formatters and linters over every source file and script.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+sources() {
+	find include lib tests examples .ci -type f \( "$@" \) | sort
+}
+
+tidy() {
+	xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} clang-tidy --quiet {} -- -Iinclude "$@" 2>&1 |
+		sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+sources -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run -Werror
+echo "lint: clang-format passes"
+
+read -ra flags <<<"$(pkg-config --cflags check sdl2 libuv | sed 's/-I/-isystem /g')"
+sources -name '*.c' | tidy -std=c11 -DTOP_SRCDIR='"."' "${flags[@]}"
+sources -name '*.cpp' | tidy -std=c++17
+echo "lint: clang-tidy passes"
+
+sources -name '*.sh' -o -name run | xargs shellcheck -x dev
+echo "lint: shellcheck passes"
+
+sources -name '*.py' -o -name '*.pyi' | xargs /usr/bin/flake8 --max-line-length 100
+sources -name '*.py' | MYPYPATH=tests/stubs xargs /usr/bin/mypy --strict --cache-dir=.build/mypy
+echo "lint: flake8 and mypy pass"
