@@ -12,6 +12,7 @@ static struct state {
 	struct sched_link_ links[MOST]; /* zeros when not in the order */
 } state;
 
+static uint8_t slack;
 static int used;       /* how many of the links a test draws on */
 static unsigned rises; /* in a search, bit i says that link i + 1 ends later than link i */
 
@@ -35,7 +36,7 @@ static void verify_neighbours(const struct sched_link_ *link)
 
 	if (!link->next || link->next->prev != link)
 		ck_abort_msg("the ring is broken");
-	if (link->gap == FOLLOWER && (link == state.order.first || prev->end != link->end))
+	if (link->gap == FOLLOWER && link == state.order.first)
 		ck_abort_msg("a follower has nothing to follow");
 	if (link != state.order.first &&
 	    (prev->end == link->end ? prev->seq > link->seq : prev->end > link->end))
@@ -79,13 +80,17 @@ static void start(int count)
 {
 	memset(&state, 0, sizeof(state));
 	used = count;
+	slack = 0;
 }
 
 static void add(int i, int64_t end, uint64_t seq, bool newest)
 {
 	state.links[i].end = end;
 	state.links[i].seq = seq;
-	(newest ? sched__order_insert_newest : sched__order_insert)(&state.order, &state.links[i]);
+	if (newest)
+		sched__order_insert_newest(&state.order, &state.links[i], slack);
+	else
+		sched__order_insert(&state.order, &state.links[i]);
 	verify();
 }
 
@@ -98,6 +103,16 @@ static void forget(int i)
 static void drop(int i)
 {
 	order_remove(&state.order, &state.links[i]);
+	forget(i);
+}
+
+static void drop_by_quickest_call(int i)
+{
+	if (&state.links[i] != state.order.first) {
+		drop(i);
+		return;
+	}
+	sched__order_remove_first(&state.order);
 	forget(i);
 }
 
@@ -132,25 +147,28 @@ static void add_as_newest(int like)
 	state.links[i].seq = (uint64_t)i;
 }
 
-static void explore_every_pattern_of_ties(void (*insert)(int))
+static void explore_every_pattern_of_ties(void (*insert)(int), void (*remove)(int),
+					  uint8_t with_slack)
 {
 	for (int count = 1; count <= EXPLORE_MOST; count++) {
 		size_t size = offsetof(struct state, links) + count * sizeof(state.links[0]);
 
 		start(count);
+		slack = with_slack;
 		for (rises = 0; rises < 1U << (count - 1); rises++)
-			explore(&(struct subject){ &state, size, insert, drop }, count);
+			explore(&(struct subject){ &state, size, insert, remove }, count);
 	}
 }
 
 TEST(every_order_of_new_links_with_every_pattern_of_ties)
 {
-	explore_every_pattern_of_ties(add_as_newest);
+	explore_every_pattern_of_ties(add_as_newest, drop, 0);
+	explore_every_pattern_of_ties(add_as_newest, drop_by_quickest_call, 2);
 }
 
 TEST(every_order_of_old_links_with_every_pattern_of_ties)
 {
-	explore_every_pattern_of_ties(add_with_old_seq);
+	explore_every_pattern_of_ties(add_with_old_seq, drop, 0);
 }
 
 TEST(a_long_run_of_ties_puts_few_links_in_the_tree)
@@ -164,6 +182,26 @@ TEST(a_long_run_of_ties_puts_few_links_in_the_tree)
 			ck_assert_int_eq(verify(), later + 1 + i / (GAP_LIMIT + 1));
 		}
 	}
+}
+
+TEST(slack_lets_a_few_links_with_other_ends_follow)
+{
+	start(MOST);
+	slack = 7;
+	for (int i = 0; i < MOST; i++) {
+		add(i, i, (uint64_t)i, true);
+		ck_assert_int_eq(verify(), 1 + i / 8);
+	}
+}
+
+TEST(prefetch_counts_the_first_runs_up_to_an_end)
+{
+	start(MOST);
+	for (int i = 0; i < MOST; i++)
+		add(i, i / 3, (uint64_t)i, true);
+	for (int runs = 0; runs < 2 * BATCH_SIZE; runs++)
+		ck_assert_uint_eq(sched__order_prefetch(&state.order, runs - 1),
+				  3 * min_of(runs, BATCH_SIZE));
 }
 
 TEST(a_link_goes_after_those_with_an_equal_key)
@@ -185,14 +223,15 @@ TEST(the_first_end_of_an_empty_order_is_never)
 }
 
 /* Mostly full, so that with few ends the runs of ties outgrow GAP_LIMIT. */
-static void shuffle(uint64_t seed, int count, int ends, int old_in_8)
+static void shuffle(uint64_t seed, int count, int ends, uint8_t with_slack)
 {
 	start(count);
+	slack = with_slack;
 	for (int step = 1; step <= 2500; step++) {
 		int i = draw_below(&seed, count), other = draw_below(&seed, count);
 		int64_t end = draw_below(&seed, ends) - ends / 2;
 
-		if (!is_linked(i) && draw_below(&seed, 8) < old_in_8)
+		if (!is_linked(i) && !draw_below(&seed, 4))
 			add(i, end, (uint64_t)draw_below(&seed, step), false);
 		else if (!is_linked(i))
 			add(i, end, (uint64_t)step, true);
@@ -202,7 +241,7 @@ static void shuffle(uint64_t seed, int count, int ends, int old_in_8)
 			drop(i);
 	}
 	while (state.order.first)
-		drop((int)(state.order.first - state.links));
+		drop_by_quickest_call((int)(state.order.first - state.links));
 }
 
 TEST(random_insertion_removal_and_moves)
@@ -210,9 +249,53 @@ TEST(random_insertion_removal_and_moves)
 	static const int ends[] = { 1, 2, 9, 1000 };
 
 	for (int i = 0; i < 4; i++) {
-		shuffle(i, 3, ends[i], 4);
-		shuffle(i, 24, ends[i], 4);
+		shuffle(i, 3, ends[i], 0);
+		shuffle(i, 24, ends[i], 3);
 		shuffle(i, MOST, ends[i], 0);
-		shuffle(i, MOST, ends[i], 1);
+		shuffle(i, MOST, ends[i], 7);
+	}
+}
+
+static void add_batch(uint64_t *seed, uint64_t *seq, int ends)
+{
+	struct sched_link_ *links[BATCH_SIZE];
+	int count = 0, wanted = 1 + draw_below(seed, BATCH_SIZE);
+
+	for (int i = 0; i < used && count < wanted; i++) {
+		if (is_linked(i))
+			continue;
+		state.links[i].end = draw_below(seed, ends);
+		state.links[i].seq = ++*seq;
+		links[count++] = &state.links[i];
+	}
+	sched__order_insert_batch(&state.order, links, (size_t)count);
+	verify();
+}
+
+/* Links added with slack leave runs of mixed ends for a batch to split. */
+static void shuffle_batches(uint64_t seed, int count, int ends)
+{
+	uint64_t seq = 0;
+
+	start(count);
+	for (int step = 0; step < 2000; step++) {
+		int i = draw_below(&seed, count);
+
+		slack = step & 256 ? 7 : 0;
+		if (is_linked(i))
+			drop_by_quickest_call(i);
+		else if (state.order.first && !draw_below(&seed, 3))
+			add_batch(&seed, &seq, ends);
+		else
+			add(i, draw_below(&seed, ends), ++seq, true);
+	}
+}
+
+TEST(random_batches)
+{
+	for (int ends = 1; ends <= 1000; ends *= 3) {
+		shuffle_batches(1, 8, ends);
+		shuffle_batches(2, 40, ends);
+		shuffle_batches(3, MOST, ends);
 	}
 }

@@ -26,6 +26,9 @@ static void verify(void)
 		if (tree.items[key].linked)
 			nodes[count++] = &tree.items[key].rb;
 	expect_tree(tree.root, nodes, count);
+	for (int i = 0; i < count; i++)
+		if (sched__rb_next(nodes[i]) != (i + 1 < count ? nodes[i + 1] : NULL))
+			ck_abort_msg("node %d of %d has the wrong successor", i, count);
 }
 
 static void insert(int key)
@@ -59,6 +62,18 @@ static void erase(int key)
 	forget(key);
 }
 
+static void erase_by_quickest_call(int key)
+{
+	for (int lower = 0; lower < key; lower++) {
+		if (tree.items[lower].linked) {
+			erase(key);
+			return;
+		}
+	}
+	sched__rb_erase_first(&tree.root, &tree.items[key].rb);
+	forget(key);
+}
+
 /* The heir's key is a free one beside the node's, so the order holds. */
 static void replace(int key, int heir)
 {
@@ -80,6 +95,7 @@ TEST(every_order_of_insertion_and_removal)
 	for (int count = 1; count <= EXPLORE_MOST; count++) {
 		start(count);
 		explore(&(struct subject){ &tree, size, insert, erase }, count);
+		explore(&(struct subject){ &tree, size, insert, erase_by_quickest_call }, count);
 	}
 }
 
@@ -90,7 +106,7 @@ TEST(sorted_insertion_and_removal_from_either_end)
 		for (int i = 0; i < MOST; i++)
 			insert(way & 1 ? i : MOST - 1 - i);
 		for (int i = 0; i < MOST; i++)
-			erase(way & 2 ? i : MOST - 1 - i);
+			erase_by_quickest_call(way & 2 ? i : MOST - 1 - i);
 		ck_assert_ptr_null(tree.root);
 	}
 }
