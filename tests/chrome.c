@@ -5,7 +5,9 @@
 	"[{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"name\":\"thread_name\","                             \
 	"\"args\":{\"name\":\"gamesched\"}}"
 #define AT(microseconds) ",\n{\"pid\":1,\"tid\":1,\"ts\":" #microseconds ",\"ph\":"
-#define PLAIN		 "\"args\":{\"node\":null,\"owner\":null,\"clock\":null,\"phase\":\"update\"}}"
+#define PLAIN                                                                                      \
+	"\"args\":{\"node\":null,\"owner\":null,"                                                  \
+	"\"clock\":null,\"phase\":\"update\"}}"
 
 static struct stage_text text;
 static struct stage_dial wall;

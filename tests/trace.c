@@ -90,6 +90,16 @@ static struct sched_loop *loop_of(const struct sched_node *node)
 	return sched_container_of(sched_node_queue(node), struct sched_loop, game.update);
 }
 
+static void run_once(struct scene *s, sched_fn *fn)
+{
+	struct sched_queue *queue = set_up(s);
+
+	sched_node_init(&s->node[0], fn);
+	sched_node_set_name(&s->node[0], "a");
+	sched_node_after(&s->node[0], queue, 0);
+	sched_loop_frame(&s->loop, 0);
+}
+
 static void run_next_at_once(struct sched_node *node)
 {
 	sched_schedule(loop_of(node), node + 1, 0);
@@ -98,12 +108,8 @@ static void run_next_at_once(struct sched_node *node)
 TEST(an_immediate_run_nests)
 {
 	struct scene s;
-	struct sched_queue *queue = set_up(&s);
 
-	sched_node_init(&s.node[0], run_next_at_once);
-	sched_node_set_name(&s.node[0], "a");
-	sched_node_after(&s.node[0], queue, 0);
-	sched_loop_frame(&s.loop, 0);
+	run_once(&s, run_next_at_once);
 	stage_ok(sched_loop_set_tracer(&s.loop, NULL));
 	sched_schedule(&s.loop, &s.node[1], 0);
 	sched_schedule_fixed(&s.loop, &s.node[1], 0);
@@ -139,12 +145,8 @@ static void stop_here(struct sched_node *node)
 TEST(a_tracer_removed_in_a_callback_hears_no_more)
 {
 	struct scene s;
-	struct sched_queue *queue = set_up(&s);
 
-	sched_node_init(&s.node[0], stop_here);
-	sched_node_set_name(&s.node[0], "a");
-	sched_node_after(&s.node[0], queue, 0);
-	sched_loop_frame(&s.loop, 0);
+	run_once(&s, stop_here);
 	ck_assert_str_eq(s.watch.log.bytes, "+a(a");
 }
 
