@@ -139,10 +139,10 @@ def instrument(source: str, mutants: dict[int, Mutant]) -> str:
     edits: list[tuple[int, int, str]] = []
     for number, mutant in mutants.items():
         if mutant.flipped:
-            opening = f"(MUTANT({number}) ? ({mutant.flipped}) : ("
-        else:
-            opening = f"(MUTANT({number}) ? (void)0 : (void)("
-        edits += [(mutant.start, number, opening), (mutant.end, -1, "))")]
+            edits.append((mutant.start, number, f"(MUTANT({number}) ? ({mutant.flipped}) : ("))
+            edits.append((mutant.end, -1, "))"))
+        else:  # unlike an if, this cannot capture an else that follows
+            edits.append((mutant.start, number, f"switch (+MUTANT({number})) case 0: "))
     for at, _, text in sorted(edits, reverse=True):
         source = source[:at] + text + source[at:]
     return source
