@@ -264,3 +264,36 @@ TEST(loading_a_clock_does_not_disturb_the_nodes_under_it)
 	ck_assert_int_eq(sched_loop_frame(&to.loop, 9), 0);
 	ck_assert_int_eq(sched_loop_frame(&to.loop, 1), 1);
 }
+
+TEST(a_paused_clock_keeps_its_scale_and_its_anchor)
+{
+	struct record_objects from, to;
+	uint8_t saved[SCHED_RECORD_MAX] = { 0 }, again[SCHED_RECORD_MAX] = { 0 };
+
+	record_objects_init(&from);
+	record_objects_init(&to);
+	sched_clock_set_scale(&from.clock, 0.75);
+	sched_clock_pause(&from.clock);
+	sched_loop_frame(&from.loop, 10);
+	pass_on(&from, &to, 'C');
+	ck_assert(sched_clock_scale(&to.clock) == 0.75);
+	sched_clock_pause(&to.clock);
+	record_save(&from, 'C', saved, sizeof(saved));
+	record_save(&to, 'C', again, sizeof(again));
+	ck_assert_mem_eq(again, saved, sizeof(saved));
+}
+
+TEST(a_loaded_node_follows_the_pause_of_the_owner_that_it_has)
+{
+	struct record_objects held, free_to_run;
+
+	record_objects_init(&held);
+	record_objects_init(&free_to_run);
+	sched_node_set_owner(&held.node, &held.owner);
+	sched_owner_pause(&held.owner);
+	sched_node_after(&free_to_run.node, &free_to_run.queue, 5);
+	pass_on(&free_to_run, &held, 'N');
+	ck_assert(sched_node_paused(&held.node));
+	pass_on(&held, &free_to_run, 'N');
+	ck_assert_int_eq(sched_node_end(&free_to_run.node), 5);
+}

@@ -121,6 +121,18 @@ TEST(the_backlog_is_the_timed_nodes_that_are_due)
 	ck_assert_uint_eq(of_queue(&queue).backlog, 4);
 }
 
+TEST(the_backlog_includes_a_timeout_that_was_pushed_back)
+{
+	struct sched_queue queue = SCHED_QUEUE_INIT(SCHED_SECOND);
+	struct stage_dial dial = stage_dial(6 * SCHED_SECOND);
+	struct sched_node node = SCHED_NODE_INIT(NULL);
+
+	sched_node_after(&node, &queue, 4 * SCHED_SECOND);
+	sched_node_after(&node, &queue, 5 * SCHED_SECOND);
+	sched_queue_set_source(&queue, &dial.source);
+	ck_assert_uint_eq(of_queue(&queue).backlog, 1);
+}
+
 TEST(the_backlog_of_a_loop_covers_every_clock)
 {
 	static struct stage_world world;
