@@ -53,5 +53,5 @@ for target in $targets; do
 		echo "fuzz: to replay, run $PWD/fuzz-$target on the input named above" >&2
 		exit 1
 	fi
-	tail -n 2 "$target.log"
+	grep -E 'DONE|^Done' "$target.log"
 done

@@ -112,12 +112,12 @@ static struct step *add(struct temper *t, enum place place, int op)
 	step->queue = below(t, 16) < (int)t->focus ? t->home : below(t, ALONE + 2 * p->clocks);
 	if (called && below(t, 2))
 		step->queue = SELF;
-	step->other = below(t, 240 * (place == HABIT ? p->nodes : 1));
+	step->other = below(t, place == HABIT ? INT64_C(240) * p->nodes : 240);
 	step->x = operand(t, ops[op].operands);
 	step->y = operand(t, ops[op].operands);
 	if (ops[op].trait == PLAIN && ops[op].operands == TIME && step->x != BAD && t->patience &&
 	    below(t, 4) < t->patience)
-		step->x = clamp((wide)step->x + 2 * SCHED_SECOND);
+		step->x = clamp(step->x + (wide)2 * SCHED_SECOND);
 	if (t->crowded && ops[op].trait == RUNS && step->x > 0)
 		step->x /= 4;
 	return step;
