@@ -16,7 +16,7 @@ struct check {
 	enum place place;
 	int head_gap; /* not 0 for a ring of the intake, which has no tree */
 	const struct sched_link_ *expected;
-	size_t links; /* seen in the ring, of those that belong to fault.queue */
+	size_t links; /* proxies, and nodes of the queue under check, seen so far */
 };
 
 static bool fail(struct check *check, const char *what, const struct sched_link_ *link)
@@ -82,9 +82,11 @@ static bool check_neighbours(struct check *check, const struct sched_link_ *link
 
 	if (next->prev != link)
 		return fail(check, "a node's links to its neighbours are broken", next);
-	if (check->head_gap)
-		return next->gap == (next == check->order->first ? check->head_gap : FOLLOWER) ||
-		       fail(check, "a node is not where it says it is", next);
+	if (check->head_gap) {
+		if (next->gap != (next == check->order->first ? check->head_gap : FOLLOWER))
+			return fail(check, "a node is not where it says it is", next);
+		return true;
+	}
 	if (next != check->order->first && link_before(next, link))
 		return fail(check, "nodes are out of order", next);
 	if (next->gap == FOLLOWER ? next == check->order->first
@@ -183,15 +185,16 @@ static bool check_intake(struct check *check, const struct sched_queue *queue, e
 
 static bool check_queue(struct check *check, const struct sched_queue *queue)
 {
+	size_t before = check->links;
+
 	check->fault.queue = queue;
-	check->links = 0;
 	for (enum place place = TIMED; place <= PAUSED; place++)
 		if (!check_order(check, &queue->order[place], place))
 			return false;
 	if (!check_order(check, &runner_of(queue)->held, HELD) ||
 	    !check_intake(check, queue, BATCH) || !check_intake(check, queue, PARKED))
 		return false;
-	if (check->links != queue->count ||
+	if (check->links - before != queue->count ||
 	    (!queue->runner && queue->as.own.pending != queue->count))
 		return fail(check, "the count of pending nodes is wrong", NULL);
 	return true;
@@ -202,9 +205,8 @@ static bool check_nest(struct check *check, const struct sched_clock *clock, enu
 		       enum place lane)
 {
 	const struct sched_queue *queue = queue_in(clock, phase);
+	size_t expected = check->links;
 
-	check->fault.queue = queue;
-	check->links = 0;
 	if (!check_order(check, &queue->as.nest[lane].children, PROXY))
 		return false;
 	for (const struct sched_clock *child = clock->children; child; child = child->next) {
@@ -216,9 +218,11 @@ static bool check_nest(struct check *check, const struct sched_clock *clock, enu
 		if (end == SCHED_NEVER ? proxy->place == PROXY
 				       : proxy->end != end || proxy->seq != head->seq)
 			return fail(check, "a clock's place under its parent is out of date", NULL);
-		check->links -= end != SCHED_NEVER;
+		expected += end != SCHED_NEVER;
 	}
-	return !check->links || fail(check, "a clock is missing from its parent's queue", NULL);
+	if (check->links != expected)
+		return fail(check, "a clock is missing from its parent's queue", NULL);
+	return true;
 }
 
 static bool check_child(struct check *check, const struct sched_clock *parent,
@@ -259,7 +263,7 @@ static bool check_loop(struct check *check, const struct sched_loop *loop)
 {
 	size_t pending[2] = { 0, 0 };
 
-	if (loop->game.loop != loop)
+	if (!is_loop(loop))
 		return fail(check, "the loop was copied, or never initialised", NULL);
 	if (!check_clock(check, &loop->real, 0, pending) ||
 	    !check_clock(check, &loop->game, 0, pending))

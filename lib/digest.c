@@ -73,7 +73,7 @@ uint64_t sched_loop_digest(struct sched_loop *loop)
 {
 	uint64_t digest;
 
-	if (!loop)
+	if (!is_loop(loop))
 		return 0;
 	digest = mix(mix(0, sched_clock_digest(&loop->real)), sched_clock_digest(&loop->game));
 	digest = mix_time(mix_time(mix_time(digest, loop->step), loop->stepped), frame_time(loop));

@@ -1,5 +1,5 @@
 /* Pending nodes as a table or as JSON.  Both show the same columns, from one function. */
-#include "clock.h"
+#include "loop.h"
 #include "summary.h"
 #include "text.h"
 
@@ -202,7 +202,8 @@ static int dump_subject(struct subject subject, enum sched_format format, sched_
 	struct dump dump = { .text.context = context, .json = format == SCHED_DUMP_JSON };
 	size_t pending = sched_loop_count(subject.loop) + sched_queue_count(subject.queue);
 
-	if ((!subject.loop && !subject.queue) || (unsigned)format > SCHED_DUMP_JSON || !write)
+	if ((!is_loop(subject.loop) && !subject.queue) || (unsigned)format > SCHED_DUMP_JSON ||
+	    !write)
 		return -EINVAL;
 	if (format == SCHED_DUMP_TABLE)
 		put_table(&dump, subject);

@@ -6,7 +6,7 @@
 
 static int frame_error(const struct sched_loop *loop, sched_time elapsed)
 {
-	if (!loop || elapsed == SCHED_BAD_TIME)
+	if (!is_loop(loop) || elapsed == SCHED_BAD_TIME)
 		return -EINVAL;
 	if (loop_is_busy(loop))
 		return -EBUSY;
@@ -35,17 +35,17 @@ static sched_time owed(const struct sched_loop *loop)
 
 bool sched_loop_step_due(const struct sched_loop *loop)
 {
-	return loop && owed(loop) >= loop->step;
+	return is_loop(loop) && owed(loop) >= loop->step;
 }
 
 double sched_loop_alpha(const struct sched_loop *loop)
 {
-	return loop ? (double)min_of(owed(loop), loop->step) / (double)loop->step : 0;
+	return is_loop(loop) ? (double)min_of(owed(loop), loop->step) / (double)loop->step : 0;
 }
 
 sched_time sched_loop_lost(const struct sched_loop *loop)
 {
-	return loop ? loop->lost : SCHED_BAD_TIME;
+	return is_loop(loop) ? loop->lost : SCHED_BAD_TIME;
 }
 
 static long pass_at(struct sched_loop *loop, enum sched_phase phase, sched_time now, int64_t passes)
@@ -102,14 +102,14 @@ static long run_frame(struct sched_loop *loop)
 
 long sched_loop_frame(struct sched_loop *loop, sched_time elapsed)
 {
-	int err = loop && loop->engine ? -EINVAL : sched_loop_advance(loop, elapsed);
+	int err = is_loop(loop) && loop->engine ? -EINVAL : sched_loop_advance(loop, elapsed);
 
 	return err ? err : run_frame(loop);
 }
 
 long sched_loop_single_step(struct sched_loop *loop)
 {
-	int err = loop && loop->engine ? -EINVAL : frame_error(loop, 0);
+	int err = is_loop(loop) && loop->engine ? -EINVAL : frame_error(loop, 0);
 
 	if (err)
 		return err;

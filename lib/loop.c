@@ -39,7 +39,7 @@ int sched_loop_set_source(struct sched_loop *loop, struct sched_source *source)
 {
 	struct sched_rate_ *rate;
 
-	if (!loop || (source && !source->now))
+	if (!is_loop(loop) || (source && !source->now))
 		return -EINVAL;
 	if (loop_is_busy(loop))
 		return -EBUSY;
@@ -61,7 +61,7 @@ int sched_loop_set_source(struct sched_loop *loop, struct sched_source *source)
 
 int sched_loop_set_step(struct sched_loop *loop, sched_time step)
 {
-	if (!loop || step < SHORTEST_STEP)
+	if (!is_loop(loop) || step < SHORTEST_STEP)
 		return -EINVAL;
 	loop->step = step;
 	return 0;
@@ -69,12 +69,12 @@ int sched_loop_set_step(struct sched_loop *loop, sched_time step)
 
 sched_time sched_loop_step(const struct sched_loop *loop)
 {
-	return loop ? loop->step : SCHED_BAD_TIME;
+	return is_loop(loop) ? loop->step : SCHED_BAD_TIME;
 }
 
 int sched_loop_set_frame_cap(struct sched_loop *loop, sched_time cap)
 {
-	if (!loop || cap <= 0)
+	if (!is_loop(loop) || cap <= 0)
 		return -EINVAL;
 	loop->cap = cap;
 	return 0;
@@ -82,7 +82,7 @@ int sched_loop_set_frame_cap(struct sched_loop *loop, sched_time cap)
 
 int sched_loop_set_limit(struct sched_loop *loop, size_t pending_per_phase)
 {
-	if (!loop)
+	if (!is_loop(loop))
 		return -EINVAL;
 	loop->runner[SCHED_UPDATE].limit = loop->runner[SCHED_FIXED].limit = pending_per_phase;
 	return 0;
@@ -90,7 +90,7 @@ int sched_loop_set_limit(struct sched_loop *loop, size_t pending_per_phase)
 
 int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass)
 {
-	if (!loop)
+	if (!is_loop(loop))
 		return -EINVAL;
 	loop->runner[SCHED_UPDATE].budget = loop->runner[SCHED_FIXED].budget = runs_per_pass;
 	return 0;
@@ -98,18 +98,20 @@ int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass)
 
 void sched_loop_set_enabled(struct sched_loop *loop, bool enabled)
 {
-	if (loop)
+	if (is_loop(loop))
 		loop->runner[SCHED_UPDATE].disabled = loop->runner[SCHED_FIXED].disabled = !enabled;
 }
 
 bool sched_loop_enabled(const struct sched_loop *loop)
 {
-	return loop && !loop->runner[SCHED_UPDATE].disabled;
+	return is_loop(loop) && !loop->runner[SCHED_UPDATE].disabled;
 }
 
 size_t sched_loop_count(const struct sched_loop *loop)
 {
-	return loop ? loop->runner[SCHED_UPDATE].pending + loop->runner[SCHED_FIXED].pending : 0;
+	return is_loop(loop)
+		       ? loop->runner[SCHED_UPDATE].pending + loop->runner[SCHED_FIXED].pending
+		       : 0;
 }
 
 struct sched_clock *sched__loop_next_clock(struct sched_loop *loop, const struct sched_clock *clock)
@@ -127,7 +129,7 @@ int sched_loop_walk(struct sched_loop *loop, sched_visit_fn *visit, void *contex
 {
 	int result = 0;
 
-	if (!loop)
+	if (!is_loop(loop))
 		return -EINVAL;
 	for (struct sched_clock *clock = &loop->real; clock && !result;
 	     clock = sched__loop_next_clock(loop, clock)) {

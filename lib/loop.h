@@ -11,6 +11,12 @@
 
 #define SHORTEST_STEP (SCHED_MS / 10)
 
+/* A loop that is still zero-filled, or is a byte copy, counts as none. */
+static inline bool is_loop(const struct sched_loop *loop)
+{
+	return loop && loop->game.loop == loop;
+}
+
 static inline bool loop_is_busy(const struct sched_loop *loop)
 {
 	return loop->runner[SCHED_UPDATE].busy || loop->runner[SCHED_FIXED].busy;

@@ -54,7 +54,6 @@ static int rehome(struct sched_node *node, void *queue)
 static void move_queue(struct sched_queue *to, struct sched_queue *from)
 {
 	sched_queue_walk(from, rehome, to);
-	*to = *from;
 	for (enum place lane = TIMED; lane <= TICKS; lane++)
 		if (from->as.nest[lane].proxy.place == PROXY)
 			sched__order_move(&to->parent->as.nest[lane].children,

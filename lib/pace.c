@@ -42,6 +42,8 @@ static struct quotient since_anchor(const struct sched_rate_ *rate, sched_time p
 
 sched_time sched__pace_time(const struct sched_pace_ *pace, sched_time parent)
 {
+	if (pace->rate.num == pace->rate.den) /* most clocks, most of the time */
+		return time_add(pace->rate.local_at, time_between(pace->rate.parent_at, parent));
 	return time_add(pace->rate.local_at, since_anchor(&pace->rate, parent).whole);
 }
 

@@ -63,7 +63,7 @@ size_t sched_loop_cancel_range(struct sched_loop *loop, const void *start, size_
 	struct range range = { (uintptr_t)start, size };
 	size_t before = sched_loop_count(loop);
 
-	if (!loop)
+	if (!is_loop(loop))
 		return 0;
 	fini_inside(&loop->real, &range);
 	fini_inside(&loop->game, &range);
@@ -75,7 +75,7 @@ bool sched_loop_uses_range(struct sched_loop *loop, const void *start, size_t si
 {
 	struct range range = { (uintptr_t)start, size };
 
-	if (!loop)
+	if (!is_loop(loop))
 		return false;
 	for (struct sched_clock *clock = &loop->real; clock;
 	     clock = sched__loop_next_clock(loop, clock))

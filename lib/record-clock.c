@@ -125,7 +125,7 @@ int sched_clock_load(struct sched_clock *clock, const void *buf, size_t size)
 int sched_loop_save(const struct sched_loop *loop, void *buf, size_t size)
 {
 	uint8_t *at;
-	int err = loop ? sched__record_begin(loop_kind, buf, size, &at) : -EINVAL;
+	int err = is_loop(loop) ? sched__record_begin(loop_kind, buf, size, &at) : -EINVAL;
 
 	if (err)
 		return err;
@@ -189,7 +189,7 @@ int sched_loop_load(struct sched_loop *loop, const void *buf, size_t size)
 	const uint8_t *at;
 	int err;
 
-	if (!loop || !buf)
+	if (!is_loop(loop) || !buf)
 		return -EINVAL;
 	err = loop_is_busy(loop) ? -EBUSY : sched__record_open(loop_kind, buf, size, &at);
 	if (err)

@@ -134,6 +134,8 @@ int sched_node_load(struct sched_node *node, struct sched_queue *queue, const vo
 
 	if (err)
 		return err;
+	if (queue && is_copied_queue(queue))
+		return -EFAULT;
 	if ((queue && is_ticking(queue)) || (node->link.self && is_ticking(node->queue)))
 		return -EBUSY;
 	err = sched__record_open(node_kind, buf, size, &at);
@@ -142,8 +144,8 @@ int sched_node_load(struct sched_node *node, struct sched_queue *queue, const vo
 	f = take_fields(at);
 	if (!is_possible(&f))
 		return -EDOM;
-	if (f.flags && (!queue || runner_of(queue)->invalid || is_copied_queue(queue) ||
-			queue->phase != (f.flags & IN_FIXED)))
+	if (f.flags &&
+	    (!queue || runner_of(queue)->invalid || queue->phase != (f.flags & IN_FIXED)))
 		return -EINVAL;
 	sched_node_cancel(node);
 	/* An idle node goes on telling of its last arming. */

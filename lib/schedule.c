@@ -70,6 +70,8 @@ static int schedule(struct sched_loop *loop, struct sched_node *node, enum sched
 
 	if (!loop)
 		loop = sched_loop_default();
+	if (!is_loop(loop))
+		return -EINVAL;
 	queue = queue_in(&loop->game, phase);
 	if (seconds > 0)
 		return sched_node_after(node, queue, sched_time_from_seconds(seconds));

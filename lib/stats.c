@@ -45,7 +45,7 @@ int sched_queue_stats(struct sched_queue *queue, struct sched_stats *stats)
 
 int sched_loop_stats(struct sched_loop *loop, enum sched_phase phase, struct sched_stats *stats)
 {
-	if (!loop || (unsigned)phase > SCHED_FIXED || !stats)
+	if (!is_loop(loop) || (unsigned)phase > SCHED_FIXED || !stats)
 		return -EINVAL;
 	*stats = stats_of(&loop->runner[phase]);
 	for (struct sched_clock *clock = &loop->real; clock;
@@ -71,7 +71,7 @@ int sched_queue_reset_stats(struct sched_queue *queue)
 
 int sched_loop_reset_stats(struct sched_loop *loop)
 {
-	if (!loop)
+	if (!is_loop(loop))
 		return -EINVAL;
 	reset(&loop->runner[SCHED_UPDATE]);
 	reset(&loop->runner[SCHED_FIXED]);
@@ -88,7 +88,7 @@ int sched_queue_set_tracer(struct sched_queue *queue, struct sched_tracer *trace
 
 int sched_loop_set_tracer(struct sched_loop *loop, struct sched_tracer *tracer)
 {
-	if (!loop || (tracer && !tracer->event))
+	if (!is_loop(loop) || (tracer && !tracer->event))
 		return -EINVAL;
 	loop->runner[SCHED_UPDATE].tracer = loop->runner[SCHED_FIXED].tracer = tracer;
 	return 0;

@@ -75,7 +75,7 @@ static sched_time wait_for_fixed(const struct sched_loop *loop)
 
 sched_time sched_loop_timeout(struct sched_loop *loop)
 {
-	if (!loop)
+	if (!is_loop(loop))
 		return SCHED_BAD_TIME;
 	if (!sched_loop_enabled(loop))
 		return SCHED_NEVER;

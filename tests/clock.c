@@ -243,3 +243,9 @@ SCENE(a_clock_that_rejoins_a_loop_counts_its_passes)
 	RUNS(sched_loop_frame(SPARE, STEP), "");
 	RUNS(sched_loop_frame(SPARE, STEP), "AB");
 }
+
+SCENE(a_root_cannot_be_initialised_under_the_other)
+{
+	REFUSED(sched_clock_init(REAL, GAME), EINVAL);
+	REFUSED(sched_clock_init(GAME, REAL), EINVAL);
+}

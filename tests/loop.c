@@ -200,3 +200,54 @@ SCENE(two_loops_share_nothing)
 	RUNS(sched_loop_frame(SPARE, 0), "");
 	RUNS(sched_loop_frame(SPARE, 1), "A");
 }
+
+static void refuses_all_work(struct sched_loop *loop)
+{
+	char record[SCHED_RECORD_MAX];
+	struct sched_stats stats;
+	size_t count = sched_queue_count(&loop->game.update);
+
+	EQ(sched_loop_frame(loop, STEP), -EINVAL);
+	EQ(sched_loop_advance(loop, STEP), -EINVAL);
+	EQ(sched_loop_run(loop, SCHED_FIXED), -EINVAL);
+	EQ(sched_loop_single_step(loop), -EINVAL);
+	NO(sched_loop_step_due(loop));
+	EQ(sched_loop_timeout(loop), BAD);
+	EQ(sched_loop_set_source(loop, ENGINE), -EINVAL);
+	EQ(sched_loop_set_step(loop, STEP), -EINVAL);
+	EQ(sched_loop_save(loop, record, sizeof(record)), -EINVAL);
+	EQ(sched_loop_stats(loop, SCHED_UPDATE, &stats), -EINVAL);
+	EQ(sched_loop_print(loop, SCHED_DUMP_TABLE, stdout), -EINVAL);
+	EQ(sched_loop_digest(loop), 0);
+	EQ(sched_loop_count(loop), 0);
+	EQ(sched_loop_cancel_range(loop, A, sizeof(*A)), 0);
+	EQ(sched_schedule(loop, B, 0), -EINVAL);
+	EQ(sched_schedule(loop, B, 1), -EINVAL);
+	sched_loop_fini(loop);
+	EQ(sched_queue_count(&loop->game.update), count);
+	EQ(sched_clock_now(&loop->real), 0);
+}
+
+SCENE(a_zero_filled_loop_and_a_byte_copy_are_refused)
+{
+	static struct sched_loop zero, copy;
+
+	refuses_all_work(&zero);
+	OK(sched_schedule(LOOP, A, 0.1));
+	copy = *LOOP;
+	refuses_all_work(&copy);
+	FRAME(100 * MS, "A");
+}
+
+SCENE(a_pending_node_tells_its_clock)
+{
+	probe_nest(HERO, GAME, 1);
+	YES(!sched_node_clock(NULL) && !sched_node_clock(A));
+	OK(sched_node_after(A, &HERO->fixed, SECOND));
+	YES(sched_node_clock(A) == HERO);
+	OK(sched_node_after(A, &REAL->update, SECOND));
+	YES(sched_node_clock(A) == REAL);
+	YES(sched_node_cancel(A) && !sched_node_clock(A));
+	OK(sched_node_after(A, QUEUE, SECOND));
+	YES(!sched_node_clock(A));
+}

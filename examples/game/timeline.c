@@ -27,18 +27,9 @@ static int lane_of(const struct sched_node *node)
 	return LANES - 1;
 }
 
-static const struct sched_clock *clock_of(const struct sched_node *node)
-{
-	struct sched_queue *queue = sched_node_queue(node);
-
-	if (sched_node_phase(node) == SCHED_FIXED)
-		return sched_container_of(queue, struct sched_clock, fixed);
-	return sched_container_of(queue, struct sched_clock, update);
-}
-
 static int draw_node(struct sched_node *node, void *context)
 {
-	bool slowed = sched_clock_parent(clock_of(node)) == &game.zone;
+	bool slowed = sched_clock_parent(sched_node_clock(node)) == &game.zone;
 	double seconds = sched_time_to_seconds(sched_node_remaining(node));
 	int y = TOP + LANE_HEIGHT * lane_of(node) + 4, length;
 	Uint32 colour = slowed ? BLUE : GREEN;
