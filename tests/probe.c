@@ -122,8 +122,12 @@ static void copy_world(unsigned char *bytes)
 
 void probe_remember(int error)
 {
-	if (is_counted(error))
+	if (is_counted(error)) {
+		/* Reading the counters may sort waiting nodes, which must not pass for a change. */
+		probe_loop_stats(SCHED_UPDATE);
+		probe_loop_stats(SCHED_FIXED);
 		EQ(sched_loop_reset_stats(LOOP), 0);
+	}
 	copy_world(remembered);
 }
 
