@@ -67,7 +67,7 @@ int sched_loop_set_step(struct sched_loop *loop, sched_time step)
 	return 0;
 }
 
-sched_time sched_loop_step(const struct sched_loop *loop)
+sched_time sched_loop_step_size(const struct sched_loop *loop)
 {
 	return is_loop(loop) ? loop->step : SCHED_BAD_TIME;
 }

@@ -108,7 +108,7 @@ SCENE(a_smaller_step_does_not_take_game_time_back)
 	watch_both_phases();
 	FRAME(2 * MS + 5, "B");
 	OK(sched_loop_set_step(LOOP, MS));
-	EQ(sched_loop_step(LOOP), MS);
+	EQ(sched_loop_step_size(LOOP), MS);
 	FRAME(0, "AAB");
 	EQ(probe_of(A)->now, 2 * MS + 5);
 }

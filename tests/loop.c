@@ -6,7 +6,7 @@
 static void expect_fresh_loop(void)
 {
 	YES(sched_loop_enabled(LOOP));
-	EQ(sched_loop_step(LOOP), STEP);
+	EQ(sched_loop_step_size(LOOP), STEP);
 	NO(sched_loop_count(LOOP) || sched_loop_lost(LOOP) || sched_loop_step_due(LOOP));
 	NO(sched_clock_now(GAME) || sched_clock_now(REAL));
 	EQ_REAL(sched_clock_scale(GAME) * sched_clock_scale(REAL), 1);
@@ -51,7 +51,7 @@ SCENE(a_null_loop_is_not_the_default)
 	sched_loop_set_enabled(NULL, false);
 	NO(sched_loop_enabled(NULL) || sched_loop_count(NULL) || sched_loop_step_due(NULL));
 	EQ_REAL(sched_loop_alpha(NULL), 0);
-	EQ(sched_loop_step(NULL), BAD);
+	EQ(sched_loop_step_size(NULL), BAD);
 	EQ(sched_loop_lost(NULL), BAD);
 	EQ(sched_loop_timeout(NULL), BAD);
 	FRAME(0, "A");

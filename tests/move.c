@@ -59,7 +59,7 @@ TEST(moves_in_a_callback_keep_the_future)
 	uint64_t future;
 
 	stage_populate(&r.world);
-	sched_loop_frame(&r.world.loop, sched_loop_step(&r.world.loop));
+	sched_loop_frame(&r.world.loop, sched_loop_step_size(&r.world.loop));
 	future = stage_future(&r.world.loop, &r.world.cast);
 	for (r.seed = 0; r.seed < 12; r.seed++) {
 		struct sched_clock *clock =

@@ -76,7 +76,7 @@ void stage_during_frame(struct sched_loop *loop, struct sched_queue *queue, void
 	struct cue cue = { SCHED_NODE_INIT(take_cue), act, context, false };
 
 	sched_node_next_tick(&cue.node, queue);
-	ck_assert_int_ge(sched_loop_frame(loop, sched_loop_step(loop)), 1);
+	ck_assert_int_ge(sched_loop_frame(loop, sched_loop_step_size(loop)), 1);
 	ck_assert(cue.done);
 }
 

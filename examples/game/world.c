@@ -107,7 +107,7 @@ static void physics(struct sched_node *node)
 		else
 			sched_clock_set_parent(&e->clock, &game.loop.game);
 	}
-	cpSpaceStep(game.space, sched_time_to_seconds(sched_loop_step(&game.loop)));
+	cpSpaceStep(game.space, sched_time_to_seconds(sched_loop_step_size(&game.loop)));
 	game.steps++;
 }
 

@@ -42,7 +42,7 @@ SCHED_API_ int sched_loop_set_limit(struct sched_loop *loop, size_t pending_per_
 SCHED_API_ int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass);
 SCHED_API_ void sched_loop_set_enabled(struct sched_loop *loop, bool enabled);
 SCHED_API_ bool sched_loop_enabled(const struct sched_loop *loop);
-SCHED_API_ sched_time sched_loop_step(const struct sched_loop *loop);
+SCHED_API_ sched_time sched_loop_step_size(const struct sched_loop *loop);
 SCHED_API_ size_t sched_loop_count(const struct sched_loop *loop);
 
 SCHED_API_ long sched_loop_frame(struct sched_loop *loop, sched_time elapsed);

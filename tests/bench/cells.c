@@ -80,7 +80,7 @@ static double time_round(const struct contender *contender, long frames)
 static void measure(struct cell cell, const struct contender *const *all, int count, double *ns)
 {
 	double rounds[MOST][ROUNDS], empty[MOST] = { 0 }, per_frame;
-	long frames;
+	long frames, played;
 
 	for (int i = 0; i < count; i++) {
 		if (!can_play(all[i], cell.workload))
@@ -95,8 +95,8 @@ static void measure(struct cell cell, const struct contender *const *all, int co
 		for (int i = 0; i < count; i++)
 			if (can_play(all[i], cell.workload))
 				rounds[i][round] = time_round(all[i], frames);
-	per_frame = (double)all[0]->play(0).operations /
-		    (double)(WARM_FRAMES + ROUNDS * (frames + frames / 4));
+	played = WARM_FRAMES + ROUNDS * (frames + frames / 4);
+	per_frame = (double)all[0]->play(0).operations / (double)played;
 	for (int i = 0; i < count; i++) {
 		ns[i] = NAN;
 		if (!can_play(all[i], cell.workload))

@@ -61,7 +61,7 @@ void do_ask_loop(const struct step *s)
 	SAME(sched_loop_count(w.loop),
 	     m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending);
 	SAME(sched_loop_enabled(w.loop), !m.loop.disabled);
-	SAME(sched_loop_step(w.loop), m.loop.step);
+	SAME(sched_loop_step_size(w.loop), m.loop.step);
 	SAME(sched_loop_step_due(w.loop), m_step_due());
 	SAME(sched_loop_lost(w.loop), m.loop.lost);
 	SAME_DOUBLE(sched_loop_alpha(w.loop), (double)ahead / (double)m.loop.step);

@@ -212,7 +212,8 @@ static void days_of_game_time(size_t n)
 	sched_node_every(&nodes[DAILY], &loop.game.update, DAY, DAY);
 	sched_node_every(&nodes[DAILY_FIXED], &loop.game.fixed, DAY, DAY);
 	sched_node_every(&nodes[DAILY_SLOWED], &tenth.fixed, DAY / 30, DAY / 30);
-	sched_node_after_ticks(&nodes[AFTER_STEPS], &third.fixed, whole / sched_loop_step(&loop));
+	sched_node_after_ticks(&nodes[AFTER_STEPS], &third.fixed,
+			       whole / sched_loop_step_size(&loop));
 	sched_node_after(&nodes[AT_THE_END], &tenth.update, whole / 30);
 	for (size_t hour = 0; hour < 24 * n; hour++) {
 		REQUIRE(!days[AFTER_STEPS] && !days[AT_THE_END]);
