@@ -11,11 +11,12 @@ libgamesched_la_SOURCES = \
 	lib/arm.c lib/base.h lib/chain.c lib/chain.h lib/check.c lib/chrome.c lib/clock.c \
 	lib/clock.h lib/codec.c lib/codec.h lib/digest.c lib/dump.c lib/frame.c lib/intake.c \
 	lib/intake.h lib/loop.c lib/loop.h lib/move.c lib/name.c lib/nest.c lib/nest.h \
-	lib/node.c lib/node.h lib/order.c lib/order.h lib/owner.c lib/owner.h lib/pace.c \
-	lib/pace.h lib/pass.c lib/pass.h lib/pause.c lib/print.c lib/query.c lib/queue.c \
-	lib/queue.h lib/range.c lib/rbtree.c lib/rbtree.h lib/record-clock.c lib/record-node.c \
-	lib/repeat.c lib/repeat.h lib/scale.c lib/schedule.c lib/stats.c lib/summary.c \
-	lib/summary.h lib/text.c lib/text.h lib/time.c lib/timeout.c
+	lib/node.c lib/node.h lib/order.c lib/order.h lib/overlap.c lib/owner.c lib/owner.h \
+	lib/pace.c lib/pace.h lib/pass.c lib/pass.h lib/pause.c lib/place.h lib/print.c \
+	lib/query.c lib/queue.c lib/queue.h lib/range.c lib/rbtree.c lib/rbtree.h \
+	lib/record-clock.c lib/record-node.c lib/repeat.c lib/repeat.h lib/scale.c \
+	lib/schedule.c lib/stats.c lib/summary.c lib/summary.h lib/text.c lib/text.h lib/time.c \
+	lib/timeout.c
 libgamesched_la_CPPFLAGS = $(AM_CPPFLAGS) -DSCHED_BUILD_
 libgamesched_la_CFLAGS = $(AM_CFLAGS) $(LIBRARY_FLAGS)
 libgamesched_la_LDFLAGS = -version-info $(ABI_VERSION) -no-undefined $(LIBRARY_LINK_FLAGS)
@@ -127,7 +128,7 @@ check-local:
 endif
 
 # The tree and the order are private, so their tests get a copy of their own.
-bin_suites_SOURCES = lib/order.c lib/rbtree.c \
+bin_suites_SOURCES = lib/order.c lib/overlap.c lib/rbtree.c \
 	tests/budget.c tests/cases.c tests/chain.c tests/check.c tests/chrome.c tests/clock.c \
 	tests/cooldown.c tests/digest.c tests/dump-names.c tests/dump.c tests/frame.c \
 	tests/intake.c tests/loop.c tests/main.c tests/move.c tests/name.c tests/node.c \

@@ -42,9 +42,9 @@ static inline sched_time time_between(sched_time from, sched_time to)
 {
 	uint64_t wait = (uint64_t)to - (uint64_t)from;
 
-	if (to <= from)
+	if (to < from)
 		return 0;
-	return wait > SCHED_NEVER ? SCHED_NEVER : (sched_time)wait;
+	return unlikely(wait > SCHED_NEVER) ? SCHED_NEVER : (sched_time)wait;
 }
 
 /* The wait for an end, which does not shrink if the end is never. */

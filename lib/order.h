@@ -19,7 +19,7 @@
 
 #include "rbtree.h"
 
-enum { GAP_LIMIT = 63, FOLLOWER = 255, BATCH_SIZE = 16 };
+enum { GAP_LIMIT = 63, FOLLOWER = 255, BATCH_SIZE = 32, RUNS_AT_ONCE = 16 };
 
 static inline struct sched_link_ *link_of(const struct sched_rb_ *rb)
 {
@@ -85,10 +85,7 @@ static inline void order_remove(struct sched_order_ *order, struct sched_link_ *
 		sched__order_remove_from_tree(order, link);
 }
 
-/*
- * Going along the ring misses the cache at every link, one after another.  This follows the first
- * few runs up to an end side by side, so that the misses overlap.  Returns how many links it saw.
- */
+/* Brings the first few runs up to an end into the cache.  Returns how many links it saw. */
 size_t sched__order_prefetch(const struct sched_order_ *order, int64_t end);
 
 /* Points everything that points to from at to, which already holds the same bytes. */

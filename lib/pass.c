@@ -50,7 +50,7 @@ static HOT_INLINE void run_ticked(struct pass *pass, struct sched_link_ *head)
 		node->link.end = sched__nest_time(node->queue, AT_PASS);
 		delist(node);
 	}
-	pass->ticked += run_node(pass->runner, node);
+	pass->ticked += run_node(pass->runner, node, 0);
 }
 
 static HOT_INLINE void look_ahead(struct pass *pass, const struct sched_queue *queue,
@@ -66,9 +66,7 @@ static HOT_INLINE void look_ahead(struct pass *pass, const struct sched_queue *q
 /* Makes a due node idle, or queues it for its next period. */
 static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_node *node, sched_time now)
 {
-	sched_time late = time_between(node->link.end, now);
-
-	node->span = late;
+	node->span = time_between(node->link.end, now);
 	node->link.flags |= HAS_RUN;
 	if (!(node->link.flags & REPEATS) || (node->runs && !--node->runs)) {
 		delist(node);
@@ -110,7 +108,7 @@ static HOT_INLINE void run_timed(struct pass *pass, struct sched_queue *root,
 		sched__order_remove_first(&root->order[TIMED]);
 	}
 	retire(runner, node, now);
-	pass->timed += run_node(runner, node);
+	pass->timed += run_node(runner, node, node->span);
 }
 
 /* Deals with the next node under a root.  Returns false if none is due. */

@@ -8,7 +8,8 @@
 long sched__pass(struct sched_queue *real, struct sched_queue *game);
 
 /* Asks the owner, and calls back.  Returns whether the node ran; it may be gone by then. */
-static HOT_INLINE bool run_node(struct sched_runner_ *runner, struct sched_node *node)
+static HOT_INLINE bool run_node(struct sched_runner_ *runner, struct sched_node *node,
+				sched_time late)
 {
 	struct sched_owner *owner = node->owner;
 
@@ -18,8 +19,8 @@ static HOT_INLINE bool run_node(struct sched_runner_ *runner, struct sched_node 
 		return false;
 	}
 	runner->runs++;
-	runner->worst_late =
-		max_of(runner->worst_late, node->link.flags & HAS_RUN ? node->span : 0);
+	if (unlikely(late > runner->worst_late))
+		runner->worst_late = late;
 	trace(runner, SCHED_EVENT_RUN, node);
 	if (node->fn)
 		node->fn(node);

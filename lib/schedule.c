@@ -58,7 +58,7 @@ static int run_at_once(struct sched_loop *loop, struct sched_node *node, struct 
 	node->link.end = queue_time(queue);
 	node->link.flags = (uint8_t)((node->link.flags & POLICY) | queue->phase);
 	loop->nested++;
-	ran = run_node(queue->runner, node);
+	ran = run_node(queue->runner, node, 0);
 	loop->nested--;
 	return ran;
 }

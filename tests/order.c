@@ -199,9 +199,9 @@ TEST(prefetch_counts_the_first_runs_up_to_an_end)
 	start(MOST);
 	for (int i = 0; i < MOST; i++)
 		add(i, i / 3, (uint64_t)i, true);
-	for (int runs = 0; runs < 2 * BATCH_SIZE; runs++)
+	for (int runs = 0; runs < 2 * RUNS_AT_ONCE; runs++)
 		ck_assert_uint_eq(sched__order_prefetch(&state.order, runs - 1),
-				  3 * min_of(runs, BATCH_SIZE));
+				  3 * min_of(runs, RUNS_AT_ONCE));
 }
 
 TEST(a_link_goes_after_those_with_an_equal_key)

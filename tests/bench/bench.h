@@ -10,7 +10,7 @@ extern "C" {
 
 #define FRAME	    (16 * SCHED_MS)
 #define OBJECT_SIZE 320
-#define ROUNDS	    9
+#define ROUNDS	    25
 
 enum workload {
 	EXPIRE,
@@ -45,7 +45,8 @@ extern const struct contender on_queue, on_loop, on_libuv, on_libev, on_boost, o
 extern sched_time virtual_now;
 
 double real_ns(void);
-double median(double *values, size_t count);
+/* The machine's other work only ever adds time, so this is steadier than the median. */
+double lower_quartile(double *values, size_t count);
 void sort_doubles(double *values, size_t count);
 void *allocate(size_t count, size_t size);
 __attribute__((noreturn)) void die(const char *message);

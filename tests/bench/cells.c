@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST = 5, WARM_FRAMES = 700, ROUND_OPERATIONS = 150000 };
-enum { TAIL_FRAMES = 2000, TAIL_RUNS = 3 };
+enum { MOST = 5, ORDERED = 4, ROUND_OPERATIONS = 60000 };
+enum { TAIL_FRAMES = 2000, TAIL_RUNS = 4 };
 
 static const char *const names[] = { "expire", "cooldown",    "watchdog",
 				     "churn",  "expire-fine", "churn-fine",
@@ -54,7 +54,7 @@ static double empty_pass(const struct contender *contender)
 		ns[i] = time_frames(contender, FRAMES) / FRAMES;
 		contender->close();
 	}
-	return median(ns, TRIES);
+	return lower_quartile(ns, TRIES);
 }
 
 static void check_same_work(const struct contender *contender, struct tally ours)
@@ -80,28 +80,31 @@ static double time_round(const struct contender *contender, long frames)
 static void measure(struct cell cell, const struct contender *const *all, int count, double *ns)
 {
 	double rounds[MOST][ROUNDS], empty[MOST] = { 0 }, per_frame;
-	long frames, played;
+	/* Past the longest delay.  Churn renews the whole queue every 50 frames, and settles
+	 * sooner. */
+	long warm = cell.workload == CHURN && cell.pending > 100000 ? 200 : 700, frames, played;
 
 	for (int i = 0; i < count; i++) {
 		if (!can_play(all[i], cell.workload))
 			continue;
 		empty[i] = empty_pass(all[i]);
 		all[i]->open(cell.workload, cell.pending);
-		all[i]->play(WARM_FRAMES);
+		all[i]->play(warm);
 	}
-	per_frame = (double)all[0]->play(0).operations / WARM_FRAMES;
-	frames = (long)fmax(ROUND_OPERATIONS / per_frame, 126);
+	per_frame = (double)all[0]->play(0).operations / warm;
+	/* With equal end times, all the work is in every 63rd frame. */
+	frames = cell.workload == EQUAL ? 63 : (long)fmax(ROUND_OPERATIONS / per_frame, 4);
 	for (int round = 0; round < ROUNDS; round++)
 		for (int i = 0; i < count; i++)
 			if (can_play(all[i], cell.workload))
 				rounds[i][round] = time_round(all[i], frames);
-	played = WARM_FRAMES + ROUNDS * (frames + frames / 4);
+	played = warm + ROUNDS * (frames + frames / 4);
 	per_frame = (double)all[0]->play(0).operations / (double)played;
 	for (int i = 0; i < count; i++) {
 		ns[i] = NAN;
 		if (!can_play(all[i], cell.workload))
 			continue;
-		ns[i] = median(rounds[i], ROUNDS) - empty[i] / per_frame;
+		ns[i] = lower_quartile(rounds[i], ROUNDS) - empty[i] / per_frame;
 		check_same_work(all[i], all[0]->play(0));
 		all[i]->close();
 	}
@@ -203,29 +206,32 @@ void bench_variants(const char *shared_module)
  * A frame does the same work in every run, so its least time over the runs leaves out the
  * machine's interruptions and keeps the queue's own spikes.  There is no warm-up to hide one.
  */
-static double tail_ns(const struct contender *contender, struct cell cell)
+static void measure_tails(struct cell cell, double *ns)
 {
-	static double frames[TAIL_FRAMES];
+	static double frames[ORDERED][TAIL_FRAMES];
 
 	for (int run = 0; run < TAIL_RUNS; run++) {
-		contender->open(cell.workload, cell.pending);
-		for (int i = 0; i < TAIL_FRAMES; i++)
-			frames[i] = fmin(time_frames(contender, 1), run ? frames[i] : INFINITY);
-		contender->close();
+		for (int i = 0; i < ORDERED; i++) {
+			peers[i]->open(cell.workload, cell.pending);
+			for (double *frame = frames[i]; frame < frames[i] + TAIL_FRAMES; frame++)
+				*frame = fmin(time_frames(peers[i], 1), run ? *frame : INFINITY);
+			peers[i]->close();
+		}
 	}
-	sort_doubles(frames, TAIL_FRAMES);
-	return frames[TAIL_FRAMES - TAIL_FRAMES / 1000 - 1] - empty_pass(contender);
+	for (int i = 0; i < ORDERED; i++) {
+		sort_doubles(frames[i], TAIL_FRAMES);
+		ns[i] = frames[i][TAIL_FRAMES - TAIL_FRAMES / 1000 - 1] - empty_pass(peers[i]);
+	}
 }
 
 void bench_tails(void)
 {
-	double worst = INFINITY, ns[4];
+	double worst = INFINITY, ns[ORDERED];
 
-	print_head("99.9th-percentile frame, ns", peers, 4, " vs ordered");
+	print_head("99.9th-percentile frame, ns", peers, ORDERED, " vs ordered");
 	for (int i = 0; i < 12; i++) {
-		for (int j = 0; j < 4; j++)
-			ns[j] = tail_ns(peers[j], main_cell(i));
-		print_row(main_cell(i), ns, 4);
+		measure_tails(main_cell(i), ns);
+		print_row(main_cell(i), ns, ORDERED);
 		printf(" %9.2fx\n", best_ordered(ns) / ns[0]);
 		worst = fmin(worst, best_ordered(ns) / ns[0]);
 	}

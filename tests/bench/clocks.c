@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CHARACTERS = 10000, TIMERS = 4 };
+enum { CHARACTERS = 10000, TIMERS = 4, FRAMES = 200 };
 
 struct world {
 	struct sched_loop loop;
@@ -61,7 +61,7 @@ static double time_calls(void (*call)(struct world *world, int i), size_t clocks
 		ns[round] = (real_ns() - start) / CALLS;
 	}
 	close_world(&world);
-	return median(ns, ROUNDS);
+	return lower_quartile(ns, ROUNDS);
 }
 
 /* Characters with cooldowns of 50 ms to 10 s, each at a speed of 0.5 to 1.5. */
@@ -107,7 +107,6 @@ static void count_down(char *characters, size_t stride)
 /* A stride of 0 means clocks. */
 static double time_characters(struct sched_loop *loop, char *characters, size_t stride)
 {
-	enum { FRAMES = 500 };
 	double ns[ROUNDS];
 
 	fired = 0;
@@ -121,7 +120,7 @@ static double time_characters(struct sched_loop *loop, char *characters, size_t 
 				sched_loop_frame(loop, FRAME);
 		ns[round] = (real_ns() - start) / FRAMES;
 	}
-	return median(ns, ROUNDS);
+	return lower_quartile(ns, ROUNDS);
 }
 
 static double time_clocks(void)
@@ -176,7 +175,7 @@ void bench_clocks(void)
 		       time_calls(rescale, 1, count));
 	clocks = time_clocks();
 	printf("a frame of %d characters with %d timers each, of which %.0f expire:\n", CHARACTERS,
-	       TIMERS, (double)fired / (500 * ROUNDS));
+	       TIMERS, (double)fired / (FRAMES * ROUNDS));
 	printf("  a clock each                      %6.1f us\n", clocks / 1000);
 	ns = time_countdown(OBJECT_SIZE);
 	printf("  counted down in %d-byte objects  %6.1f us; clocks are %.2fx as fast\n",

@@ -41,7 +41,7 @@ void bench_records(void)
 	if (sched_queue_digest(&queue) != digest)
 		die("loading did not give back what was saved");
 	printf("\nrecords of %d nodes, each: save %.0f ns, load %.0f ns, %td bytes\n", NODES,
-	       median(save, ROUNDS), median(load, ROUNDS), (at - file) / NODES);
+	       lower_quartile(save, ROUNDS), lower_quartile(load, ROUNDS), (at - file) / NODES);
 	sched_queue_clear(&queue);
 	free(file);
 	free(nodes);

@@ -76,8 +76,8 @@ void sort_doubles(double *values, size_t count)
 	qsort(values, count, sizeof(*values), compare);
 }
 
-double median(double *values, size_t count)
+double lower_quartile(double *values, size_t count)
 {
 	sort_doubles(values, count);
-	return values[count / 2];
+	return values[count / 4];
 }
