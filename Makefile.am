@@ -45,7 +45,7 @@ dist_man3_MANS = \
 	man/sched_node_init.3 man/sched_node_move.3 man/sched_node_pause.3 \
 	man/sched_node_remaining.3 man/sched_node_save.3 man/sched_node_set_name.3 \
 	man/sched_owner_init.3 man/sched_queue_init.3 man/sched_schedule.3 man/sched_time.3
-dist_man5_MANS = man/gamesched.5
+dist_man5_MANS = man/gamesched-records.5
 dist_man7_MANS = \
 	man/gamesched-gdb.7 man/gamesched-lifetimes.7 man/gamesched-recipes.7 \
 	man/gamesched-time.7 man/gamesched-troubleshooting.7 man/gamesched.7

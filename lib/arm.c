@@ -200,8 +200,8 @@ int sched_node_every(struct sched_node *node, struct sched_queue *queue, sched_t
 	return arm_periodic(node, queue, first, period, 0);
 }
 
-int sched_node_repeat(struct sched_node *node, struct sched_queue *queue, sched_time first,
-		      sched_time period, uint32_t runs)
+int sched_node_every_n(struct sched_node *node, struct sched_queue *queue, sched_time first,
+		       sched_time period, uint32_t runs)
 {
 	return runs ? arm_periodic(node, queue, first, period, runs) : -EINVAL;
 }

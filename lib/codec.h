@@ -1,4 +1,4 @@
-/* The envelope of a record, and its little-endian fields.  gamesched(5) has the bytes. */
+/* The envelope of a record, and its little-endian fields.  gamesched-records(5) has the bytes. */
 #ifndef SCHED_CODEC_H
 #define SCHED_CODEC_H
 

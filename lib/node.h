@@ -59,9 +59,9 @@ static inline bool is_periodic(const struct sched_node *node)
 	return (node->link.flags & (REPEATS | BY_TICKS)) == REPEATS;
 }
 
-static inline enum sched_policy policy_of(const struct sched_node *node)
+static inline enum sched_late_policy policy_of(const struct sched_node *node)
 {
-	return (enum sched_policy)((node->link.flags & POLICY) >> POLICY_SHIFT);
+	return (enum sched_late_policy)((node->link.flags & POLICY) >> POLICY_SHIFT);
 }
 
 static inline uint32_t cap_of(const struct sched_node *node)

@@ -1,6 +1,6 @@
 #include "repeat.h"
 
-int sched_node_set_policy(struct sched_node *node, enum sched_policy policy)
+int sched_node_set_late_policy(struct sched_node *node, enum sched_late_policy policy)
 {
 	int err = (unsigned)policy > SCHED_LATE_RESTART ? -EINVAL : node_error(node);
 

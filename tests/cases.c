@@ -181,8 +181,8 @@ SCENE(a_period_does_not_drift)
 
 SCENE(a_period_may_be_shorter_than_a_frame)
 {
-	OK(sched_node_set_policy(A, SCHED_LATE_CATCH_UP));
-	OK(sched_node_repeat(A, QUEUE, MS, MS, 500));
+	OK(sched_node_set_late_policy(A, SCHED_LATE_CATCH_UP));
+	OK(sched_node_every_n(A, QUEUE, MS, MS, 500));
 	EQ(runs_in_ticks_of_20_ms(30), 500);
 }
 

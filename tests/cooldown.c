@@ -72,7 +72,7 @@ SCENE(set_remaining_gives_a_new_place_and_takes_negative_as_zero)
 
 SCENE(set_remaining_keeps_the_period_and_the_run_count)
 {
-	OK(sched_node_repeat(A, QUEUE, 10, 100, 3));
+	OK(sched_node_every_n(A, QUEUE, 10, 100, 3));
 	TICK(12, "A");
 	OK(sched_node_set_remaining(A, 25));
 	BAR(A, 25, 75, 0.75);

@@ -14,7 +14,7 @@ static const struct variant {
 	const char *fn_name;
 	sched_time start, first, remaining, period;
 	uint32_t runs, cap, pauses;
-	enum sched_policy policy;
+	enum sched_late_policy policy;
 	bool paused;
 } variants[] = {
 	{ .remaining = 0 },
@@ -42,10 +42,10 @@ static uint64_t digest_of(const struct variant *v)
 	struct sched_node node;
 
 	sched_node_init_named(&node, NULL, v->fn_name);
-	sched_node_set_policy(&node, v->policy);
+	sched_node_set_late_policy(&node, v->policy);
 	sched_node_set_catch_up_cap(&node, v->cap);
 	if (v->runs)
-		sched_node_repeat(&node, &queue, v->first, v->period, v->runs);
+		sched_node_every_n(&node, &queue, v->first, v->period, v->runs);
 	else if (v->period)
 		sched_node_every(&node, &queue, v->first, v->period);
 	else

@@ -1,4 +1,4 @@
-"""Decodes the version 1 fixtures by the tables of gamesched(5), and nothing from the library.
+"""Decodes the version 1 fixtures by the tables of gamesched-records(5), and nothing from the library.
 
 Each line of a fixture holds the bytes of one field and a comment, `name = value`.
 """
@@ -77,7 +77,7 @@ def verify_meanings(page: str, saved: dict[str, dict[str, int]]) -> None:
 
 
 def main(source: Path) -> None:
-    page = (source / "man/gamesched.5").read_text()
+    page = (source / "man/gamesched-records.5").read_text()
     kinds = layouts(page)
     saved = {path.stem: verify(path, kinds) for path in source.glob("tests/fixtures/v1/*.hex")}
     require({chr(fields["kind"]) for fields in saved.values()} == set(kinds), "a kind is missing")

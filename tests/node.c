@@ -208,7 +208,7 @@ static void expect_arming_refused(struct sched_node *node, struct sched_queue *q
 	REFUSED(sched_node_next_tick(node, queue), error);
 	REFUSED(sched_node_after_ticks(node, queue, 2), error);
 	REFUSED(sched_node_every(node, queue, 1, 1), error);
-	REFUSED(sched_node_repeat(node, queue, 1, 1, 1), error);
+	REFUSED(sched_node_every_n(node, queue, 1, 1, 1), error);
 }
 
 SCENE(every_arming_refuses_null)
@@ -271,7 +271,7 @@ SCENE(a_byte_copy_of_a_pending_node_is_inert)
 	REFUSED(sched_node_resume(B), EFAULT);
 
 	REFUSED(sched_node_set_owner(B, OWNER), EFAULT);
-	REFUSED(sched_node_set_policy(B, SCHED_LATE_RESTART), EFAULT);
+	REFUSED(sched_node_set_late_policy(B, SCHED_LATE_RESTART), EFAULT);
 	REFUSED(sched_node_set_catch_up_cap(B, 1), EFAULT);
 	sched_node_init(B, NULL);
 	OK(sched_node_after(B, QUEUE, 20));

@@ -75,17 +75,17 @@ static void set_up(struct game *g)
 static void arm_nodes(struct game *g)
 {
 #define ON(which) &g->node[which], home(g, which)
-	sched_node_set_policy(&g->node[IDLE], SCHED_LATE_CATCH_UP);
+	sched_node_set_late_policy(&g->node[IDLE], SCHED_LATE_CATCH_UP);
 	sched_node_set_catch_up_cap(&g->node[IDLE], 7);
-	sched_node_set_policy(&g->node[COUNTED], SCHED_LATE_CATCH_UP);
+	sched_node_set_late_policy(&g->node[COUNTED], SCHED_LATE_CATCH_UP);
 	sched_node_set_catch_up_cap(&g->node[COUNTED], 2);
-	sched_node_set_policy(&g->node[RESTART], SCHED_LATE_RESTART);
+	sched_node_set_late_policy(&g->node[RESTART], SCHED_LATE_RESTART);
 	sched_node_after(ON(ONCE), 60 * SCHED_MS);
 	sched_node_after(ON(TIE), 60 * SCHED_MS);
 	sched_node_after(ON(NEVER), SCHED_NEVER);
 	sched_node_after(ON(FIXED), 35 * SCHED_MS);
 	sched_node_every(ON(PERIODIC), 20 * SCHED_MS, 30 * SCHED_MS);
-	sched_node_repeat(ON(COUNTED), 60 * SCHED_MS, 10 * SCHED_MS, 3);
+	sched_node_every_n(ON(COUNTED), 60 * SCHED_MS, 10 * SCHED_MS, 3);
 	sched_node_every(ON(RESTART), 100 * SCHED_MS, 50 * SCHED_MS);
 	sched_node_each_tick(ON(EACH_TICK));
 	sched_node_after_ticks(ON(AFTER_TICKS), 5);

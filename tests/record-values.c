@@ -1,4 +1,5 @@
-/* Each limit on a field, from both sides, under a valid checksum.  Offsets are from gamesched(5).
+/* Each limit on a field, from both sides, under a valid checksum.  Offsets are from
+ * gamesched-records(5).
  */
 #include "records.h"
 

@@ -206,7 +206,7 @@ TEST(an_idle_record_cancels_and_needs_no_queue)
 	int size;
 
 	record_objects_init(&o);
-	sched_node_set_policy(&idle, SCHED_LATE_CATCH_UP);
+	sched_node_set_late_policy(&idle, SCHED_LATE_CATCH_UP);
 	sched_node_set_catch_up_cap(&idle, 3);
 	size = sched_node_save(&idle, buf, sizeof(buf));
 	sched_node_after(&o.node, &o.clock.fixed, 1);

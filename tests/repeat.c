@@ -1,9 +1,9 @@
 /* Periodic nodes, and their policies for lateness. */
 #include "probe.h"
 
-static void start(enum sched_policy policy, sched_time first, sched_time period)
+static void start(enum sched_late_policy policy, sched_time first, sched_time period)
 {
-	OK(sched_node_set_policy(A, policy));
+	OK(sched_node_set_late_policy(A, policy));
 	OK(sched_node_every(A, QUEUE, first, period));
 }
 
@@ -91,7 +91,7 @@ SCENE(the_default_cap_serves_a_millisecond_in_a_long_frame)
 SCENE(catch_up_on_a_fast_clock_is_no_chain)
 {
 	probe_nest(ZONE, GAME, 1000);
-	OK(sched_node_set_policy(A, SCHED_LATE_CATCH_UP));
+	OK(sched_node_set_late_policy(A, SCHED_LATE_CATCH_UP));
 	OK(sched_node_every(A, &ZONE->update, 2, 2));
 	GIVES(sched_loop_frame(LOOP, 1), 500);
 }
@@ -99,9 +99,9 @@ SCENE(catch_up_on_a_fast_clock_is_no_chain)
 SCENE(arming_keeps_the_policy_and_the_cap_and_clears_the_rest)
 {
 	OK(sched_node_set_catch_up_cap(A, 2));
-	OK(sched_node_set_policy(A, SCHED_LATE_RESTART));
-	OK(sched_node_set_policy(A, SCHED_LATE_CATCH_UP));
-	OK(sched_node_repeat(A, QUEUE, 10, 10, 3));
+	OK(sched_node_set_late_policy(A, SCHED_LATE_RESTART));
+	OK(sched_node_set_late_policy(A, SCHED_LATE_CATCH_UP));
+	OK(sched_node_every_n(A, QUEUE, 10, 10, 3));
 	TICK(105, "AA");
 	OK(sched_node_after(A, QUEUE, 15));
 	NO(sched_node_period(A) || sched_node_runs_left(A) || sched_node_late(A));
@@ -109,7 +109,7 @@ SCENE(arming_keeps_the_policy_and_the_cap_and_clears_the_rest)
 	NO(sched_node_pending(A) || sched_node_missed(A));
 	OK(sched_node_every(A, QUEUE, 10, 10));
 	TICK(300, "AA");
-	OK(sched_node_set_policy(A, SCHED_LATE_SKIP));
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	TICK(405, "A");
 	RAN(95, 9, 410);
 }
@@ -126,7 +126,7 @@ static void expect_runs_left(struct sched_node *node)
 SCENE(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
 {
 	probe_calls(A, expect_runs_left);
-	OK(sched_node_repeat(A, QUEUE, 10, 10, 3));
+	OK(sched_node_every_n(A, QUEUE, 10, 10, 3));
 	expect_runs_left(A);
 	TICK(100, "A");
 	TICK(110, "A");
@@ -137,8 +137,8 @@ SCENE(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
 
 SCENE(a_run_count_may_be_one_or_the_largest)
 {
-	OK(sched_node_repeat(A, QUEUE, 10, 10, 1));
-	OK(sched_node_repeat(B, QUEUE, 10, 10, UINT32_MAX));
+	OK(sched_node_every_n(A, QUEUE, 10, 10, 1));
+	OK(sched_node_every_n(B, QUEUE, 10, 10, UINT32_MAX));
 	TICK(10, "AB");
 	TICK(20, "B");
 	EQ(sched_node_runs_left(B), UINT32_MAX - 2);
@@ -173,7 +173,7 @@ SCENE(the_next_end_saturates_under_every_policy)
 {
 	for (int policy = SCHED_LATE_SKIP; policy <= SCHED_LATE_RESTART; policy++) {
 		probe_reset();
-		start((enum sched_policy)policy, 10, NEVER - 5);
+		start((enum sched_late_policy)policy, 10, NEVER - 5);
 		OK(sched_node_every(B, QUEUE, NEVER / 2, NEVER / 3));
 		TICK(NEVER - 1, "AB");
 		EQ(sched_node_end(A), NEVER);
@@ -198,15 +198,15 @@ SCENE(bad_periods_counts_and_policies_are_refused)
 	start(SCHED_LATE_RESTART, 10, 10);
 	for (int i = 0; i < 3; i++) {
 		REFUSED(sched_node_every(A, QUEUE, 1, periods[i]), EINVAL);
-		REFUSED(sched_node_repeat(A, QUEUE, 1, periods[i], 1), EINVAL);
+		REFUSED(sched_node_every_n(A, QUEUE, 1, periods[i], 1), EINVAL);
 	}
 	REFUSED(sched_node_every(A, QUEUE, BAD, 1), EINVAL);
-	REFUSED(sched_node_repeat(A, QUEUE, BAD, 1, 1), EINVAL);
-	REFUSED(sched_node_repeat(A, QUEUE, 1, 1, 0), EINVAL);
+	REFUSED(sched_node_every_n(A, QUEUE, BAD, 1, 1), EINVAL);
+	REFUSED(sched_node_every_n(A, QUEUE, 1, 1, 0), EINVAL);
 
-	REFUSED(sched_node_set_policy(NULL, SCHED_LATE_SKIP), EINVAL);
-	REFUSED(sched_node_set_policy(A, (enum sched_policy)3), EINVAL);
-	REFUSED(sched_node_set_policy(A, (enum sched_policy)INT32_MIN), EINVAL);
+	REFUSED(sched_node_set_late_policy(NULL, SCHED_LATE_SKIP), EINVAL);
+	REFUSED(sched_node_set_late_policy(A, (enum sched_late_policy)3), EINVAL);
+	REFUSED(sched_node_set_late_policy(A, (enum sched_late_policy)INT32_MIN), EINVAL);
 	REFUSED(sched_node_set_catch_up_cap(NULL, 1), EINVAL);
 	REFUSED(sched_node_set_catch_up_cap(A, 0), EINVAL);
 }

@@ -134,12 +134,12 @@ struct sched_owner *stage_owner_of(struct stage_cast *cast, size_t node)
 /* Few distinct delays, so that many nodes tie. */
 static void arm(struct sched_node *node, struct sched_queue *queue, size_t i)
 {
-	sched_node_set_policy(node, (enum sched_policy)(i / 7 % 3));
+	sched_node_set_late_policy(node, (enum sched_late_policy)(i / 7 % 3));
 	sched_node_set_catch_up_cap(node, 2 + i % 2);
 	if (i % 7 == 0)
 		sched_node_every(node, queue, SCHED_MS, 3 * SCHED_MS);
 	else if (i % 7 == 1)
-		sched_node_repeat(node, queue, 5 * SCHED_MS, 30 * SCHED_MS, 6);
+		sched_node_every_n(node, queue, 5 * SCHED_MS, 30 * SCHED_MS, 6);
 	else if (i % 7 == 2)
 		sched_node_each_tick(node, queue);
 	else if (i % 7 == 3)

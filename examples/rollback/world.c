@@ -47,7 +47,7 @@ static void attack(struct sched_node *node)
 	struct fighter *victim = &world.fighter[roll(FIGHTERS)];
 
 	called(fighter, ATTACK);
-	sched_node_repeat(&victim->timer[POISON], timer_queue(victim, POISON), BEAT, 3 * BEAT, 4);
+	sched_node_every_n(&victim->timer[POISON], timer_queue(victim, POISON), BEAT, 3 * BEAT, 4);
 	arm(fighter, ATTACK, 4 + roll(12));
 }
 

@@ -60,7 +60,7 @@ typedef void sched_fn(struct sched_node *node);
 enum sched_phase { SCHED_UPDATE, SCHED_FIXED };
 
 /* What a periodic node does about periods that passed before it could run. */
-enum sched_policy { SCHED_LATE_SKIP, SCHED_LATE_CATCH_UP, SCHED_LATE_RESTART };
+enum sched_late_policy { SCHED_LATE_SKIP, SCHED_LATE_CATCH_UP, SCHED_LATE_RESTART };
 
 #define SCHED_CATCH_UP_CAP 1000
 
@@ -120,9 +120,9 @@ SCHED_API_ int64_t sched_node_ticks_left(const struct sched_node *node);
 
 SCHED_API_ int sched_node_every(struct sched_node *node, struct sched_queue *queue,
 				sched_time first, sched_time period);
-SCHED_API_ int sched_node_repeat(struct sched_node *node, struct sched_queue *queue,
-				 sched_time first, sched_time period, uint32_t runs);
-SCHED_API_ int sched_node_set_policy(struct sched_node *node, enum sched_policy policy);
+SCHED_API_ int sched_node_every_n(struct sched_node *node, struct sched_queue *queue,
+				  sched_time first, sched_time period, uint32_t runs);
+SCHED_API_ int sched_node_set_late_policy(struct sched_node *node, enum sched_late_policy policy);
 SCHED_API_ int sched_node_set_catch_up_cap(struct sched_node *node, uint32_t cap);
 SCHED_API_ sched_time sched_node_period(const struct sched_node *node);
 SCHED_API_ uint32_t sched_node_runs_left(const struct sched_node *node);

@@ -1,4 +1,5 @@
-/* Save files and lockstep.  See sched_node_save(3), sched_loop_digest(3) and gamesched(5). */
+/* Save files and lockstep.  See sched_node_save(3), sched_loop_digest(3) and gamesched-records(5).
+ */
 #ifndef GAMESCHED_RECORD_H
 #define GAMESCHED_RECORD_H
 

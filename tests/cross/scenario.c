@@ -97,10 +97,10 @@ static int arm(struct sched_node *node)
 
 	switch (draw(12)) {
 	case 0:
-		sched_node_set_policy(node, (enum sched_policy)draw(3));
+		sched_node_set_late_policy(node, (enum sched_late_policy)draw(3));
 		return sched_node_every(node, queue, delay, any_delay() + 5 * SCHED_MS);
 	case 1:
-		return sched_node_repeat(node, queue, delay, 7 * SCHED_MS, 1 + draw(5));
+		return sched_node_every_n(node, queue, delay, 7 * SCHED_MS, 1 + draw(5));
 	case 2:
 		return sched_node_after_ticks(node, queue, 1 + draw(30));
 	case 3:

@@ -208,7 +208,7 @@ static void stir(unsigned action, unsigned which)
 	if (action == 0)
 		play(which < 250 ? which * SCHED_MS : SCHED_NEVER / (which - 249));
 	else if (action == 1)
-		sched_node_repeat(node, queue_for(which), SCHED_MS, 3 * SCHED_MS, 5);
+		sched_node_every_n(node, queue_for(which), SCHED_MS, 3 * SCHED_MS, 5);
 	else if (action == 2)
 		sched_node_after_ticks(node, queue_for(which), 2);
 	else if (action == 3)

@@ -34,7 +34,7 @@ struct m_node {
 	struct m_owner *owner;
 	int64_t span, period, late;
 	uint32_t runs, cap;
-	enum sched_policy policy;
+	enum sched_late_policy policy;
 };
 
 /* A standalone queue has one, and the loop has one for each phase. */

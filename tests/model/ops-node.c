@@ -51,7 +51,7 @@ void do_repeat(const struct step *s)
 {
 	uint32_t runs = s->other % 40 || M_NODE(s)->silent ? (uint32_t)s->other % 7 : UINT32_MAX;
 
-	SAME(sched_node_repeat(NODE(s), QUEUE(s), s->x, s->y, runs),
+	SAME(sched_node_every_n(NODE(s), QUEUE(s), s->x, s->y, runs),
 	     runs ? m_every(M_NODE(s), M_QUEUE(s), s->x, s->y, runs) : -EINVAL);
 }
 
@@ -84,10 +84,10 @@ void do_remaining(const struct step *s)
 
 void do_policy(const struct step *s)
 {
-	enum sched_policy policy = (enum sched_policy)(s->other % 4);
+	enum sched_late_policy policy = (enum sched_late_policy)(s->other % 4);
 	bool valid = policy <= SCHED_LATE_RESTART;
 
-	SAME(sched_node_set_policy(NODE(s), policy), valid ? 0 : -EINVAL);
+	SAME(sched_node_set_late_policy(NODE(s), policy), valid ? 0 : -EINVAL);
 	if (valid)
 		M_NODE(s)->policy = policy;
 }
