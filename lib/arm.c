@@ -3,8 +3,6 @@
 
 int sched__refuse(struct sched_runner_ *runner)
 {
-	if (runner->invalid)
-		return -EINVAL;
 	runner->refusals++;
 	return runner->disabled ? -EPERM : -ENOSPC;
 }
@@ -22,8 +20,10 @@ static int admit(const struct sched_node *node, struct sched_queue *queue, sched
 		return -EINVAL;
 	if (is_copy(node) || is_copied_queue(queue))
 		return -EFAULT;
+	if (!queue->ready)
+		return -EINVAL;
 	runner = runner_of(queue);
-	if (runner->invalid || runner->disabled)
+	if (runner->disabled)
 		return sched__refuse(runner);
 	if (is_at_limit(runner) && !(node->link.self && runner_of(node->queue) == runner))
 		return sched__refuse(runner);
@@ -101,7 +101,7 @@ static HOT_INLINE bool is_plain(const struct sched_queue *queue, sched_time dela
 		(uintptr_t)queue->parent | (uintptr_t)queue->source | (uintptr_t)runner->tracer;
 
 	return !extras && !(((uint64_t)queue->seen | ((uint64_t)delay - 1)) >> 61) &&
-	       !runner->invalid && !runner->disabled;
+	       queue->ready && !runner->disabled;
 }
 
 /*

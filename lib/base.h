@@ -21,6 +21,12 @@
 
 #define outer(pointer, type, member) ((type *)((uintptr_t)(pointer)-offsetof(type, member)))
 
+/* For the few places where a question must note something down, or hands back a part. */
+static inline void *writable(const void *pointer)
+{
+	return (void *)(uintptr_t)pointer;
+}
+
 static inline int64_t min_of(int64_t a, int64_t b)
 {
 	return a < b ? a : b;

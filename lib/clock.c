@@ -68,16 +68,13 @@ static void leave_parent(struct sched_clock *clock)
 void sched__clock_reset(struct sched_clock *clock, struct sched_loop *loop)
 {
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
-		struct sched_queue *queue = queue_in(clock, phase);
-
-		*queue = (struct sched_queue){ .seen = clock->pace.rate.local_at,
-					       .pace = &clock->pace,
-					       .phase = (uint8_t)phase,
-					       .as.nest = { { .proxy.place = TIMED } } };
-		if (loop)
-			queue->runner = &loop->runner[phase];
-		else
-			queue->as.own = (struct sched_runner_){ .invalid = true };
+		*queue_in(clock, phase) = (struct sched_queue){
+			.runner = loop ? &loop->runner[phase] : NULL,
+			.pace = &clock->pace,
+			.seen = clock->pace.rate.local_at,
+			.phase = (uint8_t)phase,
+			.ready = loop,
+		};
 	}
 	clock->loop = loop;
 }

@@ -8,8 +8,7 @@
 
 static inline struct sched_queue *queue_in(const struct sched_clock *clock, enum sched_phase phase)
 {
-	return outer(phase == SCHED_FIXED ? &clock->fixed : &clock->update, struct sched_queue,
-		     now);
+	return writable(phase == SCHED_FIXED ? &clock->fixed : &clock->update);
 }
 
 /* NULL for a standalone queue. */

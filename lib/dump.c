@@ -88,7 +88,9 @@ static void put_cell(struct dump *dump, const struct sched_node *node, enum colu
 	const struct sched_clock *clock = clock_of(node->queue);
 	bool timed = !(node->link.flags & BY_TICKS);
 
-	if (column == CALLBACK)
+	if (column == CALLBACK && !node->fn && !node->fn_name && !dump->json)
+		put(dump, "(none)");
+	else if (column == CALLBACK)
 		put_object(dump, node->fn_name, (uintptr_t)node->fn);
 	else if (column == NAME)
 		put_name(dump, node->name);

@@ -9,7 +9,7 @@ sched_time sched__nest_time(const struct sched_queue *queue, enum moment moment)
 		return queue->now;
 	if (moment == AT_LIVE && queue->source) {
 		/* Even a question must remember the answer, or time could be seen to go back. */
-		struct sched_queue *root = outer(&queue->now, struct sched_queue, now);
+		struct sched_queue *root = writable(queue);
 		sched_time reading = root->source->now(root->source);
 
 		root->seen = max_of(root->seen, reading);

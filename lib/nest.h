@@ -21,7 +21,7 @@ enum place { TIMED, TICKS, PAUSED, HELD, PROXY };
 
 static inline struct sched_runner_ *runner_of(const struct sched_queue *queue)
 {
-	return queue->runner ? queue->runner : outer(&queue->as.own, struct sched_runner_, invalid);
+	return queue->runner ? queue->runner : writable(&queue->as.own);
 }
 
 /* A pace lies right behind the two queues that it drives.  A byte copy points to the original's. */

@@ -171,7 +171,7 @@ int64_t sched__wait_left(const struct sched_node *node);
 /* Pauses or resumes a pending node, if its own flag or its owner asks for a change. */
 void sched__settle_pause(struct sched_node *node);
 
-/* The error for arming on a runner that is invalid or disabled, or at its limit. */
+/* The error for arming on a runner that is disabled or at its limit. */
 int sched__refuse(struct sched_runner_ *runner);
 
 #endif

@@ -166,7 +166,7 @@ static OUT_OF_LINE long run_alone(struct sched_queue *queue)
 
 static OUT_OF_LINE long tick_error(const struct sched_queue *queue, sched_time now)
 {
-	if (!queue || queue->pace || queue->as.own.invalid || now == SCHED_BAD_TIME)
+	if (!queue || queue->pace || !queue->ready || now == SCHED_BAD_TIME)
 		return -EINVAL;
 	return queue->as.own.busy ? -EBUSY : -ERANGE;
 }
@@ -175,7 +175,7 @@ long sched_queue_tick(struct sched_queue *queue, sched_time now)
 {
 	const struct sched_link_ *first;
 
-	if (unlikely(!queue || queue->pace || queue->as.own.invalid || queue->as.own.busy ||
+	if (unlikely(!queue || queue->pace || !queue->ready || queue->as.own.busy ||
 		     now < queue->now))
 		return tick_error(queue, now);
 	queue->now = now;

@@ -6,7 +6,7 @@
 /* Whether a queue is ticked by hand.  A clock's queues take their settings from the loop. */
 static inline bool stands_alone(const struct sched_queue *queue)
 {
-	return queue && !queue->pace && !queue->as.own.invalid;
+	return queue && !queue->pace && queue->ready;
 }
 
 #endif

@@ -144,8 +144,7 @@ int sched_node_load(struct sched_node *node, struct sched_queue *queue, const vo
 	f = take_fields(at);
 	if (!is_possible(&f))
 		return -EDOM;
-	if (f.flags &&
-	    (!queue || runner_of(queue)->invalid || queue->phase != (f.flags & IN_FIXED)))
+	if (f.flags && (!queue || !queue->ready || queue->phase != (f.flags & IN_FIXED)))
 		return -EINVAL;
 	sched_node_cancel(node);
 	/* An idle node goes on telling of its last arming. */

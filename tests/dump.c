@@ -212,9 +212,10 @@ TEST(callbacks_are_told_apart_by_text_and_then_by_address)
 		sched_node_init_named(&nodes[i], i == 5 ? stage_note : NULL, names[i]);
 		sched_node_after(&nodes[i], &queue, 1);
 	}
-	ck_assert_str_eq(dump_queue(&queue, SCHED_DUMP_SUMMARY),
-			 "pending  callback\n      2  -\n      2  ab\n      1  a\n      1  ab\n"
-			 "      1  abc\n      1  \xc3\xa9\n");
+	ck_assert_str_eq(
+		dump_queue(&queue, SCHED_DUMP_SUMMARY),
+		"pending  callback\n      2  (none)\n      2  ab\n      1  a\n      1  ab\n"
+		"      1  abc\n      1  \xc3\xa9\n");
 }
 
 TEST(counts_line_up_on_the_right)

@@ -96,15 +96,16 @@ SCENE(a_delay_counts_from_the_start_and_then_from_the_last_tick)
 	TICK(-35, "B");
 }
 
-SCENE(static_and_zero_filled_queues_are_ready)
+SCENE(a_static_queue_is_ready_and_a_zero_filled_one_is_not)
 {
 	*QUEUE = (struct sched_queue)SCHED_QUEUE_INIT(100);
 	memset(OTHER, 0, sizeof(*OTHER));
 	OK(sched_node_after(A, QUEUE, 10));
-	OK(sched_node_after(B, OTHER, 10));
+	REFUSED(sched_node_after(B, OTHER, 10), EINVAL);
+	REFUSED(sched_node_each_tick(B, &HERO->fixed), EINVAL);
 	TICK(109, "");
 	TICK(110, "A");
-	RUNS(sched_queue_tick(OTHER, 10), "B");
+	REFUSED(sched_queue_tick(OTHER, 10), EINVAL);
 	*OTHER = (struct sched_queue)SCHED_QUEUE_INIT(BAD);
 	REFUSED(sched_node_after(B, OTHER, 10), EINVAL);
 }

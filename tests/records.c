@@ -5,6 +5,7 @@
 void record_objects_init(struct record_objects *o)
 {
 	memset(o, 0, sizeof(*o));
+	sched_queue_init(&o->queue, 0);
 	sched_loop_init(&o->loop);
 	sched_clock_init(&o->clock, &o->loop.game);
 }

@@ -30,7 +30,7 @@ struct sched_loop {
 #define SCHED_LOOP_INIT(loop)                                                                      \
 	{ SCHED_ROOT_INIT_(loop, game, 0), SCHED_ROOT_INIT_(loop, real, 1), SCHED_SECOND / 60,     \
 	  250 * SCHED_MS, 0, 0, 0, SCHED_NULL_, { SCHED_NULL_ }, 0,                                \
-	  { SCHED_RUNNER_INIT_(false), SCHED_RUNNER_INIT_(false) } }
+	  { SCHED_RUNNER_INIT_, SCHED_RUNNER_INIT_ } }
 /* clang-format on */
 
 SCHED_API_ void sched_loop_init(struct sched_loop *loop);

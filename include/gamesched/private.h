@@ -75,7 +75,7 @@ struct sched_pace_ {
 
 /* What all the queues of one phase of a loop share.  A standalone queue has its own. */
 struct sched_runner_ {
-	bool invalid, disabled, busy;
+	bool disabled, busy;
 	uint8_t depth, root; /* of the node that is running */
 	struct sched_tracer *tracer;
 	uint64_t seq;
@@ -93,12 +93,22 @@ struct sched_nest_ {
 	struct sched_link_ proxy;
 };
 
+/* Only a queue that stands alone needs a runner, and only a clock's needs to nest. */
+union sched_role_ {
+	/* First, so that an initialiser clears every byte of either, padding too. */
+	unsigned char bytes[sizeof(struct sched_runner_) > 2 * sizeof(struct sched_nest_)
+				    ? sizeof(struct sched_runner_)
+				    : 2 * sizeof(struct sched_nest_)];
+	struct sched_runner_ own;
+	struct sched_nest_ nest[2];
+};
+
 /* For the static initialisers, which name every field so that no compiler warns, in C or C++. */
 /* clang-format off */
 #define SCHED_PAIR_ { SCHED_NULL_, SCHED_NULL_ }
 #define SCHED_LINK_INIT_ { { 0, SCHED_PAIR_ }, 0, SCHED_NULL_, SCHED_NULL_, 0, 0, 0, 0, 0, 0 }
-#define SCHED_RUNNER_INIT_(invalid)                                                                \
-	{ (invalid), false, false, 0, 0, SCHED_NULL_, 0, 0, 0, 0, 0, 0, { 0, 0 }, SCHED_PAIR_,     \
+#define SCHED_RUNNER_INIT_                                                                         \
+	{ false, false, 0, 0, SCHED_NULL_, 0, 0, 0, 0, 0, 0, { 0, 0 }, SCHED_PAIR_,                \
 	  0, 0, 0, 0, 0, 0 }
 /* clang-format on */
 

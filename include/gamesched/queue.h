@@ -18,19 +18,17 @@ struct sched_queue {
 	size_t count;
 	uint8_t phase;
 	uint8_t root;		      /* 1 for the real clock's queues */
+	bool ready;		      /* not if zero-filled, detached, or started at a bad time */
 	struct sched_order_ order[3]; /* by time, by ticks, paused */
 	struct sched_intake_ intake;
-	union {
-		struct sched_runner_ own;
-		struct sched_nest_ nest[2];
-	} as;
+	union sched_role_ as;
 };
 
 /* clang-format off */
 #define SCHED_QUEUE_INIT_(start, runner, pace, phase, root)                                        \
 	{ (start), (runner), (pace), SCHED_NULL_, SCHED_NULL_, (start), 0, 0, (phase), (root),     \
-	  { SCHED_PAIR_, SCHED_PAIR_, SCHED_PAIR_ }, { SCHED_PAIR_, 0, 0, 0, 0 },                  \
-	  { SCHED_RUNNER_INIT_((start) == SCHED_BAD_TIME) } }
+	  (start) != SCHED_BAD_TIME, { SCHED_PAIR_, SCHED_PAIR_, SCHED_PAIR_ },                    \
+	  { SCHED_PAIR_, 0, 0, 0, 0 }, { { 0 } } }
 /* clang-format on */
 #define SCHED_QUEUE_INIT(start) SCHED_QUEUE_INIT_(start, SCHED_NULL_, SCHED_NULL_, SCHED_UPDATE, 0)
 

@@ -1,7 +1,7 @@
 /* The least that a microcontroller would link: one queue, and a node that re-arms itself. */
 #include <gamesched/queue.h>
 
-static struct sched_queue queue;
+static struct sched_queue queue = SCHED_QUEUE_INIT(0);
 static struct sched_node blink;
 
 static void toggle(struct sched_node *node)

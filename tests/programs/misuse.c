@@ -10,7 +10,7 @@ struct actor {
 };
 
 static struct sched_loop loop = SCHED_LOOP_INIT(loop);
-static struct sched_queue queue;
+static struct sched_queue queue = SCHED_QUEUE_INIT(0);
 static struct sched_node kept;
 
 static void explode(struct sched_node *node)

@@ -6,7 +6,7 @@
 #define HOUR (3600 * SCHED_SECOND)
 #define DAY  (24 * HOUR)
 
-static struct sched_queue queue;
+static struct sched_queue queue = SCHED_QUEUE_INIT(0);
 static struct sched_loop loop;
 static struct sched_node *nodes;
 static const struct sched_node *last;
