@@ -42,7 +42,6 @@ static void attach(struct sched_clock *clock, struct sched_clock *parent, int64_
 {
 	clock->pace.rate.parent_at = sched_clock_now(parent);
 	clock->pace.before = clock->pace.rate;
-	clock->loop = parent->loop;
 	clock->prev = &parent->children;
 	clock->next = parent->children;
 	if (clock->next)

@@ -147,6 +147,16 @@ TEST(a_large_queue_gathers_a_batch_and_a_tick_ends_it)
 	finish();
 }
 
+TEST(the_next_end_may_be_in_the_batch)
+{
+	begin();
+	fill(BATCH_FROM);
+	arm(BATCH_FROM, 9);
+	ck_assert_uint_eq(waiting_in(BATCH), 1);
+	ck_assert_int_eq(sched_queue_next(&queue), SCHED_SECOND + 9);
+	finish();
+}
+
 TEST(a_batch_outlives_all_that_was_in_the_tree)
 {
 	begin();
