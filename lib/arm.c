@@ -105,8 +105,8 @@ static HOT_INLINE bool is_plain(const struct sched_queue *queue, sched_time dela
 }
 
 /*
- * arm_once() with the common cases taken apart.  They need no call but the last, so they save no
- * registers, and are short enough for the cache misses of several armings to overlap.
+ * arm_once() with the common cases taken apart.  They save no registers, and are short enough for
+ * the cache misses of several armings in a row to overlap.
  */
 int sched_node_after(struct sched_node *node, struct sched_queue *queue, sched_time delay)
 {

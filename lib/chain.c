@@ -1,3 +1,4 @@
+/* Chains of callbacks that arm each other within one pass. */
 #include "chain.h"
 
 /*

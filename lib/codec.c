@@ -1,3 +1,4 @@
+/* The header and checksum that every record has. */
 #include "codec.h"
 
 enum { FORMAT_VERSION = 1 };

@@ -1,3 +1,4 @@
+/* Moving nodes from the intake into the timed order. */
 #include "node.h"
 
 void sched__intake_flush(struct sched_queue *queue)

@@ -9,7 +9,7 @@
  * Invariants:
  *
  *  1. No node in either ring is due at the queue's last tick.
- *  2. No node in the order is newer than one in the batch, which holds under BATCH_SIZE.
+ *  2. No node in the order is newer than one in the batch, which has fewer than BATCH_SIZE.
  *  3. Parked nodes are in arming order, and none ends before PARK_TIME after its arming.
  *  4. The first link of a ring has the gap RING_HEAD + ring.  The others pass for followers,
  *     since they too can leave by telling only their neighbours.
@@ -24,8 +24,7 @@
 enum ring { BATCH, PARKED };
 enum { RING_HEAD = FOLLOWER - 2 };
 
-/* A smaller queue is in the cache.  It gains from slack instead, and batches would bunch its work.
- */
+/* A smaller queue is in the cache, and gains from slack instead. */
 enum { BATCH_FROM = 1024, SMALL_SLACK = 7 };
 
 #define PARK_TIME   (2 * SCHED_SECOND)
@@ -63,9 +62,8 @@ static inline sched_time unpark_time(const struct sched_node *node)
 }
 
 /*
- * Parks a node with a long wait.  What goes in together comes out together, so only a sixteenth of
- * the queue may do so in a frame's time: re-arming everything at once must not come back as a
- * spike.
+ * Parks a node with a long wait.  What goes in together comes out together, so a frame's time has
+ * a quota: re-arming everything at once must not come back as a spike.
  */
 static HOT_INLINE bool try_to_park(struct sched_queue *queue, struct sched_node *node,
 				   sched_time now)

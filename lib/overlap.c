@@ -11,8 +11,7 @@ struct walker {
 	const struct sched_link_ *below; /* the link before the place that it found */
 };
 
-/* A level at a time.  A walker at the bottom stays there, so the inner loop has no branch to miss.
- */
+/* A level at a time.  A walker at the bottom stays there, so the inner loop has no branch. */
 static void descend_together(struct walker *walkers, size_t count)
 {
 	uintptr_t more;
@@ -36,8 +35,8 @@ static void descend_together(struct walker *walkers, size_t count)
 }
 
 /*
- * Gives each link its twin, an earlier link of the batch with the same end, or else a walker.  A
- * twin that the hash table has lost only costs a descent.  Returns the number of walkers.
+ * Gives each link its twin, the last earlier link of the batch with the same end, or else a
+ * walker.  A twin that the hash table has lost only costs a descent.  Returns how many walk.
  */
 static size_t find_twins(const struct sched_order_ *order, struct sched_link_ *const *links,
 			 size_t count, const struct sched_link_ **twins, struct walker *walkers)
@@ -77,9 +76,8 @@ void sched__order_insert_batch(struct sched_order_ *order, struct sched_link_ *c
 	for (size_t i = 0; i < count; i++) {
 		struct descent found;
 
-		if (twins[i]) {
-			if (twins[i]->next->gap == FOLLOWER ||
-			    !try_to_tie(links[i], twins[i]->next))
+		if (twins[i]) { /* it went in with no slack, so it ends its run */
+			if (!try_to_tie(links[i], twins[i]->next))
 				sched__order_insert_newest(order, links[i], 0);
 			continue;
 		}
@@ -95,11 +93,11 @@ void sched__order_insert_batch(struct sched_order_ *order, struct sched_link_ *c
 	}
 }
 
+/* A link, and half as much again of what it is embedded in: all that running a node reads. */
 static void prefetch_link(const struct sched_link_ *link)
 {
 	prefetch(link);
-	prefetch((const char *)link + sizeof(*link) * 3 / 2 -
-		 1); /* and what a run reads after it */
+	prefetch((const char *)link + sizeof(*link) * 3 / 2 - 1);
 }
 
 size_t sched__order_prefetch(const struct sched_order_ *order, int64_t end)

@@ -1,3 +1,4 @@
+/* Binding nodes to owners, and cancelling by owner. */
 #include "owner.h"
 
 void sched_owner_init(struct sched_owner *owner, bool (*alive)(struct sched_owner *owner))

@@ -1,3 +1,4 @@
+/* Queues that stand alone. */
 #ifndef SCHED_QUEUE_H
 #define SCHED_QUEUE_H
 

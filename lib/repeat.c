@@ -1,3 +1,4 @@
+/* The policies for lateness. */
 #include "repeat.h"
 
 int sched_node_set_late_policy(struct sched_node *node, enum sched_late_policy policy)

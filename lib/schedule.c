@@ -12,17 +12,21 @@ static struct sched_loop *_Atomic chosen;
 static struct sched_loop built_in;
 static bool built_in_ready;
 
+/* After its fini, a callback may still be running on it, or a kept pointer have put it to work. */
+static bool built_in_is_in_use(void)
+{
+	return loop_is_busy(&built_in) || built_in.nested || sched_loop_count(&built_in) ||
+	       built_in.game.children || built_in.real.children;
+}
+
 struct sched_loop *sched_loop_default(void)
 {
 	struct sched_loop *loop = chosen;
 
 	if (loop)
 		return loop;
-	/* One that was finished from its own callback cannot start afresh until that returns. */
-	if (!built_in_ready && !loop_is_busy(&built_in) && !built_in.nested) {
-		sched_loop_fini(&built_in);
+	if (!built_in_ready && !built_in_is_in_use())
 		sched_loop_init(&built_in);
-	}
 	built_in_ready = true;
 	return &built_in;
 }

@@ -1,3 +1,4 @@
+/* Numbers, and a caller's names made safe for a terminal or for JSON. */
 #include "text.h"
 
 enum { WIDEST_NAME = 48, INVALID = -1 };

@@ -338,3 +338,33 @@ SCENE(links_that_are_set_aside_stay_with_their_own_clocks)
 	probe_calls(A, NULL);
 	FRAME(0, "A");
 }
+
+static void step_on_then_stand(struct sched_node *node)
+{
+	sched_node_at(node, QUEUE, probe_of(node)->runs < 60 ? 10 : 11);
+}
+
+SCENE(what_an_earlier_tick_reached_does_not_hide_progress)
+{
+	OK(sched_node_at(B, QUEUE, 50));
+	TICK(50, "B");
+	probe_calls(A, step_on_then_stand);
+	OK(sched_node_at(A, QUEUE, 10));
+	EQ(sched_queue_tick(QUEUE, 50), 60 + 100);
+}
+
+SCENE(a_link_that_a_budget_left_forgets_its_chain_when_paused)
+{
+	uint8_t linked[SCHED_RECORD_MAX], fresh[SCHED_RECORD_MAX];
+	enum { DEPTH_BYTE = 8 }; /* see gamesched-records(5) */
+
+	probe_arms(A, A, QUEUE, 0);
+	OK(sched_queue_set_budget(QUEUE, 7));
+	OK(sched_node_after(A, QUEUE, 0));
+	EQ(sched_queue_tick(QUEUE, 0), 7);
+	YES(sched_node_save(A, linked, sizeof(linked)) > 0);
+	OK(sched_node_pause(A));
+	YES(sched_node_save(A, fresh, sizeof(fresh)) > 0);
+	EQ(linked[DEPTH_BYTE], 7);
+	EQ(fresh[DEPTH_BYTE], 0);
+}

@@ -219,3 +219,29 @@ SCENE(zero_in_a_callback_takes_a_due_node_out_of_turn)
 	GIVES(sched_loop_frame(LOOP, 1), 2);
 	LOGGED("ABAC");
 }
+
+SCENE(the_built_in_default_keeps_what_a_kept_pointer_gave_it_after_its_fini)
+{
+	struct sched_loop *kept = sched_loop_default();
+
+	sched_loop_fini(kept);
+	OK(sched_schedule(kept, A, 0.1));
+	RUNS(sched_loop_frame(sched_loop_default(), 100 * MS), "A");
+	for (int root = 0; root < 2; root++) {
+		struct sched_clock *parent = root ? &kept->real : &kept->game;
+
+		sched_loop_fini(kept);
+		OK(sched_clock_init(HERO, parent));
+		EQ(sched_clock_now(&sched_loop_default()->game), 100 * MS);
+		YES(sched_clock_parent(HERO) == parent);
+	}
+	sched_loop_fini(kept);
+}
+
+SCENE(the_built_in_default_keeps_its_settings_while_it_is_empty)
+{
+	sched_loop_fini(sched_loop_default());
+	OK(sched_loop_set_step(sched_loop_default(), MS));
+	EQ(sched_loop_step_size(sched_loop_default()), MS);
+	sched_loop_fini(sched_loop_default());
+}
