@@ -15,16 +15,21 @@ LONGEST_NAME = 64
 
 # A node's link.place and link.flags, as in nest.h and node.h.
 TIMED, TICKS, PAUSED, HELD = range(4)
-BY_TICKS, REPEATS, OWN_PAUSE = 2, 4, 8
+IN_FIXED, BY_TICKS, REPEATS, OWN_PAUSE = 1, 2, 4, 8
 # The unsorted rings of intake.h.
 BATCH, PARKED = range(2)
 
-TITLES = ["address", "callback", "name", "owner", "state", "end", "period"]
+TITLES = ["address", "callback", "name", "owner", "state", "end", "remaining", "period"]
 
 
 class Row(NamedTuple):
     key: tuple[int, int, int]
     cells: list[str]
+
+
+class Moment(NamedTuple):
+    time: Optional[int]  # None if the clocks above are damaged
+    stopped: bool
 
 
 def escape(character: str) -> str:
@@ -73,22 +78,50 @@ def callback_of(node: gdb.Value) -> str:
     return text_at(node["fn_name"]) or (hex(address) if address else "-")
 
 
-def seconds(flicks: int) -> str:
+def moment_of(queue: gdb.Value, depth: int = 0) -> Moment:
+    """What sched__nest_time() gives without asking a source, and whether that time stands still."""
+    try:
+        stands = bool(queue["pace"]) and not queue["pace"]["rate"]["num"]
+        if not queue["parent"]:
+            return Moment(int(queue["seen"]), stands)
+        parent_at, local_at, fraction, num, den = (int(queue["pace"]["rate"][field]) for field in (
+            "parent_at", "local_at", "fraction", "num", "den"))
+    except gdb.MemoryError:
+        return Moment(None, False)
+    above = moment_of(queue["parent"], depth + 1) if depth < CLOCK_DEPTH else Moment(None, False)
+    if above.time is None or not den:
+        return Moment(None, stands)
+    passed = (max(above.time - parent_at, 0) * num + (fraction * den >> 32)) // den
+    return Moment(min(local_at + passed, NEVER), stands or above.stopped)
+
+
+def remaining(place: int, end: int, now: Optional[int]) -> Optional[int]:
+    if place == PAUSED or end == NEVER:
+        return end
+    return None if now is None else min(max(end - now, 0), NEVER)
+
+
+def seconds(flicks: Optional[int]) -> str:
+    if flicks is None:
+        return "?"
     if flicks == NEVER:
         return "never"
     whole, part = divmod(abs(flicks) * 10**6 // SECOND, 10**6)
     return f"{'-' if flicks < 0 else ''}{whole}.{part:06}"
 
 
-def state_of(place: int, flags: int) -> str:
+def state_of(place: int, flags: int, stopped: bool) -> str:
+    """As in dump.c.  Tick nodes on an Update queue go on when their clock stops."""
     if place == PAUSED:
         return "paused" if flags & OWN_PAUSE else "owner-paused"
+    if stopped and flags & (BY_TICKS | IN_FIXED) != BY_TICKS:
+        return "clock-stopped"
     if flags & BY_TICKS:
         return "each-tick" if flags & REPEATS else "after-ticks"
     return "periodic" if flags & REPEATS else "once"
 
 
-def row_of(node: gdb.Value, place: int) -> Row:
+def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
     link = node["link"]
     flags, end = int(link["flags"]), int(link["end"])
     periodic = flags & (REPEATS | BY_TICKS) == REPEATS
@@ -97,8 +130,9 @@ def row_of(node: gdb.Value, place: int) -> Row:
         callback_of(node),
         text_at(node["name"]) or "-",
         label(node["owner"]),
-        state_of(place, flags),
+        state_of(place, flags, moment.stopped),
         seconds(end) if place in (TIMED, HELD) else "-",
+        "-" if flags & BY_TICKS else seconds(remaining(place, end, moment.time)),
         seconds(int(node["period"])) if periodic else "-",
     ])
 
@@ -144,13 +178,13 @@ def rows_of(queue: gdb.Value, faults: list[str]) -> list[Row]:
     rings: list[tuple[gdb.Value, Optional[gdb.Value], int]] = [
         (order["first"], order["root"], place) for place, order in enumerate(orders)]
     rings += [(queue["intake"]["ring"][which], None, TIMED) for which in (BATCH, PARKED)]
-    rows = []
+    rows, moment = [], moment_of(queue)
     for first, root, place in rings:
         for link in links(first, root, faults):
             node = link.cast(node_type)
             try:
                 if node["queue"] == queue:
-                    rows.append(row_of(node, place))
+                    rows.append(row_of(node, place, moment))
                 elif place != HELD:  # that ring serves all the queues of a phase
                     faults.append(f"node {int(node):#x} says that it is on another queue")
             except gdb.MemoryError:
@@ -184,8 +218,22 @@ def list_queue(queue: gdb.Value, title: str, even_if_empty: bool) -> int:
     return len(rows)
 
 
+def describe(clock: gdb.Value) -> str:
+    if not clock["loop"]:
+        return "not attached"
+    pace, moment = clock["pace"], moment_of(clock["update"].address)
+    num, den = int(pace["num"]), int(pace["den"])
+    facts = [f"time {seconds(moment.time)}"]
+    if num != den:
+        facts.append(f"scale {num}" + (f"/{den}" if den != 1 else ""))
+    if moment.stopped:
+        facts.append("paused" if pace["paused"] else "stopped")
+    return ", ".join(facts)
+
+
 def list_clock(clock: gdb.Value, depth: int, seen: set[int]) -> int:
-    title = f"clock {label(clock)}{' (paused)' if clock['pace']['paused'] else ''}"
+    title = f"clock {label(clock)}"
+    gdb.write(f"{title}: {describe(clock)}\n")
     total = sum(list_queue(clock[phase].address, f"{title}, {phase}", False)
                 for phase in ("fixed", "update"))
     seen.add(int(clock))
@@ -228,7 +276,8 @@ EXPRESSION is a struct sched_queue, sched_clock or sched_loop, or a pointer to o
                 raise gdb.GdbError("sched-list: give a queue, a clock or a loop in memory, "
                                    "or a pointer to one")
             if tag == "sched_queue":
-                list_queue(pointer, f"queue {int(pointer):#x}", True)
+                time = seconds(moment_of(pointer).time)
+                list_queue(pointer, f"queue {int(pointer):#x}, time {time}", True)
                 return
             roots = [pointer] if tag == "sched_clock" else [
                 pointer[root].address for root in ("real", "game")]

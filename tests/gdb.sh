@@ -19,6 +19,10 @@ sched-list queue[STOLEN]
 sched-list queue[WILD]
 sched-list queue[CYCLE]
 sched-list tangled
+sched-list noose
+sched-list blank
+echo MENU\n
+sched-list menu
 echo END\n
 END
 
@@ -40,10 +44,15 @@ listing live | sed -E 's/0x[0-9a-f]{5,}/ADDRESS/g; s/ +/ /g' |
 	diff -u "$programs/debuggee.txt" - || fail "the live listing differs: $(cat "$scratch/live")"
 diff -u <(listing live) <(listing dead) || fail "the core file gives another listing"
 
+# The name, state, end, remaining time and period of each node, as the dump has them.
+"$scratch/debuggee" dump | awk 'NF == 10 && NR > 1 { print $2, $6, $7, $8, $9 }' > "$scratch/dump"
+listing live | sed '1,/^MENU$/d' | awk '/^  0x/ { print $3, $5, $6, $7, $8 }' |
+	diff -u "$scratch/dump" - || fail "the listing of a paused game differs from its dump"
+
 overwritten=$(sed -n 's/^[$]1 = //p' "$scratch/live")
 contains "$scratch/live" "node $overwritten was freed or overwritten"
-contains "$scratch/live" "  callback  name  owner  state  end        period"
-contains "$scratch/live" "  -         a     -      once   -1.000000  -"
+contains "$scratch/live" "  callback  name  owner  state  end        remaining  period"
+contains "$scratch/live" "  -         a     -      once   -1.000000  0.000000   -"
 contains "$scratch/dead" '\xff\xe6\x97\xa5'
 contains "$scratch/dead" 'sched-list: No symbol "missing"'
 contains "$scratch/dead" 'sched-list: Cannot access memory'

@@ -1,4 +1,7 @@
-/* Queues, sound and damaged, for gdb.sh to list when the program reaches stop(). */
+/*
+ * Queues, sound and damaged, for gdb.sh to list when the program reaches stop().  With an argument
+ * it prints the library's own dump of the paused game instead.
+ */
 #include <gamesched.h>
 #include <stdlib.h>
 
@@ -12,7 +15,9 @@ enum { EMPTY, INTAKE, OVERWRITTEN, HEADLESS, STOLEN, WILD, CYCLE, QUEUES };
 static struct sched_queue queue[QUEUES];
 static struct sched_node row[QUEUES][4];
 static struct sched_loop tangled = SCHED_LOOP_INIT(tangled);
-static struct sched_clock knot;
+static struct sched_clock knot, noose;
+struct sched_clock blank; /* not static, since only gdb uses it */
+static struct sched_loop menu = SCHED_LOOP_INIT(menu);
 
 static void stop(struct sched_node *running)
 {
@@ -91,13 +96,62 @@ static void fill_queues(void)
 	row[STOLEN][3].queue = &queue[EMPTY];
 	row[WILD][1].link.next = (struct sched_link_ *)16;
 	row[CYCLE][2].link.next = &row[CYCLE][1].link;
-	sched_clock_init(&knot, &tangled.game);
-	knot.next = &knot;
 }
 
-int main(void)
+static void fill_tangled(void)
 {
+	sched_clock_init(&knot, &tangled.game);
+	knot.next = &knot;
+	sched_clock_init(&noose, &tangled.real);
+	sched_node_after(&node[9], &noose.update, SCHED_SECOND);
+	noose.update.parent = &noose.update;
+}
+
+/* A paused game, whose own clock has no nodes. */
+static void fill_menu(void)
+{
+	static struct sched_clock swamp, hero, statue;
+	static struct sched_node nodes[8];
+	static const char *const names[] = { "once", "every", "frames",	 "steps",
+					     "held", "stone", "overdue", "blink" };
+
+	for (int i = 0; i < 8; i++)
+		sched_node_set_name(&nodes[i], names[i]);
+	sched_loop_frame(&menu, 100 * SCHED_MS);
+	sched_clock_init(&swamp, &menu.game);
+	sched_clock_init(&hero, &swamp);
+	sched_clock_init(&statue, &menu.real);
+	sched_clock_set_name(&swamp, "swamp");
+	sched_clock_set_name(&hero, "hero");
+	sched_clock_set_name(&statue, "statue");
+	sched_clock_set_scale(&swamp, 1.0 / 11);
+	sched_clock_set_scale(&hero, 1000);
+	sched_clock_set_scale(&statue, 0);
+	sched_node_after(&nodes[0], &hero.update, 60 * SCHED_SECOND);
+	sched_node_every(&nodes[1], &swamp.fixed, SCHED_SECOND, SCHED_SECOND);
+	sched_node_each_tick(&nodes[2], &hero.update);
+	sched_node_each_tick(&nodes[3], &hero.fixed);
+	sched_node_after(&nodes[4], &swamp.update, SCHED_SECOND);
+	sched_node_after(&nodes[5], &statue.update, SCHED_SECOND);
+	sched_node_after(&nodes[7], &menu.real.update, SCHED_SECOND);
+	sched_loop_frame(&menu, 100 * SCHED_MS);
+	/* Leaves a part of a flick, which the hero's speed makes visible. */
+	sched_clock_set_scale(&swamp, 1.0 / 13);
+	sched_node_pause(&nodes[4]);
+	sched_loop_frame(&menu, 100 * SCHED_MS);
+	sched_clock_pause(&menu.game);
+	sched_loop_frame(&menu, 100 * SCHED_MS);
+	sched_node_at(&nodes[6], &menu.real.update, SCHED_MS);
+}
+
+int main(int argc, char **argv)
+{
+	(void)argv;
+	fill_menu();
+	if (argc > 1)
+		return sched_loop_print(&menu, SCHED_DUMP_TABLE, stdout) < 0;
 	fill_queues();
+	fill_tangled();
 	fill_loop();
 	return sched_loop_frame(&loop, 1) < 0;
 }
