@@ -1,10 +1,13 @@
 """Compile and run the programs in the given documents, and compare their output.
 
 A program is a literal block of a manual page, or a ```c block of a Markdown file, that defines
-main().  Its output is the next block, which in Markdown must be a ```text block.
+main().  Its output is the next block, which in Markdown must be a ```text block.  It is C++ if it
+includes a header with no suffix.  It runs in a scratch directory, and must leave there, well
+formed, each JSON file that it names.
 """
 
 import difflib
+import json
 import os
 import re
 import shlex
@@ -15,7 +18,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-FLAGS = ["-std=c11", "-O0", "-Wall", "-Wextra", "-Werror"]
+FLAGS = ["-O0", "-Wall", "-Wextra", "-Werror"]
+CXX_HEADER = re.compile(r"^#include <\w+>$", re.M)
+JSON_FILE = re.compile(r'"(\w+\.json)"')
 MAIN = re.compile(r"\bmain\s*\([^)]*\)\s*\{")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 DISPLAY = re.compile(r"^\.Bd -literal[^\n]*\n(.*?)^\.Ed$", re.M | re.S)
@@ -68,20 +73,35 @@ def programs_of(path: Path) -> Iterator[Program]:
         yield Program(block.where, code, output)
 
 
+def build_command(code: str, binary: Path) -> list[str]:
+    """Write the source beside the binary, and give the command that compiles it."""
+    compiler, standard, suffix = (
+        ("CXX", "-std=c++11", ".cpp") if CXX_HEADER.search(code) else ("CC", "-std=c11", ".c"))
+    source = binary.with_suffix(suffix)
+    source.write_text(code, encoding="utf-8")
+    return [*shlex.split(os.environ[compiler]), standard, *FLAGS,
+            f"-I{os.environ['top_srcdir']}/include", str(source), "-o", str(binary),
+            *shlex.split(os.environ["SCHED_LIBS"])]
+
+
 def fault_of(program: Program) -> str:
     """Say what is wrong with a program, or return an empty string."""
     with tempfile.TemporaryDirectory() as scratch:
-        source, binary = Path(scratch, "example.c"), Path(scratch, "example")
-        source.write_text(program.code, encoding="utf-8")
-        build = [*shlex.split(os.environ["CC"]), *FLAGS, f"-I{os.environ['top_srcdir']}/include",
-                 str(source), "-o", str(binary), *shlex.split(os.environ["SCHED_LIBS"])]
-        for step, command in (("the compiler", build), ("the program", [str(binary)])):
+        binary = Path(scratch, "example")
+        for step, command, where in (("the compiler", build_command(program.code, binary), None),
+                                     ("the program", [str(binary)], scratch)):
             try:
-                done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+                done = subprocess.run(command, cwd=where, capture_output=True, text=True,
+                                      timeout=60)
             except subprocess.TimeoutExpired:
                 return f"{step} did not finish"
             if done.returncode:
                 return f"{step} exited with {done.returncode}\n{done.stderr}"
+        for name in JSON_FILE.findall(program.code):
+            try:
+                json.loads(Path(scratch, name).read_bytes())
+            except (OSError, ValueError) as error:
+                return f"{name} cannot be opened: {error}"
     return "".join(difflib.unified_diff(program.output.splitlines(True),
                                         done.stdout.splitlines(True), "shown", "printed"))
 
