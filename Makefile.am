@@ -47,8 +47,9 @@ dist_man3_MANS = \
 	man/sched_owner_init.3 man/sched_queue_init.3 man/sched_schedule.3 man/sched_time.3
 dist_man5_MANS = man/gamesched-records.5
 dist_man7_MANS = \
-	man/gamesched-gdb.7 man/gamesched-lifetimes.7 man/gamesched-recipes.7 \
-	man/gamesched-time.7 man/gamesched-troubleshooting.7 man/gamesched.7
+	man/gamesched-gdb.7 man/gamesched-lifetimes.7 man/gamesched-performance.7 \
+	man/gamesched-promises.7 man/gamesched-recipes.7 man/gamesched-time.7 \
+	man/gamesched-troubleshooting.7 man/gamesched.7
 
 # The first name in a page's NAME section is its own.  Each of the others becomes a link to it.
 other_names = sed -n '/^\.Sh NAME/,/^\.Nd/s/^\.Nm \([A-Za-z0-9_]*\).*/\1.3/p' $(srcdir)/$$page | sed 1d
@@ -183,19 +184,19 @@ CLEANFILES = $(EXTRA_PROGRAMS) $(EXTRA_LTLIBRARIES)
 
 EXTRA_DIST = README.md dev $(script_tests) \
 	examples/cmake/CMakeLists.txt examples/game/picture.script examples/meson/meson.build \
-	man/game.png tests/bench/chart.py tests/bench/run.sh tests/cross/expected.txt \
-	tests/cross/firmware.c tests/cross/run.sh tests/cross/scenario.c tests/expect.sh \
-	tests/fixtures/v1/clock-paused.hex tests/fixtures/v1/clock-scaled.hex \
-	tests/fixtures/v1/loop.hex tests/fixtures/v1/node-after-ticks.hex \
-	tests/fixtures/v1/node-chained.hex tests/fixtures/v1/node-counted.hex \
-	tests/fixtures/v1/node-each-tick.hex tests/fixtures/v1/node-fixed.hex \
-	tests/fixtures/v1/node-idle.hex tests/fixtures/v1/node-never.hex \
-	tests/fixtures/v1/node-once.hex tests/fixtures/v1/node-owner-paused.hex \
-	tests/fixtures/v1/node-paused-ticks.hex tests/fixtures/v1/node-paused.hex \
-	tests/fixtures/v1/node-periodic.hex tests/fixtures/v1/node-restart.hex \
-	tests/fixtures/v1/node-stopped-clock.hex tests/fixtures/v1/node-tie.hex \
-	tests/fixtures/v1/owner.hex tests/fixtures/v1/queue.hex tests/format.py \
-	tests/game.script tests/installed.sh tests/json-check.py tests/manual.py \
+	man/bench.svg man/game.png tests/bench/chart.py tests/bench/run.sh \
+	tests/cross/expected.txt tests/cross/firmware.c tests/cross/run.sh \
+	tests/cross/scenario.c tests/expect.sh tests/fixtures/v1/clock-paused.hex \
+	tests/fixtures/v1/clock-scaled.hex tests/fixtures/v1/loop.hex \
+	tests/fixtures/v1/node-after-ticks.hex tests/fixtures/v1/node-chained.hex \
+	tests/fixtures/v1/node-counted.hex tests/fixtures/v1/node-each-tick.hex \
+	tests/fixtures/v1/node-fixed.hex tests/fixtures/v1/node-idle.hex \
+	tests/fixtures/v1/node-never.hex tests/fixtures/v1/node-once.hex \
+	tests/fixtures/v1/node-owner-paused.hex tests/fixtures/v1/node-paused-ticks.hex \
+	tests/fixtures/v1/node-paused.hex tests/fixtures/v1/node-periodic.hex \
+	tests/fixtures/v1/node-restart.hex tests/fixtures/v1/node-stopped-clock.hex \
+	tests/fixtures/v1/node-tie.hex tests/fixtures/v1/owner.hex tests/fixtures/v1/queue.hex \
+	tests/format.py tests/game.script tests/installed.sh tests/json-check.py tests/manual.py \
 	tests/model/fuzz-api.c tests/model/fuzz-record.c tests/model/fuzz.h tests/model/fuzz.sh \
 	tests/model/fuzz.sh tests/model/soak.sh tests/programs/container.c \
 	tests/programs/debuggee.c tests/programs/debuggee.txt tests/programs/macros.c \

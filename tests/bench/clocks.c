@@ -104,34 +104,13 @@ static void count_down(char *characters, size_t stride)
 	}
 }
 
-/* A stride of 0 means clocks. */
-static double time_characters(struct sched_loop *loop, char *characters, size_t stride)
-{
-	double ns[ROUNDS];
-
-	fired = 0;
-	for (int round = 0; round < ROUNDS; round++) {
-		double start = real_ns();
-
-		for (int i = 0; i < FRAMES; i++)
-			if (stride)
-				count_down(characters, stride);
-			else
-				sched_loop_frame(loop, FRAME);
-		ns[round] = (real_ns() - start) / FRAMES;
-	}
-	return lower_quartile(ns, ROUNDS);
-}
-
-static double time_clocks(void)
+static struct with_clock *make_clocks(struct sched_loop *loop)
 {
 	struct with_clock *all = allocate(CHARACTERS, sizeof(*all));
-	struct sched_loop loop;
-	double ns;
 
-	sched_loop_init(&loop);
+	sched_loop_init(loop);
 	for (int i = 0; i < CHARACTERS; i++) {
-		sched_clock_init(&all[i].clock, &loop.game);
+		sched_clock_init(&all[i].clock, &loop->game);
 		sched_clock_set_scale(&all[i].clock, speed_of(i));
 		for (int j = 0; j < TIMERS; j++) {
 			sched_node_init(&all[i].timer[j], cooled);
@@ -139,16 +118,12 @@ static double time_clocks(void)
 					 next_ms() * SCHED_MS);
 		}
 	}
-	ns = time_characters(&loop, NULL, 0);
-	sched_loop_fini(&loop);
-	free(all);
-	return ns;
+	return all;
 }
 
-static double time_countdown(size_t stride)
+static char *make_countdowns(size_t stride)
 {
 	char *all = allocate(CHARACTERS, stride);
-	double ns;
 
 	for (int i = 0; i < CHARACTERS; i++) {
 		struct counted_down *character = (void *)(all + (size_t)i * stride);
@@ -157,15 +132,46 @@ static double time_countdown(size_t stride)
 		for (int j = 0; j < TIMERS; j++)
 			character->left[j] = (float)next_ms() / 1000;
 	}
-	ns = time_characters(NULL, all, stride);
-	free(all);
-	return ns;
+	return all;
+}
+
+/* The three ways take turns.  A stride of 0 means clocks. */
+static void bench_characters(void)
+{
+	static const size_t strides[3] = { 0, OBJECT_SIZE, sizeof(struct counted_down) };
+	struct sched_loop loop;
+	void *all[3] = { make_clocks(&loop), make_countdowns(strides[1]),
+			 make_countdowns(strides[2]) };
+	double ns[3][ROUNDS], us[3];
+
+	fired = 0;
+	for (int turn = 0; turn < 3 * ROUNDS; turn++) {
+		double start = real_ns();
+
+		for (int i = 0; i < FRAMES; i++)
+			if (strides[turn % 3])
+				count_down(all[turn % 3], strides[turn % 3]);
+			else
+				sched_loop_frame(&loop, FRAME);
+		ns[turn % 3][turn / 3] = (real_ns() - start) / FRAMES;
+	}
+	sched_loop_fini(&loop);
+	printf("a frame of %d characters with %d timers each, of which %.0f expire:\n", CHARACTERS,
+	       TIMERS, (double)fired / (3 * FRAMES * ROUNDS));
+	for (int i = 0; i < 3; i++) {
+		us[i] = lower_quartile(ns[i], ROUNDS) / 1000;
+		if (strides[i])
+			printf("  counted down in %3zu-byte objects %6.1f us; clocks are %.2fx as "
+			       "fast\n",
+			       strides[i], us[i], us[i] / us[0]);
+		else
+			printf("  a clock each                     %6.1f us\n", us[i]);
+		free(all[i]);
+	}
 }
 
 void bench_clocks(void)
 {
-	double clocks, ns;
-
 	printf("\nclocks\n");
 	for (size_t count = 10; count <= 100000; count *= 100)
 		printf("a frame with %6zu clocks that have nothing due: %6.1f ns\n", count,
@@ -173,14 +179,5 @@ void bench_clocks(void)
 	for (size_t count = 10; count <= 100000; count *= 10000)
 		printf("a change of scale on a clock with %6zu nodes:  %6.1f ns\n", count,
 		       time_calls(rescale, 1, count));
-	clocks = time_clocks();
-	printf("a frame of %d characters with %d timers each, of which %.0f expire:\n", CHARACTERS,
-	       TIMERS, (double)fired / (FRAMES * ROUNDS));
-	printf("  a clock each                      %6.1f us\n", clocks / 1000);
-	ns = time_countdown(OBJECT_SIZE);
-	printf("  counted down in %d-byte objects  %6.1f us; clocks are %.2fx as fast\n",
-	       OBJECT_SIZE, ns / 1000, ns / clocks);
-	ns = time_countdown(sizeof(struct counted_down));
-	printf("  counted down in a packed array    %6.1f us; clocks are %.2fx as fast\n",
-	       ns / 1000, ns / clocks);
+	bench_characters();
 }
