@@ -97,7 +97,7 @@ int sched_clock_save(const struct sched_clock *clock, void *buf, size_t size)
 int sched_clock_load(struct sched_clock *clock, const void *buf, size_t size)
 {
 	int err = buf ? nested_error(clock) : -EINVAL;
-	struct sched_pace_ pace;
+	struct sched_pace_ pace = { 0 };
 	sched_time parent, was;
 	const uint8_t *at;
 	int64_t steps;
@@ -185,7 +185,7 @@ static void jump(struct sched_clock *root, sched_time now)
 
 int sched_loop_load(struct sched_loop *loop, const void *buf, size_t size)
 {
-	struct loop_fields f;
+	struct loop_fields f = { 0 };
 	const uint8_t *at;
 	int err;
 

@@ -25,7 +25,7 @@ struct sched_loop {
 #define SCHED_ROOT_INIT_(loop, clock, root)                                                        \
 	{ SCHED_QUEUE_INIT_(0, &(loop).runner[0], &(loop).clock.pace, SCHED_UPDATE, root),         \
 	  SCHED_QUEUE_INIT_(0, &(loop).runner[1], &(loop).clock.pace, SCHED_FIXED, root),          \
-	  { { 0, 0, 1, 1, 0 }, { 0, 0, 1, 1, 0 }, 1, 1, false },                                   \
+	  { { 0, 0, 1, 1, 0, 0 }, { 0, 0, 1, 1, 0, 0 }, 1, 1, false },                             \
 	  &(loop), SCHED_NULL_, SCHED_NULL_, SCHED_NULL_, #clock }
 #define SCHED_LOOP_INIT(loop)                                                                      \
 	{ SCHED_ROOT_INIT_(loop, game, 0), SCHED_ROOT_INIT_(loop, real, 1), SCHED_SECOND / 60,     \

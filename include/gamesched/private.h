@@ -64,6 +64,7 @@ struct sched_intake_ {
 struct sched_rate_ {
 	int64_t parent_at, local_at;
 	uint32_t num, den, fraction;
+	uint32_t zero; /* as padding, it would carry bytes of the stack into a snapshot */
 };
 
 /* How a clock's time follows from its parent's. */
