@@ -51,7 +51,7 @@ static size_t find_twins(const struct sched_order_ *order, struct sched_link_ *c
 
 		twins[i] = has_twin ? links[*slot] : NULL;
 		walkers[walking] =
-			(struct walker){ end, order->root, { &order->first->rb, NULL }, NULL };
+			(struct walker){ end, order->root, { &order->first->rb, NULL }, links[i] };
 		walking += !has_twin;
 		*slot = (uint8_t)i;
 	}

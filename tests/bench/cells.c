@@ -91,7 +91,7 @@ static void measure(struct cell cell, const struct contender *const *all, int co
 		all[i]->open(cell.workload, cell.pending);
 		all[i]->play(warm);
 	}
-	per_frame = (double)all[0]->play(0).operations / warm;
+	per_frame = (double)all[0]->play(0).operations / (double)warm;
 	/* With equal end times, all the work is in every 63rd frame. */
 	frames = cell.workload == EQUAL ? 63 : (long)fmax(ROUND_OPERATIONS / per_frame, 4);
 	for (int round = 0; round < ROUNDS; round++)
