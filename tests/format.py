@@ -1,4 +1,4 @@
-"""Decodes the version 1 fixtures by the tables of gamesched-records(5), and nothing from the library.
+"""Decodes the version 1 fixtures by the tables of gamesched-records(5) alone.
 
 Each line of a fixture holds the bytes of one field and a comment, `name = value`.
 """
