@@ -21,6 +21,12 @@
 
 #define outer(pointer, type, member) ((type *)((uintptr_t)(pointer)-offsetof(type, member)))
 
+static HOT_INLINE void prefetch_bytes(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size; at += 64)
+		prefetch((const char *)start + at);
+}
+
 /* For the few places where a question must note something down, or hands back a part. */
 static inline void *writable(const void *pointer)
 {

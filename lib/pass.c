@@ -63,6 +63,21 @@ static HOT_INLINE void look_ahead(struct pass *pass, const struct sched_queue *q
 	pass->prefetched--;
 }
 
+/*
+ * Clocks that fall due in turn lie far apart in memory.  This fetches what the next one will run,
+ * and the queue after that, which says the same in its turn.
+ */
+static HOT_INLINE void look_at_next_clocks(const struct sched_link_ *proxy)
+{
+	const struct sched_queue *next = proxy_queue(proxy->next, TIMED);
+
+	if (next->order[TIMED].first)
+		prefetch_bytes(next->order[TIMED].first, sizeof(struct sched_node));
+	prefetch(next->pace);
+	prefetch_bytes(proxy_queue(proxy->next->next, TIMED),
+		       offsetof(struct sched_queue, as.nest[1]));
+}
+
 /* Makes a due node idle, or queues it for its next period. */
 static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_node *node, sched_time now)
 {
@@ -100,6 +115,7 @@ static HOT_INLINE void run_timed(struct pass *pass, struct sched_queue *root,
 	*front = max_of(*front, head->end);
 	runner->depth = node->link.depth;
 	if (pass->nested && node->queue != root) {
+		look_at_next_clocks(head);
 		now = sched__nest_time(node->queue, AT_PASS);
 		look_ahead(pass, node->queue, now);
 		take_out(node);
