@@ -120,9 +120,9 @@ examples: $(examples) $(hosts)
 
 # Tests
 
-check_PROGRAMS = $(examples) $(hosts) bin/model
 if HAVE_CHECK
-check_PROGRAMS += bin/suites
+check_PROGRAMS = $(examples) $(hosts) bin/model bin/suites
+TESTS = bin/suites bin/model $(script_tests)
 else
 check-local:
 	@echo "make check needs Check and pkg-config: install them and run configure again" >&2; exit 1
@@ -155,7 +155,6 @@ script_tests = \
 	tests/api.sh tests/examples.sh tests/format.sh tests/freestanding.sh tests/gdb.sh \
 	tests/headers.sh tests/hosts.sh tests/json.sh tests/manual.sh tests/misuse.sh \
 	tests/threads.sh
-TESTS = bin/suites bin/model $(script_tests)
 AM_TESTS_ENVIRONMENT = \
 	export top_srcdir='$(abs_top_srcdir)' CC='$(CC)' CXX='$(CXX)' \
 	SCHED_LIBS='-L$(abs_builddir)/.libs -Wl,-rpath,$(abs_builddir)/.libs -lgamesched' \
