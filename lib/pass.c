@@ -5,6 +5,7 @@
 #include "pass.h"
 
 #include "chain.h"
+#include "queue.h"
 #include "repeat.h"
 
 #include <limits.h>
@@ -182,7 +183,7 @@ static OUT_OF_LINE long run_alone(struct sched_queue *queue)
 
 static OUT_OF_LINE long tick_error(const struct sched_queue *queue, sched_time now)
 {
-	if (!queue || queue->pace || !queue->ready || now == SCHED_BAD_TIME)
+	if (!stands_alone(queue) || now == SCHED_BAD_TIME)
 		return -EINVAL;
 	return queue->as.own.busy ? -EBUSY : -ERANGE;
 }
@@ -191,8 +192,7 @@ long sched_queue_tick(struct sched_queue *queue, sched_time now)
 {
 	const struct sched_link_ *first;
 
-	if (unlikely(!queue || queue->pace || !queue->ready || queue->as.own.busy ||
-		     now < queue->now))
+	if (unlikely(!stands_alone(queue) || queue->as.own.busy || now < queue->now))
 		return tick_error(queue, now);
 	queue->now = now;
 	queue->seen = max_of(queue->seen, now);
