@@ -138,8 +138,7 @@ struct m_record m_loop_save(void)
 
 int m_loop_load(const struct m_record *record)
 {
-	size_t pending = m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending;
-	int error = refusal(m_loop_busy(), record, LOOP_RECORD, pending);
+	int error = refusal(m_loop_busy(), record, LOOP_RECORD, m_loop_count());
 	struct m_loop was = m.loop;
 
 	if (error)
@@ -169,8 +168,7 @@ void m_forget_unsaved(void)
 		if (!q->clock || !m_detached(q->clock))
 			q->passes = 0;
 	for (struct m_runner *r = m.runner; r < m.runner + RUNNERS; r++) {
-		r->stats = (struct sched_stats){ .pending = r->stats.pending,
-						 .peak = r->stats.pending };
+		m_reset_stats(r);
 		r->traced = false;
 	}
 }

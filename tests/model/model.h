@@ -161,6 +161,16 @@ static inline bool m_loop_busy(void)
 	return m.runner[ALONE].busy || m.runner[ALONE + 1].busy;
 }
 
+static inline size_t m_loop_count(void)
+{
+	return m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending;
+}
+
+static inline void m_reset_stats(struct m_runner *r)
+{
+	r->stats = (struct sched_stats){ .pending = r->stats.pending, .peak = r->stats.pending };
+}
+
 static inline bool m_busy(const struct m_queue *q)
 {
 	return q->clock ? m_loop_busy() && !m_detached(q->clock) : q->runner->busy;

@@ -58,8 +58,7 @@ void do_ask_loop(const struct step *s)
 	wide ahead = m.sourced ? 0 : least(m_frame_time() - m.loop.stepped, m.loop.step);
 
 	(void)s;
-	SAME(sched_loop_count(w.loop),
-	     m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending);
+	SAME(sched_loop_count(w.loop), m_loop_count());
 	SAME(sched_loop_enabled(w.loop), !m.loop.disabled);
 	SAME(sched_loop_step_size(w.loop), m.loop.step);
 	SAME(sched_loop_step_due(w.loop), m_step_due());
@@ -144,9 +143,7 @@ void do_walk(const struct step *s)
 	struct walk walk = { .only = s->other % 2 ? M_QUEUE(s) : NULL,
 			     .stop_at = s->other % 3 ? 0 : (size_t)s->x,
 			     .cancels = s->other % 13 == 12 };
-	size_t count = walk.only
-			       ? m_count(walk.only)
-			       : m.runner[ALONE].stats.pending + m.runner[ALONE + 1].stats.pending;
+	size_t count = walk.only ? m_count(walk.only) : m_loop_count();
 	bool stops = walk.stop_at && walk.stop_at <= count;
 
 	if (walk.only)

@@ -171,20 +171,15 @@ void do_tracer(const struct step *s)
 	m.runner[ALONE].traced = m.runner[ALONE + 1].traced = tracer;
 }
 
-static void reset_stats(struct m_runner *r)
-{
-	r->stats = (struct sched_stats){ .pending = r->stats.pending, .peak = r->stats.pending };
-}
-
 void do_reset_stats(const struct step *s)
 {
 	bool looped = M_QUEUE(s)->clock;
 
 	SAME(sched_queue_reset_stats(QUEUE(s)), looped ? -EINVAL : 0);
-	reset_stats(M_QUEUE(s)->runner);
+	m_reset_stats(M_QUEUE(s)->runner);
 	if (!looped)
 		return;
 	SAME(sched_loop_reset_stats(w.loop), 0);
-	reset_stats(&m.runner[ALONE]);
-	reset_stats(&m.runner[ALONE + 1]);
+	m_reset_stats(&m.runner[ALONE]);
+	m_reset_stats(&m.runner[ALONE + 1]);
 }
