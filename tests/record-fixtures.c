@@ -55,11 +55,6 @@ static struct sched_queue *home(struct game *g, int node)
 	return node == CHAINED ? &g->queue : &g->loop.game.update;
 }
 
-static void chain(struct sched_node *node)
-{
-	sched_node_after(node, sched_node_queue(node), 0);
-}
-
 static void set_up(struct game *g)
 {
 	sched_loop_init(&g->loop);
@@ -68,7 +63,7 @@ static void set_up(struct game *g)
 	sched_queue_init(&g->queue, -5 * SCHED_MS);
 	sched_owner_init(&g->owner, NULL);
 	stage_nodes(g->node, LETTERS);
-	sched_node_init(&g->node[CHAINED], chain);
+	sched_node_init(&g->node[CHAINED], stage_again);
 	sched_node_set_owner(&g->node[OWNER_PAUSED], &g->owner);
 }
 

@@ -62,16 +62,11 @@ TEST(a_scoped_owner_cancels_its_nodes_and_no_others)
 	stage_expect("c");
 }
 
-static bool is_dead(struct sched_owner *owner)
-{
-	return !owner;
-}
-
 TEST(a_scoped_owner_is_asked_whether_it_is_alive)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node node = SCHED_NODE_INIT(NULL);
-	SCHED_SCOPED_OWNER(owner, is_dead);
+	SCHED_SCOPED_OWNER(owner, stage_dead);
 
 	stage_ok(sched_owner_after(&owner, &node, &queue, 0));
 	ck_assert_int_eq(sched_queue_tick(&queue, 0), 0);

@@ -37,6 +37,16 @@ const char *stage_ran(void)
 	return letters_run;
 }
 
+void stage_again(struct sched_node *node)
+{
+	sched_node_after(node, sched_node_queue(node), 0);
+}
+
+bool stage_dead(struct sched_owner *owner)
+{
+	return !owner;
+}
+
 struct cue {
 	struct sched_node node;
 	void (*act)(void *);

@@ -22,6 +22,12 @@ void stage_nodes(struct sched_node *nodes, const char *letters);
 /* Returns the log, and empties it. */
 const char *stage_ran(void);
 
+/* A callback that arms its node again with no delay. */
+void stage_again(struct sched_node *node);
+
+/* The alive() of an owner that is dead. */
+bool stage_dead(struct sched_owner *owner);
+
 /* Ticks a queue at its present time, and calls act(context) while a node is set aside by a cut. */
 void stage_during_cut(struct sched_queue *queue, struct sched_node *held, void (*act)(void *),
 		      void *context);

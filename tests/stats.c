@@ -33,24 +33,14 @@ static const char *of_loop(struct sched_loop *loop, enum sched_phase phase)
 	return spell(&stats);
 }
 
-static bool is_dead(struct sched_owner *owner)
-{
-	return !owner;
-}
-
-static void again(struct sched_node *node)
-{
-	sched_node_after(node, sched_node_queue(node), 0);
-}
-
 static void count_everything(enum sched_phase phase)
 {
 	static const char nothing[] =
 		"pending 0 peak 0 backlog 0 runs 0 skips 0 cuts 0 refusals 0 overruns 0 late 0";
 	struct sched_loop loop = SCHED_LOOP_INIT(loop);
 	struct sched_queue *queue = phase == SCHED_FIXED ? &loop.game.fixed : &loop.game.update;
-	struct sched_owner dead = SCHED_OWNER_INIT(is_dead);
-	struct sched_node nodes[5] = { SCHED_NODE_INIT(again) };
+	struct sched_owner dead = SCHED_OWNER_INIT(stage_dead);
+	struct sched_node nodes[5] = { SCHED_NODE_INIT(stage_again) };
 
 	sched_loop_set_step(&loop, SCHED_MS);
 	sched_loop_set_limit(&loop, 4);

@@ -58,16 +58,11 @@ TEST(every_arming_is_traced_and_a_requeue_is_not)
 	ck_assert_str_eq(s.watch.log.bytes, "+a+a+a+b+c-b+b(c)(a)(b)");
 }
 
-static bool is_dead(struct sched_owner *owner)
-{
-	return !owner;
-}
-
 TEST(every_way_of_cancelling_is_traced)
 {
 	struct scene s;
 	struct sched_queue *queue = set_up(&s);
-	struct sched_owner dead = SCHED_OWNER_INIT(is_dead);
+	struct sched_owner dead = SCHED_OWNER_INIT(stage_dead);
 
 	sched_node_after(&s.node[0], queue, 1);
 	sched_node_cancel(&s.node[0]);
