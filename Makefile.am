@@ -136,9 +136,9 @@ bin_suites_SOURCES = lib/order.c lib/overlap.c lib/rbtree.c \
 	tests/order.c tests/owner.c tests/pause.c tests/probe.c tests/probe.h tests/queue.c \
 	tests/range.c tests/rbtree.c tests/record-errors.c tests/record-fixtures.c \
 	tests/record-values.c tests/record.c tests/records.c tests/records.h tests/repeat.c \
-	tests/scale.c tests/schedule.c tests/scope.c tests/source.c tests/stage.c tests/stage.h \
-	tests/stats.c tests/suite.h tests/ticks.c tests/time.c tests/timeout.c tests/trace.c \
-	tests/trees.c tests/trees.h tests/walk.c
+	tests/scale.c tests/schedule.c tests/scope.c tests/seal.h tests/source.c tests/stage.c \
+	tests/stage.h tests/stats.c tests/suite.h tests/ticks.c tests/time.c tests/timeout.c \
+	tests/trace.c tests/trees.c tests/trees.h tests/walk.c
 bin_suites_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) -DTOP_SRCDIR='"$(abs_top_srcdir)"'
 bin_suites_LDADD = $(LDADD) $(CHECK_LIBS) -lm
 
@@ -197,7 +197,7 @@ EXTRA_DIST = README.md dev $(script_tests) \
 	tests/fixtures/v1/node-tie.hex tests/fixtures/v1/owner.hex tests/fixtures/v1/queue.hex \
 	tests/format.py tests/game.script tests/installed.sh tests/json-check.py tests/manual.py \
 	tests/model/fuzz-api.c tests/model/fuzz-record.c tests/model/fuzz.h tests/model/fuzz.sh \
-	tests/model/fuzz.sh tests/model/soak.sh tests/programs/container.c \
+	tests/model/soak.sh tests/programs/container.c \
 	tests/programs/debuggee.c tests/programs/debuggee.txt tests/programs/macros.c \
 	tests/programs/misuse.c tests/programs/writer.c tests/scale.sh tests/script.sh \
 	tests/standalone/scale-cases.c tests/standalone/scale.c tests/standalone/scale.h \

@@ -1,5 +1,7 @@
 #include "records.h"
 
+#include "seal.h"
+
 #include <stdlib.h>
 
 void record_objects_init(struct record_objects *o)
@@ -76,21 +78,9 @@ struct record record_sample(char kind)
 	return record;
 }
 
-static void store(uint8_t *at, size_t size, uint64_t value)
-{
-	for (; size--; value >>= 8)
-		*at++ = (uint8_t)value;
-}
-
 void record_patch(struct record *record, size_t offset, size_t size, uint64_t value)
 {
-	uint32_t crc = UINT32_MAX;
-
-	store(record->bytes + offset, size, value);
-	for (size_t i = 0; i < record->size - 4; i++) {
-		crc ^= record->bytes[i];
-		for (int bit = 0; bit < 8; bit++)
-			crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-	}
-	store(record->bytes + record->size - 4, 4, ~crc);
+	for (; size--; value >>= 8)
+		record->bytes[offset++] = (uint8_t)value;
+	seal(record->bytes, record->size);
 }

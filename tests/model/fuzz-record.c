@@ -4,6 +4,7 @@
  * A refusal must change no byte of the world.  What loads must pass the check, save to a record
  * that loads again, and run.
  */
+#include "../seal.h"
 #include "fuzz.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NODES = 4, CLOCKS = 2, HEADER = 6, CHECKSUM = 4, FUEL = 40 };
+enum { NODES = 4, CLOCKS = 2, HEADER = 6, FUEL = 40 };
 enum kind { NODE, OWNER, QUEUE, CLOCK, LOOP, KINDS };
 
 static struct world {
@@ -127,19 +128,6 @@ static void play(sched_time elapsed)
 	now = now > SCHED_NEVER - elapsed ? SCHED_NEVER : now + elapsed;
 	REQUIRE(sched_queue_tick(&world.queue, now) >= 0);
 	check();
-}
-
-static void seal(uint8_t *record, size_t size)
-{
-	uint32_t crc = UINT32_MAX;
-
-	for (size_t i = 0; i < size - CHECKSUM; i++) {
-		crc ^= record[i];
-		for (int bit = 0; bit < 8; bit++)
-			crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-	}
-	for (int i = 0; i < CHECKSUM; i++)
-		record[size - CHECKSUM + i] = (uint8_t)(~crc >> 8 * i);
 }
 
 static size_t raw_record(uint8_t *record)
