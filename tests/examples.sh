@@ -75,3 +75,4 @@ printf 'dice' | dd of="$scratch/loaded-dice" bs=1 seek=4 conv=notrunc 2>/dev/nul
 refuses 'desync' bin/rollback --resume "$scratch/loaded-dice"
 dd if="$scratch/save" of="$scratch/short" bs=500 count=1 2>/dev/null
 refuses '/short: ' bin/rollback --resume "$scratch/short"
+refuses '/\\x1b\[2J: ' bin/rollback --resume "$scratch/$(printf '\033')[2J"

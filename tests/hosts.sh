@@ -6,6 +6,120 @@ set -eu
 # shellcheck source=tests/expect.sh
 . "${top_srcdir:?}/tests/expect.sh"
 
+input=$scratch/input
+
+# saved_as FORM: copies standard input, as some editor or typist would have left it.
+forms='plain no_last_newline crlf cr notepad joined tabs no_break upper_case blank_lines
+	long_comments trailing_comments long_blanks zeros'
+saved_as() {
+	case $1 in
+	plain) cat ;;
+	no_last_newline) printf %s "$(cat)" ;;
+	crlf) awk '{ printf "%s\r\n", $0 }' ;;
+	cr) tr '\n' '\r' ;;
+	notepad) printf '\357\273\277%s' "$(awk '{ printf "%s%s", end, $0; end = "\r\n" }')" ;;
+	joined) sed "s/^/$(printf '\357\273\277')/" ;; # by cat, from files with a BOM each
+	tabs) sed 's/.*/ & /' | tr ' ' '\t' ;;
+	no_break) sed "s/ /$(printf '\302\240')/g" ;;
+	upper_case) tr '[:lower:]' '[:upper:]' ;;
+	blank_lines) awk '{ printf "\n \t\n%s\n\f\n", $0 }' ;;
+	long_comments) awk '{ printf "# caf\351%5000s\n%s\n", "round 9", $0 }' ;;
+	trailing_comments) sed '/#/!s/$/ # round 9/' ;;
+	long_blanks) sed "s/ /$(printf %300s '')/g" ;;
+	zeros) sed "s/ \([0-9]\)/ $(printf %056d 0)\1/g" ;;
+	utf16le) printf '\377\376' && iconv -f UTF-8 -t UTF-16LE ;;
+	utf16be) printf '\376\377' && iconv -f UTF-8 -t UTF-16BE ;;
+	utf16_unmarked) iconv -f UTF-8 -t UTF-16LE ;;
+	*) fail "no such form: $1" ;;
+	esac
+}
+utf16_forms='utf16le utf16be utf16_unmarked'
+not_utf8='has a NUL byte; if this is UTF-16, save it as UTF-8$'
+
+short_script() {
+	cat <<-EOF
+		tap Left Shift
+		tap Keypad #
+		press Space
+		wait 12
+		expect shots 1 1
+		expect score -1 +1
+		expect steps 10 10
+	EOF
+}
+
+# script_refuses TEXT PATTERN: TEXT is for printf's %b, and comes after a line that is right.
+script_refuses() {
+	printf 'wait 1\r\n%b\r\nexpect steps 0 99\r\n' "$1" >"$input"
+	refuses "^line 2: $2" bin/game --script "$input"
+	says '^script: 0 passed, 1 failed$'
+}
+
+test_script_forms() {
+	for form in $forms; do
+		short_script | saved_as "$form" >"$scratch/$form"
+		run bin/game --script "$scratch/$form"
+		says '^script: 3 passed, 0 failed$'
+		says '^best score 0 after 10 steps$'
+	done
+	for form in $utf16_forms; do
+		short_script | saved_as "$form" >"$scratch/$form"
+		refuses "^line 1: $not_utf8" bin/game --script "$scratch/$form"
+	done
+}
+
+test_script_errors() {
+	for frames in -5 5x 1.5 1,000 0x10 99999999999999999999; do
+		script_refuses "wait $frames" ".* a whole number from 0 to .*, not \"$frames\"\$"
+	done
+	script_refuses 'wait' '.* a whole number from 0 to [0-9]*$'
+	script_refuses 'wait5' '.* expect or reset, not "wait5"$'
+	script_refuses 'wait 5 5' '.* the end of the line, not "5"$'
+	script_refuses 'reset now' '.* the end of the line, not "now"$'
+	script_refuses 'expect steps 4 4 junk' '.* the end of the line, not "junk"$'
+	script_refuses 'expect steps 4 3' '.* a whole number from 4 to .*, not "3"$'
+	script_refuses 'expect steps -99999999999999999999 4' '.* a whole number from -'
+	script_refuses 'expect step 4 4' '.* a gauge'
+	script_refuses 'press Nothing' 'not understood: .* a key, not "Nothing"$'
+	script_refuses 'tap Left junk' '.* a key, not "Left junk"$'
+	script_refuses 'tap # a comment' '.* a key$'
+	script_refuses 'tap \033[2J' '.* not "\\x1b\[2J"$'
+	script_refuses 'wait 1\00002' "$not_utf8"
+	script_refuses "wait $(printf %0300d 1)" 'its words are longer than 255 bytes$'
+
+	echo 'expect score 1 1' >"$input"
+	refuses '^line 1: score is 0' bin/game --script "$input"
+	printf 'tap Escape\ntap Up\ntap Return\nwait 1\nexpect score 1 1\n' >"$input"
+	refuses '^line 5: not reached' bin/game --script "$input"
+	for nothing in '' '\0357\0273\0277' '\n# wait 1\n'; do
+		printf %b "$nothing" >"$input"
+		refuses '^the script has no commands$' bin/game --script "$input"
+	done
+	refuses "^$scratch: " bin/game --script "$scratch"
+	clear=$scratch/$(printf '\033')[2J
+	refuses '/\\x1b\[2J: ' bin/game --script "$clear"
+	echo 'wait 1' >"$input"
+	refuses '/\\x1b\[2J/frame' bin/game --script "$input" --frame "$clear/frame"
+}
+
+# Frames 0 and 20 are drawn.  No texture outlives the reset, and the picture is none the worse.
+test_device_reset() {
+	cat >"$input" <<-EOF
+		wait 1
+		expect textures 1 999
+		reset
+		wait 1
+		expect textures 0 0
+		wait 20
+		expect textures 1 999
+	EOF
+	run bin/game --script "$input" --frame "$scratch/reset.bmp"
+	says '^script: 3 passed, 0 failed$'
+	echo 'wait 22' >"$input"
+	run bin/game --script "$input" --frame "$scratch/steady.bmp"
+	cmp "$scratch/reset.bmp" "$scratch/steady.bmp" || fail "a reset changed the picture"
+}
+
 test_game() {
 	script=$top_srcdir/tests/game.script
 	run bin/game --script "$script" --frame "$scratch/frame.bmp"
@@ -15,20 +129,24 @@ test_game() {
 	shades=$(od -An -tx1 -j 200 "$scratch/frame.bmp" | tr ' ' '\n' | sort -u | wc -l)
 	[ "$shades" -gt 100 ] || fail "the frame has only $shades different bytes"
 
-	echo 'expect score 1 1' >"$scratch/wrong"
-	refuses 'line 1: score is 0' bin/game --script "$scratch/wrong"
-	echo 'press Nothing' >"$scratch/wrong"
-	refuses 'line 1: not understood' bin/game --script "$scratch/wrong"
+	test_script_forms
+	test_script_errors
+	test_device_reset
+}
+
+# await PATTERN: gives a running program half a minute to print it.
+await() {
+	tries=0
+	until grep -q "$1" "$output" || [ "$tries" -eq 300 ]; do
+		tries=$((tries + 1))
+		sleep 0.1
+	done
 }
 
 # The second round starts only once the first is over and the server has been idle for a while.
 two_rounds() {
 	echo 'round 3'
-	tries=0
-	until grep -q 'round over' "$output" || [ "$tries" -eq 300 ]; do
-		tries=$((tries + 1))
-		sleep 0.1
-	done
+	await 'round over'
 	sleep 0.5
 	echo 'dance'
 	echo 'round 2'
@@ -38,10 +156,85 @@ serve() {
 	two_rounds | "$1"
 }
 
+# The count of wake-ups depends on the machine's load.
+from_file() {
+	served=0
+	"$1" <"$2" >"$scratch/served" 2>&1 || served=$?
+	sed '/^wake-ups: /d' "$scratch/served"
+	return "$served"
+}
+
+test_server_forms() {
+	for form in $forms; do
+		printf 'round 1\nround 2\n' | saved_as "$form" >"$scratch/$form"
+		run from_file "$1" "$scratch/$form"
+		prints <<-EOF
+			round over, 1 ticks so far
+			round over, 3 ticks so far
+			ticks: 3
+		EOF
+	done
+	for form in $utf16_forms; do
+		echo 'round 1' | saved_as "$form" >"$scratch/$form"
+		refuses "^line 1: $not_utf8" from_file "$1" "$scratch/$form"
+		says '^ticks: 0$'
+	done
+	printf 'round %058d #' 10 | run "$1" # a pipe; and 10 is not octal
+	says '^ticks: 10$'
+	run from_file "$1" /dev/null
+	says '^ticks: 0$'
+}
+
+test_server_errors() {
+	printf '%b\n' 'round 99999999999999999999' 'round -1' 'round 0' 'round 2x' 'round' '' \
+		'round 2 3' 'rounds 2' '\033]0;"\\\a\0233' 'round 2\00003' \
+		"round $(printf %0300d 29)" 'round 1' >"$input"
+	refuses . from_file "$1" "$input"
+	sed 's/ from 1 to [0-9]*//' "$output" >"$scratch/errors"
+	mv "$scratch/errors" "$output"
+	prints <<-'EOF'
+		line 1: not understood: expected a whole number, not "99999999999999999999"
+		line 2: not understood: expected a whole number, not "-1"
+		line 3: not understood: expected a whole number, not "0"
+		line 4: not understood: expected a whole number, not "2x"
+		line 5: not understood: expected a whole number
+		line 7: not understood: expected the end of the line, not "3"
+		line 8: not understood: expected "round N", not "rounds 2"
+		line 9: not understood: expected "round N", not "\x1b]0;\"\\\x07\x9b"
+		line 10: has a NUL byte; if this is UTF-16, save it as UTF-8
+		line 11: its words are longer than 255 bytes
+		round over, 1 ticks so far
+		ticks: 1
+	EOF
+	refuses '^standard input' from_file "$1" "$scratch"
+}
+
+test_too_many_rounds() {
+	awk 'BEGIN { while (n++ < 1025) print "round 100000" }' >"$input"
+	: >"$output"
+	"$1" <"$input" >"$output" 2>&1 &
+	await refused
+	kill $!
+	wait $! 2>/dev/null || :
+	echo 'line 1025: refused, as 1024 rounds are waiting' | prints
+}
+
+# Reads are of 256 bytes and these lines of 15, so a read ends at every place in one of them.
+test_split_reads() {
+	awk 'BEGIN { while (n++ < 256) printf "\357\273\277round 12 x\r\n" }' >"$input"
+	run from_file "$1" "$input"
+	awk 'BEGIN {
+		while (n++ < 256)
+			print "line " n ": not understood: expected the end of the line, not \"x\""
+		print "ticks: 0"
+	}' | prints
+}
+
 # There are 11 reasons to wake: 3 lines, their end, 5 ticks and 2 results.  A busy machine merges
 # some.  A timer in whole milliseconds may come a little early and be set again, which is $2 more.
 # Ticking through the idle time would add at least 18.
 test_server() {
+	: >"$output" # or await might see the last program's
 	run serve "bin/$1"
 	says '^round over, 3 ticks so far$'
 	says '^round over, 5 ticks so far$'
@@ -49,6 +242,41 @@ test_server() {
 	wakeups=$(sed -n 's/^wake-ups: //p' "$output")
 	[ "$wakeups" -le $((11 + $2)) ] || fail "$1 woke $wakeups times"
 	echo "$1 woke $wakeups times"
+
+	test_server_forms "bin/$1"
+	test_server_errors "bin/$1"
+	test_too_many_rounds "bin/$1"
+	test_split_reads "bin/$1"
+}
+
+# The order holds under any load.  A lost wake-up or cancel would sleep for an hour or for ever.
+alarms_ring() {
+	run timeout 300 "$@"
+	prints <<-EOF
+		the loop's bell rings
+		the network's door rings
+		cancelled: 1001
+	EOF
+}
+
+test_threads() {
+	alarms_ring bin/threads
+
+	# The library is compiled again, since the sanitizer sees only code that it instrumented.
+	set --
+	find "$top_srcdir/lib" -name '*.c' >"$scratch/sources"
+	while read -r source; do
+		set -- "$@" "$source"
+	done <"$scratch/sources"
+	# shellcheck disable=SC2086 # CC may have options
+	${CC:-cc} -std=c11 -g -fsanitize=thread -pthread -I"$top_srcdir/include" \
+		-I"$top_srcdir/lib" -o "$scratch/threads" "$top_srcdir/examples/threads.c" "$@" ||
+		fail "cannot build with -fsanitize=thread"
+
+	# The sanitizer of older compilers cannot start where the kernel randomises addresses widely.
+	set -- setarch "$(uname -m)" -R
+	"$@" true 2>/dev/null || set --
+	alarms_ring "$@" "$scratch/threads"
 }
 
 test_actor() {
@@ -68,6 +296,7 @@ for host in $hosts; do
 	game) test_game ;;
 	uv) test_server uv 8 ;; # the timers, and the pass that finds nothing left
 	poll) test_server poll 0 ;;
+	threads) test_threads ;;
 	actor) test_actor ;;
 	*) fail "no such host: $host" ;;
 	esac
@@ -75,7 +304,7 @@ done
 
 [ $# -eq 0 ] || exit 0
 : >"$output"
-for host in game uv poll actor; do
+for host in game uv poll threads actor; do
 	case " $hosts " in
 	*" $host "*) continue ;;
 	esac

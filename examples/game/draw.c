@@ -14,6 +14,28 @@ bool draw_init(SDL_Renderer *target)
 	return SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND) == 0;
 }
 
+/* A reset of the device takes the textures' pixels with it.  Each is made again on its next use. */
+void draw_drop_textures(void)
+{
+	for (int look = 0; look < LOOKS; look++) {
+		for (int radius = 0; radius <= MAX_RADIUS; radius++) {
+			if (sprites[look][radius])
+				SDL_DestroyTexture(sprites[look][radius]);
+			sprites[look][radius] = NULL;
+		}
+	}
+}
+
+int draw_textures(void)
+{
+	int count = 0;
+
+	for (int look = 0; look < LOOKS; look++)
+		for (int radius = 0; radius <= MAX_RADIUS; radius++)
+			count += sprites[look][radius] != NULL;
+	return count;
+}
+
 /* Writes what has been drawn, but not yet presented, as a BMP file. */
 bool draw_save(const char *path)
 {

@@ -18,6 +18,8 @@
 
 /* draw.c */
 bool draw_init(SDL_Renderer *target);
+void draw_drop_textures(void);
+int draw_textures(void);
 bool draw_save(const char *path);
 Uint32 fade(Uint32 colour, double opacity);
 void draw_box(int x, int y, int width, int height, Uint32 colour);

@@ -5,6 +5,7 @@
  *	--script FILE		play FILE instead, with no display and on virtual time
  *	--frame FILE.bmp	write the last frame
  */
+#include "../text/text.h"
 #include "draw.h"
 #include "game.h"
 #include <stdio.h>
@@ -62,8 +63,12 @@ static bool handle_events(void)
 {
 	SDL_Event event;
 
-	while (SDL_PollEvent(&event))
-		input_handle(&event);
+	while (SDL_PollEvent(&event)) {
+		if (event.type == SDL_RENDER_DEVICE_RESET)
+			draw_drop_textures();
+		else
+			input_handle(&event);
+	}
 	return !game.quit;
 }
 
@@ -90,7 +95,7 @@ static void play(void)
 static void play_script(void)
 {
 	script_frame();
-	for (int frame = 0; handle_events(); frame++) {
+	for (unsigned frame = 0; handle_events(); frame++) {
 		sched_loop_frame(&game.loop, SCHED_SECOND / 60);
 		if (frame % 20 == 0) /* nobody is watching, and software drawing is slow */
 			present();
@@ -98,12 +103,20 @@ static void play_script(void)
 	}
 }
 
+/* SDL's messages quote paths and the environment. */
+static void report_sdl_error(void)
+{
+	fputs("game: ", stderr);
+	print_escaped(stderr, SDL_GetError());
+	fputc('\n', stderr);
+}
+
 static bool write_frame(void)
 {
 	scene_draw();
 	if (draw_save(frame_path))
 		return true;
-	fprintf(stderr, "game: %s\n", SDL_GetError());
+	report_sdl_error();
 	return false;
 }
 
@@ -135,15 +148,13 @@ int main(int argc, char **argv)
 		fputs("usage: game [--script FILE] [--frame FILE.bmp]\n", stderr);
 		return 2;
 	}
-	if (script_path && !script_open(script_path)) {
-		perror(script_path);
+	if (script_path && !script_open(script_path))
 		return EXIT_FAILURE;
-	}
 	ok = open_window();
 	if (ok)
 		ok = run();
 	else
-		fprintf(stderr, "game: %s\n", SDL_GetError());
+		report_sdl_error();
 
 	if (renderer)
 		SDL_DestroyRenderer(renderer);

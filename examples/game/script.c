@@ -1,23 +1,36 @@
 /*
  * Plays the game from a file, through SDL's event queue as a keyboard would.  One command a line:
  *
- *	press KEY, release KEY, tap KEY		by SDL's name for the key
+ *	press KEY, release KEY, tap KEY		by SDL's name for the key, such as Left Shift
  *	wait FRAMES				of 1/60 s
- *	expect WHAT LOW HIGH			see measure()
+ *	expect WHAT LOW HIGH			see take_gauge()
+ *	reset					reports that the graphics device was lost
  *	# a comment
+ *
+ * The first line that is not understood ends the script, as the rest would play another game.
  */
+#include "../text/text.h"
+#include "draw.h"
 #include "game.h"
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <limits.h>
 
+struct gauge {
+	const char *name;
+	long value;
+};
+
+static const char *file_name;
 static FILE *file;
-static int line_number, passed, failed;
-static long frames_to_wait;
+static struct line line;
+static long commands, passed, failed, frames_to_wait;
+static bool ended;
 
 bool script_open(const char *path)
 {
-	file = fopen(path, "r");
+	file_name = path;
+	file = fopen(path, "rb");
+	if (!file)
+		perror_escaped(path);
 	return file != NULL;
 }
 
@@ -30,12 +43,9 @@ static int stunned_drones(void)
 	return count;
 }
 
-static bool measure(const char *what, long *value)
+static bool take_gauge(struct gauge *gauge)
 {
-	const struct {
-		const char *name;
-		long value;
-	} gauges[] = {
+	const struct gauge gauges[] = {
 		{ "x", (long)entity_position(game.player).x },
 		{ "slowed", entity_in_zone(game.player) },
 		{ "lives", game.lives },
@@ -46,92 +56,118 @@ static bool measure(const char *what, long *value)
 		{ "paused", sched_clock_paused(&game.loop.game) },
 		{ "blinks", game.blinks },
 		{ "shock_ms", (long)(sched_node_remaining(&game.cooldown[SHOCK]) / SCHED_MS) },
+		{ "textures", draw_textures() },
 	};
 
 	for (size_t i = 0; i < SDL_arraysize(gauges); i++) {
-		*value = gauges[i].value;
-		if (strcmp(what, gauges[i].name) == 0)
+		*gauge = gauges[i];
+		if (line_take(&line, gauge->name))
 			return true;
 	}
-	return false;
+	return line_refuse(&line, "a gauge, such as score");
 }
 
-static bool parse_number(const char *word, long *number)
+static bool expect(void)
 {
-	char *end;
+	struct gauge gauge;
+	long low, high;
 
-	*number = strtol(word, &end, 10);
-	return end != word && *end == '\0';
-}
-
-static bool expect(const char *what, const char *from, const char *to)
-{
-	long value, low, high;
-
-	if (!measure(what, &value) || !parse_number(from, &low) || !parse_number(to, &high))
+	if (!take_gauge(&gauge) || !line_take_number(&line, LONG_MIN, &low) ||
+	    !line_take_number(&line, low, &high) || !line_finished(&line))
 		return false;
-	if (value >= low && value <= high) {
+	if (gauge.value >= low && gauge.value <= high) {
 		passed++;
 	} else {
-		fprintf(stderr, "line %d: %s is %ld, not %ld to %ld\n", line_number, what, value,
-			low, high);
+		fprintf(stderr, "line %ld: %s is %ld, not %ld to %ld\n", line.number, gauge.name,
+			gauge.value, low, high);
 		failed++;
 	}
 	return true;
 }
 
-static bool send_key(Uint32 type, const char *name)
+static bool send(SDL_Event *event)
+{
+	if (SDL_PushEvent(event) == 1)
+		return true;
+	fprintf(stderr, "line %ld: %s\n", line.number, SDL_GetError());
+	return false;
+}
+
+/* The key's name is all the rest of the line. */
+static bool send_key(Uint32 type)
 {
 	SDL_Event event = { .key = { .type = type, .state = type == SDL_KEYDOWN } };
 
-	event.key.keysym.scancode = SDL_GetScancodeFromName(name);
-	return event.key.keysym.scancode != SDL_SCANCODE_UNKNOWN && SDL_PushEvent(&event) == 1;
+	event.key.keysym.scancode = SDL_GetScancodeFromName(line.rest);
+	if (event.key.keysym.scancode == SDL_SCANCODE_UNKNOWN)
+		return line_refuse(&line, "SDL's name for a key");
+	return send(&event);
 }
 
-static bool obey(const char *line)
+static bool obey(void)
 {
-	char verb[32], word[3][32];
-	int words = sscanf(line, "%31s %31s %31s %31s", verb, word[0], word[1], word[2]);
-
-	if (words < 1 || verb[0] == '#')
-		return true;
-	if (words == 4 && strcmp(verb, "expect") == 0)
-		return expect(word[0], word[1], word[2]);
-	if (words != 2)
+	commands++;
+	if (!line_readable(&line))
 		return false;
-	if (strcmp(verb, "press") == 0)
-		return send_key(SDL_KEYDOWN, word[0]);
-	if (strcmp(verb, "release") == 0)
-		return send_key(SDL_KEYUP, word[0]);
-	if (strcmp(verb, "tap") == 0)
-		return send_key(SDL_KEYDOWN, word[0]) && send_key(SDL_KEYUP, word[0]);
-	return strcmp(verb, "wait") == 0 && parse_number(word[0], &frames_to_wait);
+	if (line_take(&line, "expect"))
+		return expect();
+	if (line_take(&line, "press"))
+		return send_key(SDL_KEYDOWN);
+	if (line_take(&line, "release"))
+		return send_key(SDL_KEYUP);
+	if (line_take(&line, "tap"))
+		return send_key(SDL_KEYDOWN) && send_key(SDL_KEYUP);
+	if (line_take(&line, "wait"))
+		return line_take_number(&line, 0, &frames_to_wait) && line_finished(&line);
+	if (line_take(&line, "reset"))
+		return line_finished(&line) &&
+		       send(&(SDL_Event){ .type = SDL_RENDER_DEVICE_RESET });
+	return line_refuse(&line, "press, release, tap, wait, expect or reset");
 }
 
-/* Runs the commands that come before the next frame.  The end of the file closes the window. */
-void script_frame(void)
+static bool read_line(void)
 {
-	char line[256];
+	while (!ended) {
+		int byte = getc(file);
 
-	while (frames_to_wait <= 0) {
-		if (!fgets(line, sizeof(line), file)) {
-			SDL_PushEvent(&(SDL_Event){ .type = SDL_QUIT });
-			return;
-		}
-		line_number++;
-		if (!obey(line)) {
-			fprintf(stderr, "line %d: not understood: %s", line_number, line);
+		ended = byte == EOF;
+		if (ended && ferror(file)) {
+			perror_escaped(file_name);
 			failed++;
+		} else if (line_put(&line, byte)) {
+			return true;
 		}
 	}
-	frames_to_wait--;
+	return false;
 }
 
-/* Says whether every line was understood and every expectation met. */
+/* Runs the commands that come before the next frame.  The script's end closes the window. */
+void script_frame(void)
+{
+	while (frames_to_wait == 0 && read_line()) {
+		if (obey())
+			continue;
+		failed++;
+		frames_to_wait = 0;
+		ended = true;
+	}
+	if (frames_to_wait > 0)
+		frames_to_wait--;
+	else
+		game.quit = true;
+}
+
+/* Says whether the script had commands, all of them ran, and every expectation was met. */
 bool script_close(void)
 {
-	failed += ferror(file) != 0;
+	if (read_line()) {
+		fprintf(stderr, "line %ld: not reached, as the game has quit\n", line.number);
+		failed++;
+	} else if (commands == 0 && failed == 0) {
+		fputs("the script has no commands\n", stderr);
+		failed++;
+	}
 	fclose(file);
-	printf("script: %d passed, %d failed\n", passed, failed);
+	printf("script: %ld passed, %ld failed\n", passed, failed);
 	return failed == 0;
 }

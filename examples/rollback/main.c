@@ -5,6 +5,7 @@
  *	rollback --resume FILE	which loads FILE and plays the other 5,000
  */
 #define _POSIX_C_SOURCE 200809L
+#include "../text/text.h"
 #include "world.h"
 #include <spawn.h>
 #include <stdio.h>
@@ -24,7 +25,9 @@ static uint64_t straight_digest;
 
 static _Noreturn void fail(const char *what, const char *why)
 {
-	fprintf(stderr, "rollback: %s: %s\n", what, why);
+	fputs("rollback: ", stderr);
+	print_escaped(stderr, what);
+	fprintf(stderr, ": %s\n", why);
 	exit(EXIT_FAILURE);
 }
 

@@ -23,9 +23,11 @@ static bool read_input(struct server *server, struct pollfd *input)
 
 	if (size < 0)
 		return errno == EINTR || errno == EAGAIN;
-	if (size == 0)
-		input->fd = -1; /* or poll() would report the end of input for ever */
 	server_input(server, bytes, (size_t)size);
+	if (size == 0) {
+		server_input_ended(server);
+		input->fd = -1; /* or poll() would report the end of input for ever */
+	}
 	return true;
 }
 
@@ -49,6 +51,5 @@ int main(void)
 			return EXIT_FAILURE;
 		}
 	}
-	server_fini(&server);
-	return EXIT_SUCCESS;
+	return server_fini(&server) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

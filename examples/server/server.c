@@ -1,15 +1,13 @@
 /* The server's game: rounds of fixed ticks, started by lines of input. */
 #include "server.h"
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void tick(struct sched_node *node)
 {
 	struct server *server = sched_container_of(node, struct server, tick);
 
 	server->ticks++;
-	if (--server->ticks_left > 0)
+	if (--server->rounds[server->first] > 0)
 		return;
 	sched_node_cancel(node); /* with no fixed node pending, steps wake nobody */
 	sched_node_after(&server->result, &server->loop.game.update, 200 * SCHED_MS);
@@ -21,6 +19,9 @@ static void result(struct sched_node *node)
 
 	printf("round over, %ld ticks so far\n", server->ticks);
 	fflush(stdout);
+	server->first = (server->first + 1) % MAX_ROUNDS;
+	if (--server->count > 0)
+		sched_node_each_tick(&server->tick, &server->loop.game.fixed);
 }
 
 void server_init(struct server *server, sched_time now)
@@ -42,34 +43,48 @@ void server_frame(struct server *server, sched_time now)
 	server->last = now;
 }
 
-static void obey(struct server *server, const char *line)
+static void add_round(struct server *server, long ticks)
 {
-	char *end = NULL;
-	long ticks = strncmp(line, "round ", 6) == 0 ? strtol(line + 6, &end, 10) : 0;
-
-	if (ticks <= 0 || *end) {
-		fprintf(stderr, "expected \"round N\", not \"%s\"\n", line);
+	if (server->count == MAX_ROUNDS) {
+		fprintf(stderr, "line %ld: refused, as %d rounds are waiting\n",
+			server->line.number, MAX_ROUNDS);
 		return;
 	}
-	server->ticks_left = ticks;
-	sched_node_each_tick(&server->tick, &server->loop.game.fixed);
+	server->rounds[(server->first + server->count) % MAX_ROUNDS] = ticks;
+	if (server->count++ == 0)
+		sched_node_each_tick(&server->tick, &server->loop.game.fixed);
+}
+
+static void obey(struct server *server)
+{
+	struct line *line = &server->line;
+	long ticks;
+
+	if (!line_readable(line))
+		server->unreadable = true;
+	else if (!line_take(line, "round"))
+		line_refuse(line, "\"round N\"");
+	else if (line_take_number(line, 1, &ticks) && line_finished(line))
+		add_round(server, ticks);
 }
 
 void server_input(struct server *server, const char *bytes, size_t size)
 {
-	for (size_t i = 0; i < size; i++) {
-		if (bytes[i] == '\n') {
-			server->line[server->length] = '\0';
-			server->length = 0;
-			obey(server, server->line);
-		} else if (server->length < sizeof(server->line) - 1) {
-			server->line[server->length++] = bytes[i];
-		}
-	}
+	for (size_t i = 0; i < size; i++)
+		if (line_put(&server->line, (unsigned char)bytes[i]))
+			obey(server);
 }
 
-void server_fini(struct server *server)
+void server_input_ended(struct server *server)
+{
+	if (line_put(&server->line, EOF))
+		obey(server);
+}
+
+/* Says whether every line could be read. */
+bool server_fini(struct server *server)
 {
 	printf("ticks: %ld\nwake-ups: %ld\n", server->ticks, server->wakeups);
 	sched_loop_fini(&server->loop);
+	return !server->unreadable;
 }

@@ -8,7 +8,10 @@
 static struct server server;
 static uv_timer_t timer;
 static uv_prepare_t before_sleep;
-static union uv_any_handle input;
+static union uv_any_handle input; /* for a pipe or a terminal */
+static uv_fs_t file_read;	  /* for a file, which cannot be polled */
+static char bytes[256];
+static bool input_ended;
 static int status = EXIT_SUCCESS;
 
 static sched_time now(void)
@@ -30,7 +33,7 @@ static void on_prepare(uv_prepare_t *handle)
 	server.wakeups++;
 	if (ms < 0) {
 		uv_timer_stop(&timer);
-		if (!uv_is_active(&input.handle))
+		if (input_ended)
 			uv_prepare_stop(handle); /* the last active handle: uv_run() returns */
 		return;
 	}
@@ -38,53 +41,90 @@ static void on_prepare(uv_prepare_t *handle)
 	uv_timer_start(&timer, on_timer, (uint64_t)ms, 0);
 }
 
+/* Takes what a read gave: a number of bytes, UV_EOF or an error.  Says whether to read on. */
+static bool take_input(ssize_t size)
+{
+	server_frame(&server, now());
+	if (size >= 0) {
+		server_input(&server, bytes, (size_t)size);
+		return true;
+	}
+	if (size == UV_EOF) {
+		server_input_ended(&server);
+	} else {
+		fprintf(stderr, "standard input: %s\n", uv_strerror((int)size));
+		status = EXIT_FAILURE;
+	}
+	input_ended = true;
+	return false;
+}
+
 static void on_alloc(uv_handle_t *handle, size_t wanted, uv_buf_t *buf)
 {
-	static char bytes[256];
-
 	(void)handle;
 	(void)wanted;
 	*buf = uv_buf_init(bytes, sizeof(bytes));
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buf)
+static void on_stream_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buf)
 {
-	server_frame(&server, now());
-	if (size >= 0) {
-		server_input(&server, buf->base, (size_t)size);
-		return;
-	}
-	uv_read_stop(stream);
-	if (size != UV_EOF) {
-		fprintf(stderr, "standard input: %s\n", uv_strerror((int)size));
-		status = EXIT_FAILURE;
-	}
+	(void)buf;
+	if (!take_input(size))
+		uv_read_stop(stream);
 }
 
-static int open_input(uv_loop_t *loop)
+static int read_file(uv_loop_t *loop);
+
+static void on_file_read(uv_fs_t *request)
+{
+	ssize_t size = request->result;
+	int error;
+
+	uv_fs_req_cleanup(request);
+	if (!take_input(size == 0 ? UV_EOF : size))
+		return;
+	error = read_file(request->loop);
+	if (error)
+		take_input(error);
+}
+
+static int read_file(uv_loop_t *loop)
+{
+	uv_buf_t buf = uv_buf_init(bytes, sizeof(bytes));
+
+	return uv_fs_read(loop, &file_read, 0, &buf, 1, -1, on_file_read);
+}
+
+static int start_input(uv_loop_t *loop, uv_handle_type type)
 {
 	int error;
 
-	switch (uv_guess_handle(0)) {
+	switch (type) {
+	case UV_FILE:
+		return read_file(loop);
 	case UV_TTY:
-		return uv_tty_init(loop, &input.tty, 0, 1);
+		error = uv_tty_init(loop, &input.tty, 0, 1);
+		break;
 	case UV_NAMED_PIPE:
 		error = uv_pipe_init(loop, &input.pipe, 0);
-		return error ? error : uv_pipe_open(&input.pipe, 0);
+		if (!error)
+			error = uv_pipe_open(&input.pipe, 0);
+		break;
 	default:
-		return UV_ENOTSUP;
+		return UV_EINVAL;
 	}
+	return error ? error : uv_read_start(&input.stream, on_alloc, on_stream_read);
 }
 
 int main(void)
 {
+	uv_handle_type type = uv_guess_handle(0); /* before the loop can take a closed 0 */
 	uv_loop_t *loop = uv_default_loop();
-	int error = loop ? open_input(loop) : UV_ENOMEM;
+	int error = loop ? start_input(loop, type) : UV_ENOMEM;
 
-	if (!error)
-		error = uv_read_start(&input.stream, on_alloc, on_read);
 	if (error) {
-		fprintf(stderr, "standard input (a pipe or a terminal): %s\n", uv_strerror(error));
+		fprintf(stderr, "standard input (a file, a pipe or a terminal): %s\n",
+			uv_strerror(error));
 		return EXIT_FAILURE;
 	}
 	server_init(&server, now());
@@ -92,9 +132,11 @@ int main(void)
 	uv_prepare_init(loop, &before_sleep);
 	uv_prepare_start(&before_sleep, on_prepare);
 	uv_run(loop, UV_RUN_DEFAULT);
-	server_fini(&server);
+	if (!server_fini(&server))
+		status = EXIT_FAILURE;
 
-	uv_close(&input.handle, NULL);
+	if (type != UV_FILE)
+		uv_close(&input.handle, NULL);
 	uv_close((uv_handle_t *)&timer, NULL);
 	uv_close((uv_handle_t *)&before_sleep, NULL);
 	uv_run(loop, UV_RUN_DEFAULT);
