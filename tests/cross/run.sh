@@ -9,10 +9,11 @@ set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
 top_srcdir=$(cd "$here/../.." && pwd)
+# shellcheck source=tests/tools/sources.sh
+. "$top_srcdir/tests/tools/sources.sh"
 build=$top_srcdir/.build/cross
 all=(gcc-O2 gcc-O0 clang-O2 clang-O0 musl i686 s390x mingw mingw-dll wasm cortex-m)
-cflags=(-std=c11 -Wall -Wextra -Wpedantic -Werror -I"$top_srcdir/include")
-library=("$top_srcdir"/lib/*.c)
+cflags=(-std=c11 -Wall -Wextra -Wpedantic -Werror "${library_includes[@]}")
 
 die() {
 	echo "cross: $*" >&2
@@ -59,8 +60,8 @@ compile() {
 build_scenario() {
 	case $1 in
 	mingw-dll)
-		compile -DSCHED_BUILD_ -DDLL_EXPORT -shared -o libgamesched.dll "${library[@]}" \
-			-Wl,--out-implib,libgamesched.dll.a
+		compile -DSCHED_BUILD_ -DDLL_EXPORT -shared -o libgamesched.dll \
+			"${library_sources[@]}" -Wl,--out-implib,libgamesched.dll.a
 		compile -o "$program" "$here/scenario.c" libgamesched.dll.a
 		x86_64-w64-mingw32-objdump -p "$program" | grep -q 'DLL Name: libgamesched.dll' ||
 			die "$1: the program does not use the DLL"
@@ -69,9 +70,9 @@ build_scenario() {
 		# A node that is not Debian's does not look where Debian's Emscripten has its modules.
 		export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 		# One file, since older Emscripten cannot load a .wasm under a newer node.
-		compile -sSINGLE_FILE -o "$program" "$here/scenario.c" "${library[@]}"
+		compile -sSINGLE_FILE -o "$program" "$here/scenario.c" "${library_sources[@]}"
 		;;
-	*) compile -o "$program" "$here/scenario.c" "${library[@]}" ;;
+	*) compile -o "$program" "$here/scenario.c" "${library_sources[@]}" ;;
 	esac
 }
 
@@ -87,12 +88,11 @@ run_scenario() {
 
 # The scenario needs stdio, so here the library is only linked: whole, and for a lone queue.
 link_firmware() {
-	local source core=() link=("-mcpu=$1" --specs=nano.specs -nostartfiles "-Wl,--entry=main")
+	local link=("-mcpu=$1" --specs=nano.specs -nostartfiles "-Wl,--entry=main")
 
-	for source in "${library[@]}"; do
-		[ "${source##*/}" = print.c ] || core+=("$source")
-	done
-	compile "-mcpu=$1" -c "$here/firmware.c" "${core[@]}"
+	compile_library compile "-mcpu=$1"
+	rm "$(object_of "$(library_file print.c)")"
+	compile "-mcpu=$1" -c "$here/firmware.c"
 	compile "${link[@]}" -o "$1-whole.elf" ./*.o
 	compile "${link[@]}" -Wl,--gc-sections -o "$1-queue.elf" ./*.o
 	arm-none-eabi-nm "$1-whole.elf" >symbols

@@ -4,7 +4,7 @@
  * A refusal must change no byte of the world.  What loads must pass the check, save to a record
  * that loads again, and run.
  */
-#include "../seal.h"
+#include "../harness/seal.h"
 #include "fuzz.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#!/bin/sh
+#!/bin/bash
 # Runs the libFuzzer targets under AddressSanitizer and UBSan, each for SECONDS.
 # usage: fuzz.sh [SECONDS [api|record]]
 set -eu
@@ -17,6 +17,8 @@ api | record | 'api record') ;;
 esac
 
 top_srcdir=$(cd "$(dirname "$0")/../.." && pwd)
+# shellcheck source=tests/tools/sources.sh
+. "$top_srcdir/tests/tools/sources.sh"
 model=$top_srcdir/tests/model
 if ! command -v clang >/dev/null; then
 	echo "$0: needs clang and libFuzzer (Debian: clang libclang-rt-dev)" >&2
@@ -32,7 +34,7 @@ compile() {
 # Only the library steers the fuzzer: new paths through the model are of no interest.
 rm -rf lib driver
 mkdir lib driver
-(cd lib && compile -fsanitize=fuzzer-no-link,address,undefined -c "$top_srcdir"/lib/*.c)
+(cd lib && compile_library compile -fsanitize=fuzzer-no-link,address,undefined)
 
 for target in $targets; do
 	if [ "$target" = api ]; then

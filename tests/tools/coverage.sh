@@ -3,6 +3,8 @@
 set -eu
 
 top_srcdir=$(cd "$(dirname "$0")/../.." && pwd)
+# shellcheck source=tests/tools/sources.sh
+. "$top_srcdir/tests/tools/sources.sh"
 build=$top_srcdir/.build/coverage
 
 die() {
@@ -16,20 +18,16 @@ done
 pkg-config check || die "Check is missing (Debian: check)"
 read -ra check <<<"$(pkg-config --cflags --libs check)"
 
-model=()
-for source in "$top_srcdir"/tests/model/*.c; do
-	[[ ${source##*/} == fuzz-* ]] || model+=("$source")
-done
-
 rm -rf "$build"
 mkdir -p "$build"
 cd "$build"
 
 # At -O0 nothing is inlined, so each branch of the source is counted once.
-compile=(gcc -std=c11 -I"$top_srcdir/include" -DTOP_SRCDIR="\"$top_srcdir\"")
-"${compile[@]}" -O0 --coverage -c "$top_srcdir"/lib/*.c
-"${compile[@]}" -O0 -o check "$top_srcdir"/tests/*.c ./*.o "${check[@]}" -lgcov -lm
-"${compile[@]}" -O1 -o model "${model[@]}" ./*.o -lgcov -lm
+compile=(gcc -std=c11 -DTOP_SRCDIR="\"$top_srcdir\"")
+compile_library "${compile[@]}" -O0 --coverage
+"${compile[@]}" "${suite_includes[@]}" -O0 -o check "${suite_sources[@]}" ./*.o "${check[@]}" \
+	-lgcov -lm
+"${compile[@]}" "${library_includes[@]}" -O1 -o model "${model_sources[@]}" ./*.o -lgcov -lm
 CK_FORK=no ./check
 ./model
 

@@ -2,13 +2,17 @@
 # Runs the formatters and linters over every source file and script.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+top_srcdir=.
+# shellcheck source=tests/tools/sources.sh
+. "$top_srcdir/tests/tools/sources.sh"
 
 sources() {
 	find include lib tests examples .ci -type f \( "$@" \) | sort
 }
 
 tidy() {
-	xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} clang-tidy --quiet {} -- -Iinclude "$@" 2>&1 |
+	xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} \
+		clang-tidy --quiet {} -- "${suite_includes[@]}" "$@" 2>&1 |
 		sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
@@ -24,5 +28,6 @@ sources -name '*.sh' -o -name run | xargs shellcheck -x dev
 echo "lint: shellcheck passes"
 
 sources -name '*.py' -o -name '*.pyi' | xargs /usr/bin/flake8 --max-line-length 100
-sources -name '*.py' | MYPYPATH=tests/stubs xargs /usr/bin/mypy --strict --cache-dir=.build/mypy
+sources -name '*.py' |
+	MYPYPATH=tests/tools/stubs xargs /usr/bin/mypy --strict --cache-dir=.build/mypy
 echo "lint: flake8 and mypy pass"

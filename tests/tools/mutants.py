@@ -22,9 +22,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mutate import Finder, Mutant, instrument
+from sources import TOOLS, TOP, library_files, listed
 
-TOOLS = Path(__file__).resolve().parent
-TOP = TOOLS.parent.parent
 BUILD = TOP / ".build" / "mutants"
 COPY = BUILD / "copy"
 LAST_SURVIVORS = BUILD / "last-survivors"
@@ -107,10 +106,11 @@ def compile_file(source: Path, flags: list[str]) -> Path:
 def build(pool: ThreadPoolExecutor) -> list[Killer]:
     # With no pattern in it, the optimiser would give a variable the value that a mutant withheld.
     flags = ["-std=c11", "-O1", "-ftrivial-auto-var-init=pattern", f'-DTOP_SRCDIR="{TOP}"',
-             "-Iinclude", "-include", "tests/tools/switch.h", *check_flags("--cflags")]
-    library = [*sorted(COPY.glob("lib/*.c")), COPY / "tests/tools/switch.c"]
-    suites = sorted(COPY.glob("tests/*.c"))
-    model = [path for path in sorted(COPY.glob("tests/model/*.c")) if not path.match("fuzz-*")]
+             *listed("suite_includes", COPY), "-include", "tests/tools/switch.h",
+             *check_flags("--cflags")]
+    library, suites, model = ([COPY / name for name in listed(f"{part}_sources", COPY)]
+                              for part in ("library", "suite", "model"))
+    library.append(COPY / "tests/tools/switch.c")
     sources = library + suites + model
     objects = dict(zip(sources, pool.map(lambda path: compile_file(path, flags), sources)))
     for stale in set((BUILD / "objects").iterdir()) - set(objects.values()):
@@ -118,7 +118,7 @@ def build(pool: ThreadPoolExecutor) -> list[Killer]:
     run_compiler("-o", BUILD / "check", *(objects[path] for path in suites + library),
                  "-Wl,--wrap=_ck_assert_failed,--wrap=_mark_point", *check_flags("--libs"), "-lm")
     run_compiler("-o", BUILD / "model", *(objects[path] for path in model + library), "-lm")
-    killers = [Killer(path.name, BUILD / "check") for path in suites
+    killers = [Killer(f"{path.parent.name}/{path.name}", BUILD / "check") for path in suites
                if re.search(r"^(TEST|SCENE)\(", path.read_text(), re.MULTILINE)]
     return killers + [Killer("model", BUILD / "model")]
 
@@ -133,7 +133,7 @@ def build_mutants(mutants: dict[int, Mutant], sources: dict[str, str],
         try:
             return build(pool)
         except CompileError as error:
-            places = re.findall(r"(lib/[\w.-]+):(\d+):\d+: error", str(error))
+            places = re.findall(r"(lib/[\w./-]+):(\d+):\d+: error", str(error))
             refused = [n for n, m in mutants.items() if (m.file, str(m.line)) in places]
             if not refused:
                 sys.exit(f"mutants: the build fails:\n{error}")
@@ -206,18 +206,25 @@ def report(tried: list[Mutant], survivors: list[Mutant], explained: set[str], sc
     return not unexplained
 
 
+def files_named(name: str) -> list[str]:
+    """Takes a file or a folder, with or without the folders that lead to it."""
+    part = f"/{Path(name).as_posix().removeprefix(f'{TOP}/')}/"
+    return [file for file in library_files(TOP) if part in f"/{file}/"]
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", metavar="FILE", help="only these files of lib/")
+    parser.add_argument("files", nargs="*", metavar="FILE",
+                        help="only these files or folders of lib/, such as queue/pass.c or order")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--survivors", action="store_true",
                         help="only those that survived when last tried, with no pass mark")
     parser.add_argument("--list", action="store_true", help="print the mutants, and run nothing")
     arguments = parser.parse_args()
-    arguments.files = [f"lib/{Path(file).name}" for file in arguments.files]
-    for file in arguments.files:
-        if not (TOP / file).is_file():
-            parser.error(f"there is no {file}")
+    for name in arguments.files:
+        if not files_named(name):
+            parser.error(f"there is no {name} in lib/")
+    arguments.files = [file for name in arguments.files for file in files_named(name)]
     if arguments.jobs < 1:
         parser.error("at least one job is needed")
     if arguments.survivors and not LAST_SURVIVORS.exists():
@@ -230,7 +237,7 @@ def main() -> bool:
     explained = explained_keys()
     last = set(LAST_SURVIVORS.read_text().splitlines() if LAST_SURVIVORS.exists() else [])
     # Every mutant is built even if few are tried, so that the next run can reuse the objects.
-    sources = {f"lib/{path.name}": path.read_text() for path in sorted(TOP.glob("lib/*.[ch]"))}
+    sources = {file: (TOP / file).read_text() for file in library_files(TOP)}
     mutants = dict(enumerate(m for file in sources for m in Finder(file, sources[file]).find()))
     keys = {mutant.key for mutant in mutants.values()}
     chosen = [number for number, mutant in mutants.items()

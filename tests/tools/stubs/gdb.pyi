@@ -1,4 +1,4 @@
-# What lib/gamesched-gdb.py uses of gdb's Python module, for mypy.
+# What gamesched-gdb.py uses of gdb's Python module, for mypy.
 from __future__ import annotations
 
 from typing import Optional, Union

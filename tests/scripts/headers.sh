@@ -1,7 +1,7 @@
 #!/bin/bash
 # The headers stand alone in C and C++, and their macros accept and refuse what they should.
-# shellcheck source=tests/script.sh
-. "${top_srcdir:?}/tests/script.sh"
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
 read -ra cxx <<< "${CXX:?}"
 strict=(-I"$top_srcdir/include" -Werror -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wvla
 	-Wconversion -Wcast-qual)

@@ -1,12 +1,13 @@
 #!/bin/bash
 # The gdb command, in a live program and in its core file.
-# shellcheck source=tests/script.sh
-. "${top_srcdir:?}/tests/script.sh"
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
 need gdb
 compile debuggee debuggee.c
+extension=$(library_file gamesched-gdb.py)
 
 cat > "$scratch/list" <<END
-source $top_srcdir/lib/gamesched-gdb.py
+source $extension
 echo BEGIN\n
 sched-list loop
 sched-list &zone

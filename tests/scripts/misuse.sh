@@ -1,7 +1,7 @@
 #!/bin/bash
 # The debug aid names each misuse, under valgrind and under AddressSanitizer.
-# shellcheck source=tests/script.sh
-. "${top_srcdir:?}/tests/script.sh"
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
 need valgrind
 ulimit -c 0
 # DWARF 4, since valgrind cannot read all that clang writes in version 5.

@@ -1,7 +1,7 @@
 /* Nodes that wait outside the tree: nothing that a caller can see may give them away. */
 #include "suite.h"
 
-#include "../lib/node.h"
+#include "node.h"
 
 #include <stdlib.h>
 

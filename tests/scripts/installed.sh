@@ -6,7 +6,7 @@ set -eu
 	echo "usage: $0 PREFIX" >&2
 	exit 1
 }
-top_srcdir=$(cd "$(dirname "$0")/.." && pwd)
+top_srcdir=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck source=tests/expect.sh
 . "$top_srcdir/tests/expect.sh"
 

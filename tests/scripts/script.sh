@@ -1,12 +1,14 @@
 # shellcheck shell=bash
-# Sourced by the script tests that build something from tests/programs.
+# Sourced by the script tests that build something from tests/scripts/programs.
 set -euo pipefail
 
-programs=${top_srcdir:?}/tests/programs
+programs=${top_srcdir:?}/tests/scripts/programs
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 read -ra cc <<< "${CC:?}"
 read -ra libs <<< "${SCHED_LIBS:?}"
+# shellcheck source=tests/tools/sources.sh
+. "$top_srcdir/tests/tools/sources.sh"
 
 fail() {
 	echo "${0##*/}: $*" >&2
@@ -19,8 +21,8 @@ need() {
 
 # compile PROGRAM SOURCE [FLAG]...
 compile() {
-	"${cc[@]}" -std=c11 -g -I"$top_srcdir/include" "${@:3}" -o "$scratch/$1" "$programs/$2" \
-		"${libs[@]}" || fail "$2 does not build"
+	"${cc[@]}" -std=c11 -g "${library_includes[@]}" "${@:3}" -o "$scratch/$1" \
+		"$programs/$2" "${libs[@]}" || fail "$2 does not build"
 }
 
 # contains FILE TEXT

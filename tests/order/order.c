@@ -1,5 +1,5 @@
 /* The order from inside: its ring, its tree, and the followers that are in the ring alone. */
-#include "../lib/order.h"
+#include "order.h"
 
 #include "trees.h"
 

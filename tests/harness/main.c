@@ -1,10 +1,22 @@
-/* Runs every suite.  CK_RUN_SUITE=queue.c picks one, and CK_FORK=no suits a debugger. */
+/* Runs every suite.  CK_RUN_SUITE=queue/node.c picks one, and CK_FORK=no suits a debugger. */
 #include "suite.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static SRunner *runner;
+
+/* A suite is named after its file and the folder that holds it. */
+static const char *suite_name(const char *file)
+{
+	const char *name = file, *last = file;
+
+	for (const char *slash = strchr(file, '/'); slash; slash = strchr(last, '/')) {
+		name = last;
+		last = slash + 1;
+	}
+	return name;
+}
 
 void add_test(const char *file, const TTest *test)
 {
@@ -14,8 +26,7 @@ void add_test(const char *file, const TTest *test)
 	if (!runner)
 		runner = srunner_create(NULL);
 	if (!last_file || strcmp(file, last_file) != 0) {
-		const char *slash = strrchr(file, '/');
-		Suite *suite = suite_create(slash ? slash + 1 : file);
+		Suite *suite = suite_create(suite_name(file));
 
 		tcase = tcase_create("all");
 		tcase_set_timeout(tcase, 120); /* only ends a hang */

@@ -1,4 +1,4 @@
-/* Between scale.c, which measures, and scale-cases.c, which uses the library. */
+/* Between main.c, which measures, and cases.c, which uses the library. */
 #ifndef TESTS_SCALE_H
 #define TESTS_SCALE_H
 

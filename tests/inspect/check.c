@@ -1,6 +1,6 @@
 /* The consistency check, against each kind of damage that it names.  This suite uses private
  * fields. */
-#include "../lib/node.h"
+#include "node.h"
 #include "stage.h"
 
 #define OVERWRITTEN	  "a node was initialised or overwritten while pending"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Two loops on two threads are clean under ThreadSanitizer, and one loop on two threads is not.
-# shellcheck source=tests/script.sh
-. "${top_srcdir:?}/tests/script.sh"
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
 cd "$scratch"
 
 # The sanitizer of older compilers cannot start where the kernel randomises addresses widely.
@@ -14,8 +14,8 @@ run() {
 }
 
 # The library is compiled again, since the sanitizer sees only code that it instrumented.
-"${cc[@]}" -std=c11 -fsanitize=thread -pthread -I"$top_srcdir/include" -o threads \
-	"$top_srcdir/tests/standalone/threads.c" "$top_srcdir"/lib/*.c ||
+"${cc[@]}" -std=c11 -fsanitize=thread -pthread "${library_includes[@]}" -o threads \
+	"$programs/threads.c" "${library_sources[@]}" ||
 	fail "cannot build with -fsanitize=thread (with clang, Debian's libclang-rt-dev is needed)"
 
 export TSAN_OPTIONS=halt_on_error=1

@@ -1,5 +1,5 @@
 /* The red-black tree from inside.  A node's key is its index. */
-#include "../lib/rbtree.h"
+#include "rbtree.h"
 
 #include "trees.h"
 

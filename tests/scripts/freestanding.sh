@@ -1,7 +1,7 @@
 #!/bin/bash
 # The core needs no C library, and has no state but the default loop.
-# shellcheck source=tests/script.sh
-. "${top_srcdir:?}/tests/script.sh"
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
 cd "$scratch"
 
 # What some objects still need after the compiler's own support library has been linked in.
@@ -12,15 +12,16 @@ needs() {
 }
 
 # Without PIC, a constant table of pointers is read-only data and not counted as writable.
-"${cc[@]}" -std=c11 -ffreestanding -fno-pic -fno-stack-protector -I"$top_srcdir/include" \
-	-c "$top_srcdir"/lib/*.c || fail "the library does not compile"
+compile_library "${cc[@]}" -std=c11 -ffreestanding -fno-pic -fno-stack-protector ||
+	fail "the library does not compile"
 
 needs ./*.o >with-stdio
 grep -q fwrite with-stdio || fail "this test fails to see that print.c needs stdio"
-rm print.o
+rm "$(object_of "$(library_file print.c)")"
 needs ./*.o >outside
 [ ! -s outside ] || fail "the core needs $(xargs <outside)"
 
 nm -PA ./*.o | awk '$3 ~ /^[BbCDdGgSsVv]$/ { print $1 $2 }' | LC_ALL=C sort >writable
-printf './schedule.o:%s\n' built_in built_in_ready chosen | diff -u - writable ||
+default_loop=./$(object_of "$(library_file schedule.c)")
+printf '%s\n' "$default_loop":{built_in,built_in_ready,chosen} | diff -u - writable ||
 	fail "the writable globals are not just the default loop's"
