@@ -1,5 +1,5 @@
 /* Conversions to and from flicks. */
-#include "probe.h"
+#include "harness.h"
 
 #include <float.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 /* Runs every suite.  CK_RUN_SUITE=queue/node.c picks one, and CK_FORK=no suits a debugger. */
-#include "suite.h"
+#include "harness.h"
 
 #include <stdlib.h>
 #include <string.h>

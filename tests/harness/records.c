@@ -54,7 +54,7 @@ int record_try(struct record_objects *o, char kind, const uint8_t *bytes, size_t
 	result = record_load(o, kind, exact, size);
 	free(exact);
 	if (result < 0 && memcmp(before, (const uint8_t *)o, sizeof(before)) != 0)
-		ck_abort_msg("a load of kind %c gave %d and changed something", kind, result);
+		FAIL("a load of kind %c gave %d and changed something", kind, result);
 	return result;
 }
 
@@ -73,7 +73,7 @@ struct record record_sample(char kind)
 	sched_node_after(&o.node, &o.queue, 20);
 	size = record_save(&o, kind, record.bytes, sizeof(record.bytes));
 	if (size <= 0)
-		ck_abort_msg("a save of kind %c gave %d", kind, size);
+		FAIL("a save of kind %c gave %d", kind, size);
 	record.size = (size_t)size;
 	return record;
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_RECORDS_H
 #define TESTS_RECORDS_H
 
-#include "stage.h"
+#include "harness.h"
 
 #define RECORD_KINDS "NOQCL"
 

@@ -1,7 +1,7 @@
 /* The consistency check, against each kind of damage that it names.  This suite uses private
  * fields. */
+#include "harness.h"
 #include "node.h"
-#include "stage.h"
 
 #define OVERWRITTEN	  "a node was initialised or overwritten while pending"
 #define FREED		  "a node was freed while pending"
@@ -66,32 +66,32 @@ static bool finds(const char *what, const struct sched_node *node, const struct 
 	sched_probe_fn *ask = freed ? probe : NULL;
 
 	memcpy(&damaged, &s, sizeof(s));
-	ck_assert_int_eq(queue == &s.queue ? sched_queue_probe(queue, ask, &fault)
-					   : sched_loop_probe(&s.loop, ask, &fault),
-			 -EFAULT);
-	ck_assert_mem_eq(&s, &damaged, sizeof(s));
-	ck_assert_str_eq(fault.what, what);
+	EQ(queue == &s.queue ? sched_queue_probe(queue, ask, &fault)
+			     : sched_loop_probe(&s.loop, ask, &fault),
+	   -EFAULT);
+	EQ_MEM(&s, &damaged, sizeof(s));
+	EQ_STR(fault.what, what);
 	memcpy(&s, &intact, sizeof(s));
 	freed = freed_end = 0;
 	return fault.node == node && fault.queue == queue;
 }
 
-#define found_at(what, i)     ck_assert(finds(what, &s.node[i], &s.queue))
-#define found_in(what, queue) ck_assert(finds(what, NULL, queue))
+#define found_at(what, i)     YES(finds(what, &s.node[i], &s.queue))
+#define found_in(what, queue) YES(finds(what, NULL, queue))
 
 TEST(what_is_sound_passes)
 {
-	static struct stage_world world;
+	static struct sample world;
 	struct sched_fault fault = { "stale", s.node, &s.queue };
 
 	set_up();
-	stage_ok(sched_queue_check(&s.queue, &fault));
-	ck_assert(!fault.what && !fault.node && !fault.queue);
-	stage_populate(&world);
-	stage_ok(sched_loop_probe(&world.loop, probe, NULL));
-	stage_ok(sched_queue_probe(&world.cast.clock[0].fixed, probe, NULL));
-	ck_assert_int_eq(sched_queue_check(NULL, &fault), -EINVAL);
-	ck_assert_int_eq(sched_loop_check(NULL, &fault), -EINVAL);
+	OK(sched_queue_check(&s.queue, &fault));
+	YES(!fault.what && !fault.node && !fault.queue);
+	sample_populate(&world);
+	OK(sched_loop_probe(&world.loop, probe, NULL));
+	OK(sched_queue_probe(&world.cast.clock[0].fixed, probe, NULL));
+	EQ(sched_queue_check(NULL, &fault), -EINVAL);
+	EQ(sched_loop_check(NULL, &fault), -EINVAL);
 }
 
 TEST(the_init_or_loss_of_any_pending_node_is_found)
@@ -109,10 +109,10 @@ TEST(the_init_or_loss_of_any_pending_node_is_found)
 	sched_node_init(&s.node[3], NULL);
 	found_at(OVERWRITTEN, 3);
 	sched_node_init(&s.nested[2], NULL);
-	ck_assert_int_eq(sched_queue_check(&s.clock[2].fixed, &fault), -EFAULT);
-	ck_assert_ptr_eq(fault.node, &s.nested[2]);
-	ck_assert_int_eq(sched_loop_check(&s.loop, NULL), -EFAULT);
-	ck_assert(finds(OVERWRITTEN, &s.nested[2], &s.clock[2].fixed));
+	EQ(sched_queue_check(&s.clock[2].fixed, &fault), -EFAULT);
+	EQ_PTR(fault.node, &s.nested[2]);
+	EQ(sched_loop_check(&s.loop, NULL), -EFAULT);
+	YES(finds(OVERWRITTEN, &s.nested[2], &s.clock[2].fixed));
 }
 
 TEST(a_misplaced_node_is_found)
@@ -152,7 +152,7 @@ TEST(a_damaged_run_of_followers_is_found)
 	link(0).gap = FOLLOWER;
 	found_at(OUTSIDE, 0);
 	link(1).gap = GAP_LIMIT;
-	stage_sound_queue(&s.queue);
+	SOUND_QUEUE(&s.queue);
 	link(1).gap++;
 	found_at(OUTSIDE, 1);
 }
@@ -185,12 +185,12 @@ TEST(a_tree_too_tall_to_be_real_does_not_exhaust_the_stack)
 	struct sched_rb_ *parent = &link(0).rb;
 
 	set_up();
-	for (size_t i = 0; i < STAGE_COUNT(spine); i++) {
+	for (size_t i = 0; i < COUNT_OF(spine); i++) {
 		spine[i].link.rb.parent = (uintptr_t)parent;
 		parent->child[LEFT] = &spine[i].link.rb;
 		parent = &spine[i].link.rb;
 	}
-	ck_assert(finds(TREE, &spine[125], &s.queue));
+	YES(finds(TREE, &spine[125], &s.queue));
 }
 
 TEST(wrong_colours_are_found)
@@ -260,8 +260,8 @@ static void park(void)
 {
 	for (int i = 2; i < 5; i++)
 		sched_node_after(&s.node[i], &s.queue, (9 - i) * SCHED_SECOND);
-	ck_assert_ptr_eq(s.queue.intake.ring[PARKED], &link(2));
-	stage_sound_queue(&s.queue);
+	EQ_PTR(s.queue.intake.ring[PARKED], &link(2));
+	SOUND_QUEUE(&s.queue);
 }
 
 TEST(a_damaged_intake_is_found)
@@ -289,10 +289,10 @@ static void damage_held(void *context)
 	struct sched_node *held = context;
 	struct sched_fault fault;
 
-	stage_sound_queue(&s.queue);
+	SOUND_QUEUE(&s.queue);
 	held->link.self ^= 2;
-	ck_assert_int_eq(sched_queue_check(&s.queue, &fault), -EFAULT);
-	ck_assert_ptr_eq(fault.node, held);
+	EQ(sched_queue_check(&s.queue, &fault), -EFAULT);
+	EQ_PTR(fault.node, held);
 	held->link.self ^= 2;
 }
 
@@ -301,7 +301,7 @@ TEST(a_node_set_aside_by_a_cut_is_checked)
 	struct sched_node held;
 
 	set_up();
-	stage_during_cut(&s.queue, &held, damage_held, &held);
+	during_cut(&s.queue, &held, damage_held, &held);
 }
 
 TEST(a_damaged_clock_is_found_and_never_circled)
@@ -362,7 +362,7 @@ TEST(clocks_nested_too_deeply_are_found)
 	sched_loop_fini(&s.loop);
 	for (int i = 0; i < SCHED_CLOCK_DEPTH; i++)
 		sched_clock_init(&s.clock[i], i ? &s.clock[i - 1] : &s.loop.game);
-	stage_sound_loop(&s.loop);
+	SOUND_LOOP(&s.loop);
 	sched_clock_init(extra, &s.loop.real);
 	s.loop.real.children = NULL;
 	deepest->children = extra;

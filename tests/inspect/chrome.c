@@ -1,5 +1,5 @@
 /* The writer for the Chrome trace format. */
-#include "stage.h"
+#include "harness.h"
 
 #define OPENING                                                                                    \
 	"[{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"name\":\"thread_name\","                             \
@@ -9,15 +9,15 @@
 	"\"args\":{\"node\":null,\"owner\":null,"                                                  \
 	"\"clock\":null,\"phase\":\"update\"}}"
 
-static struct stage_text text;
-static struct stage_dial wall;
+static struct sink text;
+static struct dial wall;
 static struct sched_chrome chrome;
 
 static int begin(int fail_at)
 {
-	text = (struct stage_text){ .fail_at = fail_at, .result = -ENOSPC };
-	wall = stage_dial(0);
-	return sched_chrome_begin(&chrome, &wall.source, stage_write, &text);
+	text = (struct sink){ .fail_at = fail_at, .result = -ENOSPC };
+	wall = dial_at(0);
+	return sched_chrome_begin(&chrome, &wall.source, sink_write, &text);
 }
 
 static void work(struct sched_node *node)
@@ -35,7 +35,7 @@ TEST(a_run_is_a_slice_and_an_arming_an_instant)
 #define WORK                                                                                       \
 	"\"name\":\"work\",\"args\":{\"node\":\"a\\\"\",\"owner\":\"orc\",\"clock\":\"game\","     \
 	"\"phase\":\"fixed\"}}"
-	stage_ok(begin(0));
+	OK(begin(0));
 	sched_loop_set_tracer(&loop, &chrome.tracer);
 	sched_node_set_name(&node, "a\"");
 	sched_owner_set_name(&owner, "orc");
@@ -44,10 +44,10 @@ TEST(a_run_is_a_slice_and_an_arming_an_instant)
 	wall.now = SCHED_MS;
 	sched_loop_single_step(&loop);
 	sched_node_cancel(&node);
-	ck_assert_int_eq(text.calls, 5); /* one for each event, so that a crash loses none */
-	stage_ok(sched_chrome_end(&chrome));
+	EQ(text.calls, 5); /* one for each event, so that a crash loses none */
+	OK(sched_chrome_end(&chrome));
 	/* clang-format off */
-	ck_assert_str_eq(text.bytes, OPENING
+	EQ_STR(text.bytes, OPENING
 			 AT(0.000) "\"i\",\"s\":\"t\",\"cat\":\"arm\"," WORK
 			 AT(1000.000) "\"B\",\"cat\":\"run\"," WORK
 			 AT(1062.500) "\"E\"}"
@@ -57,7 +57,7 @@ TEST(a_run_is_a_slice_and_an_arming_an_instant)
 
 static void end_trace(struct sched_node *node)
 {
-	stage_ok(sched_chrome_end(&chrome));
+	OK(sched_chrome_end(&chrome));
 	sched_node_after(node, sched_node_queue(node), 1);
 }
 
@@ -68,22 +68,22 @@ TEST(an_end_in_a_callback_closes_the_run_and_silences_the_tracer)
 
 	(sched_node_init)(&node, end_trace);
 	sched_node_after(&node, &queue, 0);
-	stage_ok(begin(0));
+	OK(begin(0));
 	sched_queue_set_tracer(&queue, &chrome.tracer);
 	sched_queue_tick(&queue, 0);
 	/* clang-format off */
-	ck_assert_str_eq(text.bytes, OPENING
+	EQ_STR(text.bytes, OPENING
 			 AT(0.000) "\"B\",\"cat\":\"run\",\"name\":\"?\"," PLAIN
 			 AT(0.000) "\"E\"}\n]\n");
 	/* clang-format on */
-	ck_assert_int_eq(sched_chrome_end(&chrome), -EINVAL);
+	EQ(sched_chrome_end(&chrome), -EINVAL);
 	wall.source.now = NULL; /* the source need not outlive the trace */
-	ck_assert(sched_node_cancel(&node));
+	YES(sched_node_cancel(&node));
 }
 
 static void begin_trace(void *loop)
 {
-	stage_ok(begin(0));
+	OK(begin(0));
 	sched_loop_set_tracer(loop, &chrome.tracer);
 }
 
@@ -91,9 +91,9 @@ TEST(a_trace_begun_in_a_callback_has_no_stray_end)
 {
 	struct sched_loop loop = SCHED_LOOP_INIT(loop);
 
-	stage_during_frame(&loop, &loop.game.update, begin_trace, &loop);
-	stage_ok(sched_chrome_end(&chrome));
-	ck_assert_str_eq(text.bytes, OPENING "\n]\n");
+	during_frame(&loop, &loop.game.update, begin_trace, &loop);
+	OK(sched_chrome_end(&chrome));
+	EQ_STR(text.bytes, OPENING "\n]\n");
 }
 
 TEST(the_first_write_error_is_kept_and_ends_the_output)
@@ -102,12 +102,12 @@ TEST(the_first_write_error_is_kept_and_ends_the_output)
 		struct sched_queue queue = SCHED_QUEUE_INIT(0);
 		struct sched_node node = SCHED_NODE_INIT(work);
 
-		ck_assert_int_eq(begin(call), call == 1 ? -ENOSPC : 0);
+		EQ(begin(call), call == 1 ? -ENOSPC : 0);
 		sched_queue_set_tracer(&queue, &chrome.tracer);
 		sched_node_after(&node, &queue, 0);
-		ck_assert_int_eq(sched_queue_tick(&queue, 0), 1);
-		ck_assert_int_eq(sched_chrome_end(&chrome), -ENOSPC);
-		ck_assert_int_eq(text.calls, call);
+		EQ(sched_queue_tick(&queue, 0), 1);
+		EQ(sched_chrome_end(&chrome), -ENOSPC);
+		EQ(text.calls, call);
 	}
 }
 
@@ -115,12 +115,12 @@ TEST(bad_arguments_are_refused)
 {
 	struct sched_source mute = { NULL };
 
-	stage_ok(begin(0));
-	ck_assert_int_eq(sched_chrome_begin(NULL, &wall.source, stage_write, &text), -EINVAL);
-	ck_assert_int_eq(sched_chrome_begin(&chrome, NULL, stage_write, &text), -EINVAL);
-	ck_assert_int_eq(sched_chrome_begin(&chrome, &mute, stage_write, &text), -EINVAL);
-	ck_assert_int_eq(sched_chrome_begin(&chrome, &wall.source, NULL, &text), -EINVAL);
-	ck_assert_int_eq(sched_chrome_end(NULL), -EINVAL);
-	stage_ok(sched_chrome_end(&chrome));
-	ck_assert_int_eq(text.calls, 2);
+	OK(begin(0));
+	EQ(sched_chrome_begin(NULL, &wall.source, sink_write, &text), -EINVAL);
+	EQ(sched_chrome_begin(&chrome, NULL, sink_write, &text), -EINVAL);
+	EQ(sched_chrome_begin(&chrome, &mute, sink_write, &text), -EINVAL);
+	EQ(sched_chrome_begin(&chrome, &wall.source, NULL, &text), -EINVAL);
+	EQ(sched_chrome_end(NULL), -EINVAL);
+	OK(sched_chrome_end(&chrome));
+	EQ(text.calls, 2);
 }

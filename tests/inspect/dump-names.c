@@ -1,20 +1,20 @@
 /* Whatever bytes a name holds, a dump stays text and its columns stay straight. */
-#include "stage.h"
+#include "harness.h"
 
 #include <stdio.h>
 
 /* Returns a dump of one node, from where its name starts. */
 static char *dump_from_name(const char *name, enum sched_format format)
 {
-	static struct stage_text text;
+	static struct sink text;
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node node = SCHED_NODE_INIT(NULL);
 
 	text.size = 0;
 	sched_node_set_name(&node, name);
 	sched_node_after(&node, &queue, 0);
-	if (sched_queue_dump(&queue, format, stage_write, &text))
-		ck_abort_msg("the dump failed");
+	if (sched_queue_dump(&queue, format, sink_write, &text))
+		FAIL("the dump failed");
 	return strstr(text.bytes, "name");
 }
 
@@ -27,7 +27,7 @@ static void expect_table(const char *name, const char *shown, int columns)
 	snprintf(cell, sizeof(cell), "\nNULL      %s%*s  -  ", shown, columns < 4 ? 4 - columns : 0,
 		 "");
 	if (strstr(dump, title) != dump || !strstr(dump, cell))
-		ck_abort_msg("'%s' should take %d columns in\n%s", shown, columns, dump);
+		FAIL("'%s' should take %d columns in\n%s", shown, columns, dump);
 }
 
 static void expect_json(const char *name, const char *shown)
@@ -37,7 +37,7 @@ static void expect_json(const char *name, const char *shown)
 
 	snprintf(field, sizeof(field), "name\":\"%s\",\"owner\"", shown);
 	if (strstr(dump, field) != dump)
-		ck_abort_msg("no '%s' in %s", shown, dump);
+		FAIL("no '%s' in %s", shown, dump);
 }
 
 TEST(quotes_and_control_bytes_are_escaped)
@@ -71,7 +71,7 @@ TEST(invalid_utf8_is_shown_byte_by_byte)
 		"\xe2\x82\xc0",
 	};
 
-	for (size_t i = 0; i < STAGE_COUNT(invalid); i++) {
+	for (size_t i = 0; i < COUNT_OF(invalid); i++) {
 		char plain[32], json[32];
 		size_t n = 0;
 
@@ -132,9 +132,9 @@ TEST(each_range_of_characters_has_its_width)
 	expect_character(1, ESCAPED);
 	expect_character(0x1f, ESCAPED);
 	expect_character(0x80, ESCAPED);
-	for (size_t i = 0; i < STAGE_COUNT(narrow); i++)
+	for (size_t i = 0; i < COUNT_OF(narrow); i++)
 		expect_character(narrow[i], 1);
-	for (size_t i = 0; i < STAGE_COUNT(ranges); i++) {
+	for (size_t i = 0; i < COUNT_OF(ranges); i++) {
 		expect_character(ranges[i].first - 1, 1);
 		expect_character(ranges[i].first, ranges[i].width);
 		expect_character(ranges[i].last, ranges[i].width);

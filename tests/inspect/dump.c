@@ -1,27 +1,27 @@
 /* Dumps: the exact text of each format, the summary, and errors. */
 #define _POSIX_C_SOURCE 200809L
-#include "stage.h"
+#include "harness.h"
 
 #include <stdio.h>
 
-static struct stage_text text;
+static struct sink text;
 
 static const char *dump_loop(struct sched_loop *loop, enum sched_format format)
 {
-	text = (struct stage_text){ .size = 0 };
-	stage_ok(sched_loop_dump(loop, format, stage_write, &text));
+	text = (struct sink){ .size = 0 };
+	OK(sched_loop_dump(loop, format, sink_write, &text));
 	return text.bytes;
 }
 
 static const char *dump_queue(struct sched_queue *queue, enum sched_format format)
 {
-	text = (struct stage_text){ .size = 0 };
-	stage_ok(sched_queue_dump(queue, format, stage_write, &text));
+	text = (struct sink){ .size = 0 };
+	OK(sched_queue_dump(queue, format, sink_write, &text));
 	return text.bytes;
 }
 
 #define expect_text(dump, part)                                                                    \
-	ck_assert_msg(strstr(dump, part), "no '%s' in\n%s", part, text.bytes)
+	(strstr(dump, part) ? (void)0 : FAIL("no '%s' in\n%s", part, text.bytes))
 
 struct scene {
 	struct sched_loop loop;
@@ -43,7 +43,7 @@ static void set_up(struct scene *s)
 	sched_owner_set_name(&s->orc, "orc");
 	sched_owner_pause(&s->orc);
 	sched_loop_frame(&s->loop, 250 * SCHED_MS);
-	for (size_t i = 0; i < STAGE_COUNT(s->node); i++)
+	for (size_t i = 0; i < COUNT_OF(s->node); i++)
 		sched_node_init_named(&node[i], NULL, i % 3 ? "think" : "burn");
 	sched_node_set_name(&node[0], "torch");
 	sched_node_after(&node[0], &s->loop.real.update, 1500 * SCHED_MS);
@@ -83,9 +83,9 @@ TEST(a_table_shows_every_state_and_changes_nothing)
 
 	set_up(&s);
 	digest = sched_loop_digest(&s.loop);
-	ck_assert_str_eq(dump_loop(&s.loop, SCHED_DUMP_TABLE), table);
-	ck_assert_str_eq(dump_loop(&s.loop, SCHED_DUMP_SUMMARY), strstr(table, "pending"));
-	ck_assert_uint_eq(sched_loop_digest(&s.loop), digest);
+	EQ_STR(dump_loop(&s.loop, SCHED_DUMP_TABLE), table);
+	EQ_STR(dump_loop(&s.loop, SCHED_DUMP_SUMMARY), strstr(table, "pending"));
+	EQ(sched_loop_digest(&s.loop), digest);
 }
 
 TEST(json_counts_in_flicks)
@@ -96,32 +96,29 @@ TEST(json_counts_in_flicks)
 	sched_node_cancel(&s.node[4]);
 	sched_node_cancel(&s.node[5]);
 	sched_node_every(&s.node[1], &s.loop.game.update, 5, 7);
-	ck_assert_str_eq(
-		dump_queue(&s.loop.game.update, SCHED_DUMP_JSON),
-		"{\"flicks_per_second\":705600000,\"pending\":3,\"nodes\":[\n"
-		"{\"callback\":\"think\",\"name\":null,\"owner\":null,\"clock\":\"game\","
-		"\"phase\":\"update\",\"state\":\"after-ticks\",\"end\":null,\"remaining\":null,"
-		"\"period\":null,\"ticks\":12},\n"
-		"{\"callback\":\"think\",\"name\":null,\"owner\":null,\"clock\":\"game\","
-		"\"phase\":\"update\",\"state\":\"periodic\",\"end\":176400005,\"remaining\":5,"
-		"\"period\":7,\"ticks\":null},\n"
-		"{\"callback\":\"burn\",\"name\":null,\"owner\":null,\"clock\":\"game\","
-		"\"phase\":\"update\",\"state\":\"once\",\"end\":null,\"remaining\":null,"
-		"\"period\":null,\"ticks\":null}],\"summary\":[\n"
-		"{\"count\":2,\"callback\":\"think\"},\n{\"count\":1,\"callback\":\"burn\"}]}\n");
+	EQ_STR(dump_queue(&s.loop.game.update, SCHED_DUMP_JSON),
+	       "{\"flicks_per_second\":705600000,\"pending\":3,\"nodes\":[\n"
+	       "{\"callback\":\"think\",\"name\":null,\"owner\":null,\"clock\":\"game\","
+	       "\"phase\":\"update\",\"state\":\"after-ticks\",\"end\":null,\"remaining\":null,"
+	       "\"period\":null,\"ticks\":12},\n"
+	       "{\"callback\":\"think\",\"name\":null,\"owner\":null,\"clock\":\"game\","
+	       "\"phase\":\"update\",\"state\":\"periodic\",\"end\":176400005,\"remaining\":5,"
+	       "\"period\":7,\"ticks\":null},\n"
+	       "{\"callback\":\"burn\",\"name\":null,\"owner\":null,\"clock\":\"game\","
+	       "\"phase\":\"update\",\"state\":\"once\",\"end\":null,\"remaining\":null,"
+	       "\"period\":null,\"ticks\":null}],\"summary\":[\n"
+	       "{\"count\":2,\"callback\":\"think\"},\n{\"count\":1,\"callback\":\"burn\"}]}\n");
 }
 
 TEST(nothing_pending_is_still_a_dump)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 
-	ck_assert_str_eq(
-		dump_queue(&queue, SCHED_DUMP_TABLE),
-		"callback  name  owner  clock  phase  state  end  remaining  period  ticks\n"
-		"\npending  callback\n");
-	ck_assert_str_eq(
-		dump_queue(&queue, SCHED_DUMP_JSON),
-		"{\"flicks_per_second\":705600000,\"pending\":0,\"nodes\":[],\"summary\":[]}\n");
+	EQ_STR(dump_queue(&queue, SCHED_DUMP_TABLE),
+	       "callback  name  owner  clock  phase  state  end  remaining  period  ticks\n"
+	       "\npending  callback\n");
+	EQ_STR(dump_queue(&queue, SCHED_DUMP_JSON),
+	       "{\"flicks_per_second\":705600000,\"pending\":0,\"nodes\":[],\"summary\":[]}\n");
 }
 
 TEST(times_at_the_extremes)
@@ -146,14 +143,14 @@ TEST(what_has_no_name_shows_its_address)
 	set_up(&s);
 	sched_owner_set_name(&s.orc, NULL);
 	sched_node_cancel(&s.node[0]);
-	(sched_node_init)(&s.node[0], stage_note);
+	(sched_node_init)(&s.node[0], log_note);
 	sched_owner_after(&s.orc, &s.node[0], &s.ice.update, 1);
 	snprintf(part, sizeof(part),
 		 "{\"callback\":\"%#jx\",\"name\":null,\"owner\":\"%#jx\",\"clock\":\"%#jx\",",
-		 (uintmax_t)(uintptr_t)stage_note, (uintmax_t)(uintptr_t)&s.orc,
+		 (uintmax_t)(uintptr_t)log_note, (uintmax_t)(uintptr_t)&s.orc,
 		 (uintmax_t)(uintptr_t)&s.ice);
 	expect_text(dump_loop(&s.loop, SCHED_DUMP_JSON), part);
-	snprintf(part, sizeof(part), "\n      1  %#jx\n", (uintmax_t)(uintptr_t)stage_note);
+	snprintf(part, sizeof(part), "\n      1  %#jx\n", (uintmax_t)(uintptr_t)log_note);
 	expect_text(dump_loop(&s.loop, SCHED_DUMP_SUMMARY), part);
 }
 
@@ -168,7 +165,7 @@ static void expect_summary(size_t callbacks)
 	size_t order[100], total = 0, shown = 0;
 	char *at = expected + sprintf(expected, "pending  callback\n");
 
-	stage_shuffle(order, callbacks, 7);
+	sample_shuffle(order, callbacks, 7);
 	for (size_t i = 0; i < callbacks; i++) {
 		sprintf(names[order[i]], "%c%c", '0' + (int)order[i] / 10,
 			'0' + (int)order[i] % 10);
@@ -187,7 +184,7 @@ static void expect_summary(size_t callbacks)
 	}
 	if (total)
 		sprintf(at, "%7zu  (others)\n", total);
-	ck_assert_str_eq(dump_queue(&queue, SCHED_DUMP_SUMMARY), expected);
+	EQ_STR(dump_queue(&queue, SCHED_DUMP_SUMMARY), expected);
 	if (callbacks == 33)
 		expect_text(dump_queue(&queue, SCHED_DUMP_JSON),
 			    "},\n{\"count\":1,\"callback\":\"(others)\"}]}\n");
@@ -197,7 +194,7 @@ TEST(a_summary_shows_the_32_commonest_callbacks)
 {
 	static const size_t sizes[] = { 1, 31, 32, 33, 64, 65, 100 };
 
-	for (size_t i = 0; i < STAGE_COUNT(sizes); i++)
+	for (size_t i = 0; i < COUNT_OF(sizes); i++)
 		expect_summary(sizes[i]);
 }
 
@@ -206,16 +203,15 @@ TEST(callbacks_are_told_apart_by_text_and_then_by_address)
 	static const char copy[] = "ab";
 	static const char *const names[] = { "\xc3\xa9", "ab", "a", copy, NULL, "ab", "abc", NULL };
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
-	struct sched_node nodes[STAGE_COUNT(names)];
+	struct sched_node nodes[COUNT_OF(names)];
 
-	for (size_t i = 0; i < STAGE_COUNT(names); i++) {
-		sched_node_init_named(&nodes[i], i == 5 ? stage_note : NULL, names[i]);
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		sched_node_init_named(&nodes[i], i == 5 ? log_note : NULL, names[i]);
 		sched_node_after(&nodes[i], &queue, 1);
 	}
-	ck_assert_str_eq(
-		dump_queue(&queue, SCHED_DUMP_SUMMARY),
-		"pending  callback\n      2  (none)\n      2  ab\n      1  a\n      1  ab\n"
-		"      1  abc\n      1  \xc3\xa9\n");
+	EQ_STR(dump_queue(&queue, SCHED_DUMP_SUMMARY),
+	       "pending  callback\n      2  (none)\n      2  ab\n      1  a\n      1  ab\n"
+	       "      1  abc\n      1  \xc3\xa9\n");
 }
 
 TEST(counts_line_up_on_the_right)
@@ -240,7 +236,7 @@ TEST(a_dump_in_a_callback_shows_a_node_set_aside)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node held;
 
-	stage_during_cut(&queue, &held, dump_held, &queue);
+	during_cut(&queue, &held, dump_held, &queue);
 }
 
 TEST(a_write_error_ends_the_output_and_is_returned)
@@ -253,16 +249,15 @@ TEST(a_write_error_ends_the_output_and_is_returned)
 
 		dump_loop(&s.loop, format);
 		calls = text.calls;
-		ck_assert_int_ge(calls, format == SCHED_DUMP_SUMMARY ? 1 : 4);
+		GE(calls, format == SCHED_DUMP_SUMMARY ? 1 : 4);
 		for (int call = 1; call <= calls; call++) {
-			text = (struct stage_text){ .fail_at = call, .result = -EPIPE };
-			ck_assert_int_eq(sched_loop_dump(&s.loop, format, stage_write, &text),
-					 -EPIPE);
-			ck_assert_int_eq(text.calls, call);
+			text = (struct sink){ .fail_at = call, .result = -EPIPE };
+			EQ(sched_loop_dump(&s.loop, format, sink_write, &text), -EPIPE);
+			EQ(text.calls, call);
 		}
-		text = (struct stage_text){ .fail_at = 1, .result = 1 };
-		stage_ok(sched_loop_dump(&s.loop, format, stage_write, &text));
-		ck_assert_int_eq(text.calls, calls);
+		text = (struct sink){ .fail_at = 1, .result = 1 };
+		OK(sched_loop_dump(&s.loop, format, sink_write, &text));
+		EQ(text.calls, calls);
 	}
 }
 
@@ -271,15 +266,14 @@ TEST(bad_arguments_write_nothing)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 
 	text.calls = 0;
-	ck_assert_int_eq(sched_queue_dump(NULL, SCHED_DUMP_JSON, stage_write, &text), -EINVAL);
-	ck_assert_int_eq(sched_loop_dump(NULL, SCHED_DUMP_JSON, stage_write, &text), -EINVAL);
-	ck_assert_int_eq(sched_queue_dump(&queue, SCHED_DUMP_JSON + 1, stage_write, &text),
-			 -EINVAL);
-	ck_assert_int_eq(sched_queue_dump(&queue, SCHED_DUMP_JSON, NULL, &text), -EINVAL);
-	ck_assert_int_eq(text.calls, 0);
-	ck_assert_int_eq(sched_queue_print(&queue, SCHED_DUMP_TABLE, NULL), -EINVAL);
-	ck_assert_int_eq(sched_loop_print(NULL, SCHED_DUMP_TABLE, stderr), -EINVAL);
-	ck_assert_int_eq(sched_write_file(stderr, NULL, 1), -EINVAL);
+	EQ(sched_queue_dump(NULL, SCHED_DUMP_JSON, sink_write, &text), -EINVAL);
+	EQ(sched_loop_dump(NULL, SCHED_DUMP_JSON, sink_write, &text), -EINVAL);
+	EQ(sched_queue_dump(&queue, SCHED_DUMP_JSON + 1, sink_write, &text), -EINVAL);
+	EQ(sched_queue_dump(&queue, SCHED_DUMP_JSON, NULL, &text), -EINVAL);
+	EQ(text.calls, 0);
+	EQ(sched_queue_print(&queue, SCHED_DUMP_TABLE, NULL), -EINVAL);
+	EQ(sched_loop_print(NULL, SCHED_DUMP_TABLE, stderr), -EINVAL);
+	EQ(sched_write_file(stderr, NULL, 1), -EINVAL);
 }
 
 TEST(a_file_gets_the_same_text)
@@ -288,15 +282,15 @@ TEST(a_file_gets_the_same_text)
 	FILE *file = tmpfile();
 	struct scene s;
 
-	ck_assert_ptr_nonnull(file);
+	YES(file);
 	set_up(&s);
-	stage_ok(sched_queue_print(&s.ice.fixed, SCHED_DUMP_SUMMARY, file));
-	stage_ok(sched_loop_print(&s.loop, SCHED_DUMP_TABLE, file));
+	OK(sched_queue_print(&s.ice.fixed, SCHED_DUMP_SUMMARY, file));
+	OK(sched_loop_print(&s.loop, SCHED_DUMP_TABLE, file));
 	rewind(file);
-	ck_assert_uint_gt(fread(back, 1, sizeof(back) - 1, file), 0);
+	GT(fread(back, 1, sizeof(back) - 1, file), 0);
 	fclose(file);
-	ck_assert_mem_eq(back, "pending  callback\n", 18);
-	ck_assert_str_eq(back + 18, table);
+	EQ_MEM(back, "pending  callback\n", 18);
+	EQ_STR(back + 18, table);
 }
 
 TEST(a_full_file_is_reported_whether_buffered_or_not)
@@ -307,11 +301,11 @@ TEST(a_full_file_is_reported_whether_buffered_or_not)
 		char room[8];
 		FILE *file = fmemopen(room, sizeof(room), "w");
 
-		ck_assert_ptr_nonnull(file);
+		YES(file);
 		if (!buffered)
 			setvbuf(file, NULL, _IONBF, 0);
-		ck_assert_int_eq(sched_loop_print(&loop, SCHED_DUMP_TABLE, file), -EIO);
-		ck_assert_int_eq(sched_queue_print(&loop.game.fixed, SCHED_DUMP_JSON, file), -EIO);
+		EQ(sched_loop_print(&loop, SCHED_DUMP_TABLE, file), -EIO);
+		EQ(sched_queue_print(&loop.game.fixed, SCHED_DUMP_JSON, file), -EIO);
 		fclose(file);
 	}
 }

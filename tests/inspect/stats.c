@@ -1,5 +1,5 @@
 /* Counters. */
-#include "stage.h"
+#include "harness.h"
 
 #include <stdio.h>
 
@@ -21,7 +21,7 @@ static struct sched_stats of_queue(struct sched_queue *queue)
 {
 	struct sched_stats stats;
 
-	stage_ok(sched_queue_stats(queue, &stats));
+	OK(sched_queue_stats(queue, &stats));
 	return stats;
 }
 
@@ -29,7 +29,7 @@ static const char *of_loop(struct sched_loop *loop, enum sched_phase phase)
 {
 	struct sched_stats stats;
 
-	stage_ok(sched_loop_stats(loop, phase, &stats));
+	OK(sched_loop_stats(loop, phase, &stats));
 	return spell(&stats);
 }
 
@@ -39,8 +39,8 @@ static void count_everything(enum sched_phase phase)
 		"pending 0 peak 0 backlog 0 runs 0 skips 0 cuts 0 refusals 0 overruns 0 late 0";
 	struct sched_loop loop = SCHED_LOOP_INIT(loop);
 	struct sched_queue *queue = phase == SCHED_FIXED ? &loop.game.fixed : &loop.game.update;
-	struct sched_owner dead = SCHED_OWNER_INIT(stage_dead);
-	struct sched_node nodes[5] = { SCHED_NODE_INIT(stage_again) };
+	struct sched_owner dead = SCHED_OWNER_INIT(never_alive);
+	struct sched_node nodes[5] = { SCHED_NODE_INIT(arm_again) };
 
 	sched_loop_set_step(&loop, SCHED_MS);
 	sched_loop_set_limit(&loop, 4);
@@ -48,23 +48,22 @@ static void count_everything(enum sched_phase phase)
 	sched_owner_after(&dead, &nodes[1], queue, SCHED_MS);
 	sched_owner_after(&dead, &nodes[2], queue, SCHED_MS);
 	sched_node_after(&nodes[3], queue, SCHED_NEVER);
-	ck_assert_int_eq(sched_node_after(&nodes[4], queue, 0), -ENOSPC);
-	ck_assert_int_eq(sched_node_after(&nodes[4], queue, SCHED_BAD_TIME), -EINVAL);
-	ck_assert_int_eq(sched_loop_frame(&loop, SCHED_MS), 101);
+	EQ(sched_node_after(&nodes[4], queue, 0), -ENOSPC);
+	EQ(sched_node_after(&nodes[4], queue, SCHED_BAD_TIME), -EINVAL);
+	EQ(sched_loop_frame(&loop, SCHED_MS), 101);
 	sched_loop_set_budget(&loop, 2);
 	for (int i = 0; i < 5; i++)
 		sched_loop_run(&loop, phase);
 	sched_loop_set_enabled(&loop, false);
-	ck_assert_int_eq(sched_node_after(&nodes[4], queue, 0), -EPERM);
-	ck_assert_int_eq(sched_node_set_remaining(&nodes[3], 0), -EPERM);
+	EQ(sched_node_after(&nodes[4], queue, 0), -EPERM);
+	EQ(sched_node_set_remaining(&nodes[3], 0), -EPERM);
 
-	ck_assert_str_eq(of_loop(&loop, phase), "pending 2 peak 4 backlog 1 runs 111 skips 2 "
-						"cuts 1 refusals 3 overruns 5 late 7");
-	ck_assert_str_eq(of_loop(&loop, phase == SCHED_FIXED ? SCHED_UPDATE : SCHED_FIXED),
-			 nothing);
-	stage_ok(sched_loop_reset_stats(&loop));
-	ck_assert_str_eq(of_loop(&loop, phase), "pending 2 peak 2 backlog 1 runs 0 skips 0 "
-						"cuts 0 refusals 0 overruns 0 late 0");
+	EQ_STR(of_loop(&loop, phase), "pending 2 peak 4 backlog 1 runs 111 skips 2 "
+				      "cuts 1 refusals 3 overruns 5 late 7");
+	EQ_STR(of_loop(&loop, phase == SCHED_FIXED ? SCHED_UPDATE : SCHED_FIXED), nothing);
+	OK(sched_loop_reset_stats(&loop));
+	EQ_STR(of_loop(&loop, phase), "pending 2 peak 2 backlog 1 runs 0 skips 0 "
+				      "cuts 0 refusals 0 overruns 0 late 0");
 }
 
 TEST(each_phase_has_its_own_counters)
@@ -83,21 +82,21 @@ TEST(a_queue_keeps_its_worst_lateness_until_reset)
 	sched_queue_tick(&queue, 14);
 	sched_queue_tick(&queue, 21);
 	stats = of_queue(&queue);
-	ck_assert_str_eq(spell(&stats), "pending 1 peak 1 backlog 0 runs 2 skips 0 cuts 0 "
-					"refusals 0 overruns 0 late 4");
-	stage_ok(sched_queue_reset_stats(&queue));
+	EQ_STR(spell(&stats), "pending 1 peak 1 backlog 0 runs 2 skips 0 cuts 0 "
+			      "refusals 0 overruns 0 late 4");
+	OK(sched_queue_reset_stats(&queue));
 	sched_queue_tick(&queue, 32);
-	ck_assert_int_eq(of_queue(&queue).worst_late, 2);
-	ck_assert_uint_eq(of_queue(&queue).runs, 1);
+	EQ(of_queue(&queue).worst_late, 2);
+	EQ(of_queue(&queue).runs, 1);
 }
 
 TEST(the_backlog_is_the_timed_nodes_that_are_due)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(10);
-	struct stage_dial dial = stage_dial(SCHED_NEVER);
+	struct dial dial = dial_at(SCHED_NEVER);
 	struct sched_node nodes[7];
 
-	stage_nodes(nodes, "abcdefg");
+	log_nodes(nodes, "abcdefg");
 	sched_node_at(&nodes[0], &queue, 9);
 	sched_node_at(&nodes[1], &queue, 10);
 	sched_node_at(&nodes[2], &queue, 11);
@@ -106,40 +105,40 @@ TEST(the_backlog_is_the_timed_nodes_that_are_due)
 	sched_node_each_tick(&nodes[5], &queue);
 	sched_node_at(&nodes[6], &queue, 0);
 	sched_node_pause(&nodes[6]);
-	ck_assert_uint_eq(of_queue(&queue).backlog, 2);
+	EQ(of_queue(&queue).backlog, 2);
 	sched_queue_set_source(&queue, &dial.source);
-	ck_assert_uint_eq(of_queue(&queue).backlog, 4);
+	EQ(of_queue(&queue).backlog, 4);
 }
 
 TEST(the_backlog_includes_a_timeout_that_was_pushed_back)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(SCHED_SECOND);
-	struct stage_dial dial = stage_dial(6 * SCHED_SECOND);
+	struct dial dial = dial_at(6 * SCHED_SECOND);
 	struct sched_node node = SCHED_NODE_INIT(NULL);
 
 	sched_node_after(&node, &queue, 4 * SCHED_SECOND);
 	sched_node_after(&node, &queue, 5 * SCHED_SECOND);
 	sched_queue_set_source(&queue, &dial.source);
-	ck_assert_uint_eq(of_queue(&queue).backlog, 1);
+	EQ(of_queue(&queue).backlog, 1);
 }
 
 TEST(the_backlog_of_a_loop_covers_every_clock)
 {
-	static struct stage_world world;
+	static struct sample world;
 	struct sched_stats stats;
 
-	stage_blank(&world);
+	sample_blank(&world);
 	for (size_t i = 0; i < 18; i++)
-		sched_node_after(&world.cast.node[i], stage_queue_of(&world, i), 0);
-	stage_ok(sched_loop_stats(&world.loop, SCHED_UPDATE, &stats));
-	ck_assert_uint_eq(stats.backlog, 12);
-	stage_ok(sched_loop_stats(&world.loop, SCHED_FIXED, &stats));
-	ck_assert_uint_eq(stats.backlog, 6);
+		sched_node_after(&world.cast.node[i], sample_queue_of(&world, i), 0);
+	OK(sched_loop_stats(&world.loop, SCHED_UPDATE, &stats));
+	EQ(stats.backlog, 12);
+	OK(sched_loop_stats(&world.loop, SCHED_FIXED, &stats));
+	EQ(stats.backlog, 6);
 }
 
 static void expect_one_behind(void *queue)
 {
-	ck_assert_uint_eq(of_queue(queue).backlog, 1);
+	EQ(of_queue(queue).backlog, 1);
 }
 
 TEST(the_backlog_includes_a_node_set_aside_by_a_cut)
@@ -147,7 +146,7 @@ TEST(the_backlog_includes_a_node_set_aside_by_a_cut)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node held;
 
-	stage_during_cut(&queue, &held, expect_one_behind, &queue);
+	during_cut(&queue, &held, expect_one_behind, &queue);
 }
 
 TEST(bad_arguments_are_refused)
@@ -156,13 +155,13 @@ TEST(bad_arguments_are_refused)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_stats stats;
 
-	ck_assert_int_eq(sched_queue_stats(NULL, &stats), -EINVAL);
-	ck_assert_int_eq(sched_queue_stats(&queue, NULL), -EINVAL);
-	ck_assert_int_eq(sched_queue_stats(&loop.game.update, &stats), -EINVAL);
-	ck_assert_int_eq(sched_loop_stats(NULL, SCHED_UPDATE, &stats), -EINVAL);
-	ck_assert_int_eq(sched_loop_stats(&loop, SCHED_FIXED + 1, &stats), -EINVAL);
-	ck_assert_int_eq(sched_loop_stats(&loop, SCHED_UPDATE, NULL), -EINVAL);
-	ck_assert_int_eq(sched_queue_reset_stats(NULL), -EINVAL);
-	ck_assert_int_eq(sched_queue_reset_stats(&loop.game.update), -EINVAL);
-	ck_assert_int_eq(sched_loop_reset_stats(NULL), -EINVAL);
+	EQ(sched_queue_stats(NULL, &stats), -EINVAL);
+	EQ(sched_queue_stats(&queue, NULL), -EINVAL);
+	EQ(sched_queue_stats(&loop.game.update, &stats), -EINVAL);
+	EQ(sched_loop_stats(NULL, SCHED_UPDATE, &stats), -EINVAL);
+	EQ(sched_loop_stats(&loop, SCHED_FIXED + 1, &stats), -EINVAL);
+	EQ(sched_loop_stats(&loop, SCHED_UPDATE, NULL), -EINVAL);
+	EQ(sched_queue_reset_stats(NULL), -EINVAL);
+	EQ(sched_queue_reset_stats(&loop.game.update), -EINVAL);
+	EQ(sched_loop_reset_stats(NULL), -EINVAL);
 }

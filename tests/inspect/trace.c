@@ -1,12 +1,12 @@
 /* The trace hook. */
-#include "stage.h"
+#include "harness.h"
 
 #include <stdlib.h>
 
 /* Logs "+a" for an arming, "-a" for a cancel, and "(a" and ")" around a run. */
 struct watch {
 	struct sched_tracer tracer;
-	struct stage_text log;
+	struct sink log;
 };
 
 static void log_event(struct sched_tracer *tracer, enum sched_event event,
@@ -14,12 +14,12 @@ static void log_event(struct sched_tracer *tracer, enum sched_event event,
 {
 	struct watch *watch = sched_container_of(tracer, struct watch, tracer);
 
-	ck_assert_int_eq(!node, event == SCHED_EVENT_DONE);
+	EQ(!node, event == SCHED_EVENT_DONE);
 	if (event == SCHED_EVENT_ARM || event == SCHED_EVENT_CANCEL)
-		ck_assert(sched_node_pending(node));
-	stage_write(&watch->log, &"+-()"[event], 1);
+		YES(sched_node_pending(node));
+	sink_write(&watch->log, &"+-()"[event], 1);
 	if (node)
-		stage_write(&watch->log, sched_node_name(node), 1);
+		sink_write(&watch->log, sched_node_name(node), 1);
 }
 
 struct scene {
@@ -32,8 +32,8 @@ static struct sched_queue *set_up(struct scene *s)
 {
 	s->watch = (struct watch){ .tracer = { log_event } };
 	sched_loop_init(&s->loop);
-	stage_nodes(s->node, "abc");
-	stage_ok(sched_loop_set_tracer(&s->loop, &s->watch.tracer));
+	log_nodes(s->node, "abc");
+	OK(sched_loop_set_tracer(&s->loop, &s->watch.tracer));
 	return &s->loop.game.update;
 }
 
@@ -55,14 +55,14 @@ TEST(every_arming_is_traced_and_a_requeue_is_not)
 	sched_node_save(&s.node[1], record, sizeof(record));
 	sched_node_load(&s.node[1], queue, record, sizeof(record));
 	sched_loop_frame(&s.loop, SCHED_SECOND / 60);
-	ck_assert_str_eq(s.watch.log.bytes, "+a+a+a+b+c-b+b(c)(a)(b)");
+	EQ_STR(s.watch.log.bytes, "+a+a+a+b+c-b+b(c)(a)(b)");
 }
 
 TEST(every_way_of_cancelling_is_traced)
 {
 	struct scene s;
 	struct sched_queue *queue = set_up(&s);
-	struct sched_owner dead = SCHED_OWNER_INIT(stage_dead);
+	struct sched_owner dead = SCHED_OWNER_INIT(never_alive);
 
 	sched_node_after(&s.node[0], queue, 1);
 	sched_node_cancel(&s.node[0]);
@@ -77,7 +77,7 @@ TEST(every_way_of_cancelling_is_traced)
 	sched_loop_frame(&s.loop, 1);
 	sched_node_after(&s.node[2], queue, 1);
 	sched_loop_fini(&s.loop);
-	ck_assert_str_eq(s.watch.log.bytes, "+a-a+b-b+c-c+a-a+b-b+c-c");
+	EQ_STR(s.watch.log.bytes, "+a-a+b-b+c-c+a-a+b-b+c-c");
 }
 
 static struct sched_loop *loop_of(const struct sched_node *node)
@@ -105,11 +105,11 @@ TEST(an_immediate_run_nests)
 	struct scene s;
 
 	run_once(&s, run_next_at_once);
-	stage_ok(sched_loop_set_tracer(&s.loop, NULL));
+	OK(sched_loop_set_tracer(&s.loop, NULL));
 	sched_schedule(&s.loop, &s.node[1], 0);
 	sched_schedule_fixed(&s.loop, &s.node[1], 0);
-	ck_assert_str_eq(s.watch.log.bytes, "+a(a(b))");
-	stage_expect("bbb");
+	EQ_STR(s.watch.log.bytes, "+a(a(b))");
+	LOGGED("bbb");
 }
 
 static void free_node(struct sched_node *node)
@@ -123,13 +123,13 @@ TEST(a_callback_may_free_its_traced_node)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node *node = malloc(sizeof(*node));
 
-	stage_ok(sched_queue_set_tracer(&queue, &watch.tracer));
+	OK(sched_queue_set_tracer(&queue, &watch.tracer));
 	sched_node_init(node, free_node);
 	sched_node_set_name(node, "f");
 	sched_node_after(node, &queue, 0);
 	sched_queue_tick(&queue, 0);
-	ck_assert_str_eq(watch.log.bytes, "+f(f)");
-	stage_ok(sched_queue_set_tracer(&queue, NULL));
+	EQ_STR(watch.log.bytes, "+f(f)");
+	OK(sched_queue_set_tracer(&queue, NULL));
 }
 
 static void stop_here(struct sched_node *node)
@@ -142,7 +142,7 @@ TEST(a_tracer_removed_in_a_callback_hears_no_more)
 	struct scene s;
 
 	run_once(&s, stop_here);
-	ck_assert_str_eq(s.watch.log.bytes, "+a(a");
+	EQ_STR(s.watch.log.bytes, "+a(a");
 }
 
 TEST(a_bad_tracer_is_refused)
@@ -151,11 +151,11 @@ TEST(a_bad_tracer_is_refused)
 	struct sched_queue *of_clock = set_up(&s), alone = SCHED_QUEUE_INIT(0);
 	struct sched_tracer empty = { NULL };
 
-	ck_assert_int_eq(sched_queue_set_tracer(NULL, &s.watch.tracer), -EINVAL);
-	ck_assert_int_eq(sched_queue_set_tracer(of_clock, &s.watch.tracer), -EINVAL);
-	ck_assert_int_eq(sched_queue_set_tracer(&alone, &empty), -EINVAL);
-	ck_assert_int_eq(sched_loop_set_tracer(NULL, &s.watch.tracer), -EINVAL);
-	ck_assert_int_eq(sched_loop_set_tracer(&s.loop, &empty), -EINVAL);
+	EQ(sched_queue_set_tracer(NULL, &s.watch.tracer), -EINVAL);
+	EQ(sched_queue_set_tracer(of_clock, &s.watch.tracer), -EINVAL);
+	EQ(sched_queue_set_tracer(&alone, &empty), -EINVAL);
+	EQ(sched_loop_set_tracer(NULL, &s.watch.tracer), -EINVAL);
+	EQ(sched_loop_set_tracer(&s.loop, &empty), -EINVAL);
 	sched_node_after(&s.node[0], of_clock, 0);
-	ck_assert_str_eq(s.watch.log.bytes, "+a");
+	EQ_STR(s.watch.log.bytes, "+a");
 }

@@ -1,5 +1,5 @@
 /* Visiting pending nodes. */
-#include "probe.h"
+#include "harness.h"
 
 static void arm_every_kind(struct sched_queue *queue)
 {
@@ -12,8 +12,8 @@ static void arm_every_kind(struct sched_queue *queue)
 
 static void arm_every_clock(void)
 {
-	probe_tower(2, 1);
-	probe_nest(PET, REAL, 1);
+	world_tower(2, 1);
+	world_nest(PET, REAL, 1);
 	OK(sched_node_after(A, &HERO->update, 1));
 	OK(sched_node_after(B, &ZONE->fixed, 2));
 	OK(sched_node_after(C, &GAME->update, 3));
@@ -34,7 +34,7 @@ static int cancel_current(struct sched_node *node, void *context)
 	return probe_visit(node, context);
 }
 
-SCENE(a_walk_gives_tick_then_timed_then_paused_nodes)
+TEST(a_walk_gives_tick_then_timed_then_paused_nodes)
 {
 	WALKS(QUEUE, "");
 	arm_every_kind(QUEUE);
@@ -44,26 +44,26 @@ SCENE(a_walk_gives_tick_then_timed_then_paused_nodes)
 	TICK(20, "FCD");
 }
 
-SCENE(a_visitor_ends_the_walk_with_its_result)
+TEST(a_visitor_ends_the_walk_with_its_result)
 {
 	static const char *const seen[] = { "FEDCBA", "FEDCB", "FEDC", "FED", "FE", "F" };
 
 	arm_every_kind(QUEUE);
 	arm_every_kind(OTHER);
 	for (int i = 0; i < 6; i++) {
-		probe_forget();
+		log_forget();
 		GIVES(sched_queue_walk(OTHER, stop_at, NODE(i)), -7);
 		LOGGED(seen[i]);
 	}
 	arm_every_clock();
 	for (int i = 0; i < 6; i++) {
-		probe_forget();
+		log_forget();
 		GIVES(sched_loop_walk(LOOP, stop_at, NODE(i)), -7);
 		LOGGED(seen[i]);
 	}
 }
 
-SCENE(a_visitor_may_cancel_the_current_node)
+TEST(a_visitor_may_cancel_the_current_node)
 {
 	arm_every_kind(QUEUE);
 	OK(sched_queue_walk(QUEUE, cancel_current, NULL));
@@ -75,24 +75,24 @@ SCENE(a_visitor_may_cancel_the_current_node)
 
 static int free_current(struct sched_node *node, void *visits)
 {
-	probe_free_node(node);
+	heap_node_free(node);
 	++*(int *)visits;
 	return 0;
 }
 
-SCENE(a_visitor_may_free_the_current_node)
+TEST(a_visitor_may_free_the_current_node)
 {
 	int visits = 0;
 
 	for (int i = 0; i < 5; i++)
-		probe_nest(CLOCK(i), i < 2 ? GAME : CLOCK(i / 2 - 1), 1);
+		world_nest(CLOCK(i), i < 2 ? GAME : CLOCK(i / 2 - 1), 1);
 	for (int i = 0; i < 40; i++)
-		OK(sched_node_after(probe_new_node(NULL), &CLOCK(i % 5)->update, i % 7));
+		OK(sched_node_after(heap_node(NULL), &CLOCK(i % 5)->update, i % 7));
 	OK(sched_loop_walk(LOOP, free_current, &visits));
 	EQ(visits, 40);
 }
 
-SCENE(a_queue_answers_for_its_own_nodes_only)
+TEST(a_queue_answers_for_its_own_nodes_only)
 {
 	arm_every_clock();
 	OK(sched_node_each_tick(B, &ZONE->update));
@@ -104,7 +104,7 @@ SCENE(a_queue_answers_for_its_own_nodes_only)
 	FRAME(1, "A");
 }
 
-SCENE(a_walk_refuses_null)
+TEST(a_walk_refuses_null)
 {
 	REFUSED(sched_queue_walk(NULL, probe_visit, NULL), EINVAL);
 	REFUSED(sched_queue_walk(QUEUE, NULL, NULL), EINVAL);

@@ -1,10 +1,10 @@
 /* The tree of clocks: building it, changing it and taking it down. */
-#include "probe.h"
+#include "harness.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-SCENE(a_new_clock_starts_at_zero_at_the_pace_of_its_parent)
+TEST(a_new_clock_starts_at_zero_at_the_pace_of_its_parent)
 {
 	FRAME(1000, "");
 	memset(ZONE, 0xff, sizeof(*ZONE));
@@ -20,7 +20,7 @@ SCENE(a_new_clock_starts_at_zero_at_the_pace_of_its_parent)
 	EQ(sched_clock_now(ZONE), 10);
 }
 
-SCENE(a_null_clock_is_refused_or_ignored)
+TEST(a_null_clock_is_refused_or_ignored)
 {
 	sched_clock_fini(NULL);
 	NO(sched_clock_parent(NULL) || sched_clock_paused(NULL));
@@ -28,14 +28,14 @@ SCENE(a_null_clock_is_refused_or_ignored)
 	EQ_REAL(sched_clock_scale(NULL) + sched_clock_effective_scale(NULL), 0);
 	REFUSED(sched_clock_init(NULL, GAME), EINVAL);
 	REFUSED(sched_clock_init(ZONE, NULL), EINVAL);
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	REFUSED(sched_clock_set_parent(NULL, GAME), EINVAL);
 	REFUSED(sched_clock_set_parent(ZONE, NULL), EINVAL);
 }
 
-SCENE(clocks_nest_16_deep_and_no_deeper)
+TEST(clocks_nest_16_deep_and_no_deeper)
 {
-	struct sched_clock *deepest = probe_tower(16, 2);
+	struct sched_clock *deepest = world_tower(16, 2);
 
 	REFUSED(sched_clock_init(CLOCK(16), deepest), ELOOP);
 	REFUSED(sched_clock_init(ZONE, ZONE), ELOOP);
@@ -44,22 +44,22 @@ SCENE(clocks_nest_16_deep_and_no_deeper)
 	FRAME(1, "A");
 }
 
-SCENE(a_move_counts_the_depth_of_all_that_it_carries)
+TEST(a_move_counts_the_depth_of_all_that_it_carries)
 {
-	probe_tower(14, 1);
-	probe_nest(CLOCK(14), REAL, 1);
-	probe_nest(CLOCK(15), CLOCK(14), 1);
-	probe_nest(CLOCK(16), CLOCK(15), 1);
-	probe_nest(CLOCK(17), CLOCK(14), 1);
+	world_tower(14, 1);
+	world_nest(CLOCK(14), REAL, 1);
+	world_nest(CLOCK(15), CLOCK(14), 1);
+	world_nest(CLOCK(16), CLOCK(15), 1);
+	world_nest(CLOCK(17), CLOCK(14), 1);
 	REFUSED(sched_clock_set_parent(CLOCK(14), CLOCK(13)), ELOOP);
 	OK(sched_clock_set_parent(CLOCK(14), CLOCK(12)));
 	REFUSED(sched_clock_set_parent(CLOCK(17), CLOCK(16)), ELOOP);
 	OK(sched_clock_set_parent(CLOCK(17), CLOCK(15)));
 }
 
-SCENE(cycles_roots_and_other_loops_are_refused)
+TEST(cycles_roots_and_other_loops_are_refused)
 {
-	probe_tower(3, 1);
+	world_tower(3, 1);
 	for (int i = 0; i < 3; i++)
 		REFUSED(sched_clock_set_parent(ZONE, CLOCK(i)), ELOOP);
 	REFUSED(sched_clock_set_parent(GAME, REAL), EINVAL);
@@ -67,12 +67,12 @@ SCENE(cycles_roots_and_other_loops_are_refused)
 	REFUSED(sched_clock_set_parent(ZONE, &SPARE->game), EINVAL);
 }
 
-SCENE(a_character_enters_and_leaves_slow_motion)
+TEST(a_character_enters_and_leaves_slow_motion)
 {
 	FRAME(77, "");
-	probe_nest(ZONE, GAME, 0.25);
-	probe_nest(HERO, GAME, 1);
-	probe_nest(PET, HERO, 2);
+	world_nest(ZONE, GAME, 0.25);
+	world_nest(HERO, GAME, 1);
+	world_nest(PET, HERO, 2);
 	OK(sched_node_after(A, &HERO->update, 100));
 	OK(sched_node_after(B, &PET->update, 200));
 	FRAME(40, "");
@@ -86,10 +86,10 @@ SCENE(a_character_enters_and_leaves_slow_motion)
 	FRAME(1, "AB");
 }
 
-SCENE(a_clock_takes_its_nodes_to_the_other_root)
+TEST(a_clock_takes_its_nodes_to_the_other_root)
 {
 	FRAME(SECOND, "");
-	probe_tower(2, 1);
+	world_tower(2, 1);
 	OK(sched_node_after(A, &GAME->update, 1));
 	OK(sched_node_after(B, &HERO->update, 2));
 	OK(sched_clock_set_parent(ZONE, REAL));
@@ -100,11 +100,11 @@ SCENE(a_clock_takes_its_nodes_to_the_other_root)
 	FRAME(2, "BA");
 }
 
-SCENE(a_move_keeps_the_steps_left)
+TEST(a_move_keeps_the_steps_left)
 {
-	probe_nest(ZONE, GAME, 0);
+	world_nest(ZONE, GAME, 0);
 	FRAME(5 * STEP, "");
-	probe_nest(HERO, GAME, 1);
+	world_nest(HERO, GAME, 1);
 	OK(sched_node_after_ticks(A, &HERO->fixed, 3));
 	OK(sched_node_after_ticks(B, &HERO->update, 4));
 	FRAME(STEP, "");
@@ -127,11 +127,11 @@ static void expect_detached(struct sched_clock *clock, sched_time now)
 	REFUSED(sched_clock_set_parent(CLOCK(4), clock), EINVAL);
 }
 
-SCENE(fini_cancels_and_detaches_everything_below)
+TEST(fini_cancels_and_detaches_everything_below)
 {
-	probe_tower(3, 2);
-	probe_nest(CLOCK(3), ZONE, 1);
-	probe_nest(CLOCK(4), GAME, 1);
+	world_tower(3, 2);
+	world_nest(CLOCK(3), ZONE, 1);
+	world_nest(CLOCK(4), GAME, 1);
 	for (int i = 0; i < 5; i++)
 		OK(sched_owner_after(OWNER, NODE(i), &CLOCK(i)->update, 500));
 	OK(sched_node_each_tick(C, &PET->fixed));
@@ -144,14 +144,14 @@ SCENE(fini_cancels_and_detaches_everything_below)
 		expect_detached(CLOCK(i), 20 << i % 3);
 }
 
-SCENE(any_sibling_can_leave)
+TEST(any_sibling_can_leave)
 {
 	static const char *const left[] = { "BC", "AC", "AB" };
 
 	for (int gone = 0; gone < 3; gone++) {
-		probe_reset();
+		world_reset();
 		for (int i = 0; i < 3; i++) {
-			probe_nest(CLOCK(i), GAME, 1);
+			world_nest(CLOCK(i), GAME, 1);
 			OK(sched_node_after(NODE(i), &CLOCK(i)->update, 1));
 		}
 		sched_clock_fini(CLOCK(gone));
@@ -159,9 +159,9 @@ SCENE(any_sibling_can_leave)
 	}
 }
 
-SCENE(a_root_survives_its_fini)
+TEST(a_root_survives_its_fini)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	probe_arm_row(&GAME->update, 2, 1, 0);
 	OK(sched_node_after(C, &REAL->update, 1));
 	sched_clock_fini(GAME);
@@ -170,9 +170,9 @@ SCENE(a_root_survives_its_fini)
 	FRAME(1, "CB");
 }
 
-SCENE(a_detached_clock_joins_any_loop_as_it_was)
+TEST(a_detached_clock_joins_any_loop_as_it_was)
 {
-	probe_nest(ZONE, &SPARE->real, 2);
+	world_nest(ZONE, &SPARE->real, 2);
 	OK(sched_loop_frame(SPARE, 50));
 	OK(sched_clock_pause(ZONE));
 	sched_clock_fini(ZONE);
@@ -200,13 +200,13 @@ static void free_character(struct sched_node *node)
 	free(character);
 }
 
-SCENE(a_callback_may_free_the_clock_that_it_runs_on)
+TEST(a_callback_may_free_the_clock_that_it_runs_on)
 {
 	struct character *character = malloc(sizeof(*character));
 
-	ck_assert_ptr_nonnull(character);
-	probe_nest(&character->clock, GAME, 1);
-	probe_nest(PET, &character->clock, 1);
+	YES(character);
+	world_nest(&character->clock, GAME, 1);
+	world_nest(PET, &character->clock, 1);
 	sched_node_init(&character->death, free_character);
 	OK(sched_node_every(&character->death, &character->clock.update, 1, 1));
 	OK(sched_node_after(A, &PET->update, 2));
@@ -221,18 +221,18 @@ static void leave_the_zone(struct sched_node *node)
 	OK(sched_clock_set_parent(HERO, REAL));
 }
 
-SCENE(a_callback_may_move_its_clock_and_due_nodes_still_run)
+TEST(a_callback_may_move_its_clock_and_due_nodes_still_run)
 {
-	probe_tower(2, 1);
+	world_tower(2, 1);
 	probe_arm_row(&HERO->update, 3, 9, 1);
 	probe_calls(A, leave_the_zone);
 	FRAME(10, "AB");
 	FRAME(1, "C");
 }
 
-SCENE(a_clock_that_rejoins_a_loop_counts_its_passes)
+TEST(a_clock_that_rejoins_a_loop_counts_its_passes)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	FRAME(3 * STEP, "");
 	sched_clock_fini(ZONE);
 	REFUSED(sched_clock_set_parent(ZONE, ZONE), EINVAL);
@@ -244,7 +244,7 @@ SCENE(a_clock_that_rejoins_a_loop_counts_its_passes)
 	RUNS(sched_loop_frame(SPARE, STEP), "AB");
 }
 
-SCENE(a_root_cannot_be_initialised_under_the_other)
+TEST(a_root_cannot_be_initialised_under_the_other)
 {
 	REFUSED(sched_clock_init(REAL, GAME), EINVAL);
 	REFUSED(sched_clock_init(GAME, REAL), EINVAL);

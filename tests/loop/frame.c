@@ -1,5 +1,5 @@
 /* Frames, fixed steps, and the pull form. */
-#include "probe.h"
+#include "harness.h"
 
 static void watch_both_phases(void)
 {
@@ -7,7 +7,7 @@ static void watch_both_phases(void)
 	OK(sched_node_each_tick(B, &GAME->update));
 }
 
-SCENE(a_frame_runs_each_whole_step_and_then_update)
+TEST(a_frame_runs_each_whole_step_and_then_update)
 {
 	watch_both_phases();
 	FRAME(0, "B");
@@ -20,7 +20,7 @@ SCENE(a_frame_runs_each_whole_step_and_then_update)
 	EQ_REAL(sched_loop_alpha(LOOP), 0.25);
 }
 
-SCENE(a_fixed_node_runs_in_the_first_step_at_or_after_its_end)
+TEST(a_fixed_node_runs_in_the_first_step_at_or_after_its_end)
 {
 	probe_arm_row(&GAME->fixed, 3, 3 * STEP - 1, 1);
 	FRAME(10 * STEP + 5, "ABC");
@@ -32,7 +32,7 @@ SCENE(a_fixed_node_runs_in_the_first_step_at_or_after_its_end)
 	FRAME(1, "A");
 }
 
-SCENE(both_phases_share_their_clock)
+TEST(both_phases_share_their_clock)
 {
 	probe_arms(A, B, &GAME->update, 10);
 	probe_arms(B, C, &GAME->fixed, 10);
@@ -42,7 +42,7 @@ SCENE(both_phases_share_their_clock)
 	EQ(sched_node_end(C), 2 * STEP + 17);
 }
 
-SCENE(a_pass_takes_real_before_game_and_ticks_before_times)
+TEST(a_pass_takes_real_before_game_and_ticks_before_times)
 {
 	OK(sched_node_after(A, &GAME->update, 1));
 	OK(sched_node_each_tick(B, &GAME->update));
@@ -52,7 +52,7 @@ SCENE(a_pass_takes_real_before_game_and_ticks_before_times)
 	FRAME(10, "DCBEA");
 }
 
-SCENE(the_cap_holds_back_game_time_but_not_real_time)
+TEST(the_cap_holds_back_game_time_but_not_real_time)
 {
 	FRAME(250 * MS, "");
 	EQ(sched_loop_lost(LOOP), 0);
@@ -66,7 +66,7 @@ SCENE(the_cap_holds_back_game_time_but_not_real_time)
 	EQ(sched_clock_now(REAL), 500 * MS + 12);
 }
 
-SCENE(a_real_fixed_node_runs_in_the_first_step_of_its_frame)
+TEST(a_real_fixed_node_runs_in_the_first_step_of_its_frame)
 {
 	OK(sched_node_after(A, &REAL->fixed, 3 * STEP));
 	OK(sched_node_after(B, &GAME->fixed, STEP));
@@ -74,12 +74,12 @@ SCENE(a_real_fixed_node_runs_in_the_first_step_of_its_frame)
 	EQ(probe_of(A)->now, 3 * STEP);
 }
 
-SCENE(a_century_of_empty_steps_is_skipped)
+TEST(a_century_of_empty_steps_is_skipped)
 {
 	const sched_time century = SECOND * 3600 * 24 * 36525;
 
-	probe_uncap();
-	probe_nest(ZONE, GAME, 0.5);
+	world_uncap();
+	world_nest(ZONE, GAME, 0.5);
 	OK(sched_node_after(A, &ZONE->fixed, century / 4 + 1));
 	OK(sched_node_after_ticks(B, &GAME->fixed, century / STEP - 1));
 	OK(sched_node_after(C, &REAL->fixed, century + 1));
@@ -88,14 +88,14 @@ SCENE(a_century_of_empty_steps_is_skipped)
 	EQ(probe_of(B)->now, century - STEP);
 }
 
-SCENE(the_clocks_stop_at_the_end_of_time)
+TEST(the_clocks_stop_at_the_end_of_time)
 {
 	OK(sched_node_at(A, &GAME->update, NEVER));
 	OK(sched_node_at(B, &REAL->fixed, NEVER));
 	for (int i = 0; i < 2; i++)
 		FRAME(NEVER, "");
 	EQ(sched_loop_lost(LOOP), NEVER);
-	probe_uncap();
+	world_uncap();
 	OK(sched_node_at(C, &GAME->update, NEVER - 1));
 	FRAME(NEVER, "C");
 	FRAME(NEVER, "");
@@ -103,7 +103,7 @@ SCENE(the_clocks_stop_at_the_end_of_time)
 	EQ(sched_clock_now(REAL), NEVER);
 }
 
-SCENE(a_smaller_step_does_not_take_game_time_back)
+TEST(a_smaller_step_does_not_take_game_time_back)
 {
 	watch_both_phases();
 	FRAME(2 * MS + 5, "B");
@@ -119,7 +119,7 @@ static void double_the_step(struct sched_node *node)
 	EQ(sched_node_ticks_left(node), 1);
 }
 
-SCENE(a_callback_may_change_the_step)
+TEST(a_callback_may_change_the_step)
 {
 	watch_both_phases();
 	probe_calls(A, double_the_step);
@@ -128,7 +128,7 @@ SCENE(a_callback_may_change_the_step)
 	EQ_REAL(sched_loop_alpha(LOOP), 0.5);
 }
 
-SCENE(bad_frames_steps_and_caps_are_refused)
+TEST(bad_frames_steps_and_caps_are_refused)
 {
 	watch_both_phases();
 	REFUSED(sched_loop_frame(LOOP, -1), ERANGE);
@@ -159,7 +159,7 @@ static void reenter(struct sched_node *node)
 	OK(sched_loop_frame(SPARE, 1));
 }
 
-SCENE(neither_phase_may_drive_its_own_loop)
+TEST(neither_phase_may_drive_its_own_loop)
 {
 	watch_both_phases();
 	probe_calls(A, reenter);
@@ -167,7 +167,7 @@ SCENE(neither_phase_may_drive_its_own_loop)
 	FRAME(2 * STEP, "AAB");
 }
 
-SCENE(a_host_can_pull_the_steps_one_by_one)
+TEST(a_host_can_pull_the_steps_one_by_one)
 {
 	watch_both_phases();
 	OK(sched_loop_advance(LOOP, 2 * STEP + STEP / 2));
@@ -187,7 +187,7 @@ SCENE(a_host_can_pull_the_steps_one_by_one)
 	YES(sched_loop_step_due(LOOP));
 }
 
-SCENE(a_fixed_pass_with_no_step_due_is_made_at_the_present)
+TEST(a_fixed_pass_with_no_step_due_is_made_at_the_present)
 {
 	watch_both_phases();
 	FRAME(STEP / 4, "B");
@@ -198,7 +198,7 @@ SCENE(a_fixed_pass_with_no_step_due_is_made_at_the_present)
 	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "");
 }
 
-SCENE(a_step_left_until_after_update_does_not_go_back)
+TEST(a_step_left_until_after_update_does_not_go_back)
 {
 	watch_both_phases();
 	OK(sched_loop_advance(LOOP, STEP + 9));
@@ -208,10 +208,10 @@ SCENE(a_step_left_until_after_update_does_not_go_back)
 	NO(sched_loop_step_due(LOOP));
 }
 
-SCENE(a_single_step_moves_a_paused_game_by_one_step)
+TEST(a_single_step_moves_a_paused_game_by_one_step)
 {
 	watch_both_phases();
-	probe_nest(ZONE, GAME, 0.5);
+	world_nest(ZONE, GAME, 0.5);
 	OK(sched_node_after(C, &ZONE->fixed, STEP));
 	FRAME(10, "B");
 	OK(sched_clock_pause(GAME));
@@ -224,7 +224,7 @@ SCENE(a_single_step_moves_a_paused_game_by_one_step)
 	FRAME(STEP - 10, "AB");
 }
 
-SCENE(a_single_step_ignores_the_scale_and_runs_steps_that_are_owed)
+TEST(a_single_step_ignores_the_scale_and_runs_steps_that_are_owed)
 {
 	watch_both_phases();
 	OK(sched_clock_set_scale(GAME, 0.25));
@@ -241,7 +241,7 @@ static void pause_the_game(struct sched_node *node)
 	EQ(sched_clock_now(GAME), probe_of(node)->runs * STEP);
 }
 
-SCENE(a_pause_in_a_frame_applies_from_the_next)
+TEST(a_pause_in_a_frame_applies_from_the_next)
 {
 	watch_both_phases();
 	probe_calls(A, pause_the_game);

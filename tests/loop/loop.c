@@ -1,5 +1,5 @@
 /* A loop's life, its limit, and disabling it. */
-#include "probe.h"
+#include "harness.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ static void expect_fresh_loop(void)
 	NO(sched_loop_count(LOOP) || sched_loop_lost(LOOP) || sched_loop_step_due(LOOP));
 	NO(sched_clock_now(GAME) || sched_clock_now(REAL));
 	EQ_REAL(sched_clock_scale(GAME) * sched_clock_scale(REAL), 1);
-	probe_nest(ZONE, GAME, 2);
+	world_nest(ZONE, GAME, 2);
 
 	OK(sched_node_after(A, &GAME->update, 1));
 	OK(sched_node_after(B, &REAL->update, 2));
@@ -20,20 +20,20 @@ static void expect_fresh_loop(void)
 	EQ(sched_clock_now(GAME), 250 * MS);
 }
 
-SCENE(loop_init_needs_no_clean_memory)
+TEST(loop_init_needs_no_clean_memory)
 {
 	memset(LOOP, 0xff, sizeof(*LOOP));
 	sched_loop_init(LOOP);
 	expect_fresh_loop();
 }
 
-SCENE(the_static_initialiser_gives_the_same_loop)
+TEST(the_static_initialiser_gives_the_same_loop)
 {
-	*LOOP = (struct sched_loop)SCHED_LOOP_INIT(probe_world.loop);
+	*LOOP = (struct sched_loop)SCHED_LOOP_INIT(test_world.loop);
 	expect_fresh_loop();
 }
 
-SCENE(a_loop_can_be_a_static_object)
+TEST(a_loop_can_be_a_static_object)
 {
 	static struct sched_loop loop = SCHED_LOOP_INIT(loop);
 
@@ -42,7 +42,7 @@ SCENE(a_loop_can_be_a_static_object)
 	OK(sched_loop_check(&loop, NULL));
 }
 
-SCENE(a_null_loop_is_not_the_default)
+TEST(a_null_loop_is_not_the_default)
 {
 	sched_loop_set_default(LOOP);
 	OK(sched_node_after(A, &GAME->update, 0));
@@ -58,7 +58,7 @@ SCENE(a_null_loop_is_not_the_default)
 	sched_loop_set_default(NULL);
 }
 
-SCENE(a_null_loop_is_refused)
+TEST(a_null_loop_is_refused)
 {
 	REFUSED(sched_loop_frame(NULL, 1), EINVAL);
 	REFUSED(sched_loop_advance(NULL, 1), EINVAL);
@@ -71,8 +71,8 @@ SCENE(a_null_loop_is_refused)
 
 static void arm_everywhere(void)
 {
-	probe_nest(ZONE, GAME, 1);
-	probe_nest(HERO, REAL, 1);
+	world_nest(ZONE, GAME, 1);
+	world_nest(HERO, REAL, 1);
 	OK(sched_node_after(A, &REAL->fixed, 1));
 	OK(sched_node_each_tick(B, &GAME->fixed));
 	OK(sched_owner_after(OWNER, C, &HERO->update, 1));
@@ -80,7 +80,7 @@ static void arm_everywhere(void)
 	EQ(sched_loop_count(LOOP), 4);
 }
 
-SCENE(fini_leaves_an_empty_loop_with_its_time_and_settings)
+TEST(fini_leaves_an_empty_loop_with_its_time_and_settings)
 {
 	OK(sched_loop_set_step(LOOP, MS));
 	FRAME(5 * MS, "");
@@ -104,7 +104,7 @@ static void end_the_loop(struct sched_node *node)
 	REFUSED(sched_loop_frame(LOOP, 0), EBUSY);
 }
 
-SCENE(a_callback_may_end_its_loop)
+TEST(a_callback_may_end_its_loop)
 {
 	arm_everywhere();
 	probe_calls(A, end_the_loop);
@@ -112,7 +112,7 @@ SCENE(a_callback_may_end_its_loop)
 	EQ(sched_loop_count(LOOP), 0);
 }
 
-SCENE(the_limit_counts_each_phase_apart_over_all_clocks)
+TEST(the_limit_counts_each_phase_apart_over_all_clocks)
 {
 	OK(sched_loop_set_limit(LOOP, 2));
 	arm_everywhere();
@@ -126,7 +126,7 @@ SCENE(the_limit_counts_each_phase_apart_over_all_clocks)
 	OK(sched_node_after(A, &ZONE->fixed, 1));
 }
 
-SCENE(the_limit_lets_a_node_move_within_its_loop_and_phase_only)
+TEST(the_limit_lets_a_node_move_within_its_loop_and_phase_only)
 {
 	arm_everywhere();
 	OK(sched_loop_set_limit(LOOP, 1));
@@ -139,7 +139,7 @@ SCENE(the_limit_lets_a_node_move_within_its_loop_and_phase_only)
 	FRAME(STEP, "BACD");
 }
 
-SCENE(a_node_that_is_running_has_given_back_its_room)
+TEST(a_node_that_is_running_has_given_back_its_room)
 {
 	OK(sched_loop_set_limit(LOOP, 1));
 	probe_arms(A, B, &GAME->update, 0);
@@ -147,7 +147,7 @@ SCENE(a_node_that_is_running_has_given_back_its_room)
 	FRAME(1, "AB");
 }
 
-SCENE(a_disabled_loop_keeps_time_and_then_runs_what_fell_due)
+TEST(a_disabled_loop_keeps_time_and_then_runs_what_fell_due)
 {
 	arm_everywhere();
 	sched_loop_set_enabled(LOOP, false);
@@ -160,7 +160,7 @@ SCENE(a_disabled_loop_keeps_time_and_then_runs_what_fell_due)
 	FRAME(STEP, "AB");
 }
 
-SCENE(a_disabled_loop_counts_passes_and_steps)
+TEST(a_disabled_loop_counts_passes_and_steps)
 {
 	OK(sched_node_after_ticks(A, &GAME->fixed, 5));
 	OK(sched_node_after_ticks(B, &REAL->update, 5));
@@ -180,7 +180,7 @@ static void disable(struct sched_node *node)
 	sched_loop_set_enabled(LOOP, false);
 }
 
-SCENE(disabling_in_a_callback_ends_the_pass_at_once)
+TEST(disabling_in_a_callback_ends_the_pass_at_once)
 {
 	probe_arm_row(&GAME->fixed, 2, 1, 0);
 	OK(sched_node_after(C, &GAME->update, 1));
@@ -191,7 +191,7 @@ SCENE(disabling_in_a_callback_ends_the_pass_at_once)
 	FRAME(STEP, "B");
 }
 
-SCENE(two_loops_share_nothing)
+TEST(two_loops_share_nothing)
 {
 	OK(sched_node_after(A, &SPARE->game.update, 1));
 	sched_loop_set_enabled(LOOP, false);
@@ -228,7 +228,7 @@ static void refuses_all_work(struct sched_loop *loop)
 	EQ(sched_clock_now(&loop->real), 0);
 }
 
-SCENE(a_zero_filled_loop_and_a_byte_copy_are_refused)
+TEST(a_zero_filled_loop_and_a_byte_copy_are_refused)
 {
 	static struct sched_loop zero, copy;
 
@@ -239,9 +239,9 @@ SCENE(a_zero_filled_loop_and_a_byte_copy_are_refused)
 	FRAME(100 * MS, "A");
 }
 
-SCENE(a_pending_node_tells_its_clock)
+TEST(a_pending_node_tells_its_clock)
 {
-	probe_nest(HERO, GAME, 1);
+	world_nest(HERO, GAME, 1);
 	YES(!sched_node_clock(NULL) && !sched_node_clock(A));
 	OK(sched_node_after(A, &HERO->fixed, SECOND));
 	YES(sched_node_clock(A) == HERO);
@@ -249,5 +249,5 @@ SCENE(a_pending_node_tells_its_clock)
 	YES(sched_node_clock(A) == REAL);
 	YES(sched_node_cancel(A) && !sched_node_clock(A));
 	OK(sched_node_after(A, QUEUE, SECOND));
-	YES(!sched_node_clock(A));
+	NO(sched_node_clock(A));
 }

@@ -1,9 +1,9 @@
 /* Scaled time, and the order of nodes across clocks. */
-#include "probe.h"
+#include "harness.h"
 
 #include <math.h>
 
-SCENE(a_scale_reads_back_as_its_fraction)
+TEST(a_scale_reads_back_as_its_fraction)
 {
 	static const double exact[] = { 0,     1,	 0.5,	  1.0 / 3, 0.1,
 					0.001, 22.0 / 7, 999.999, 1000,	   0x1p-30 };
@@ -22,7 +22,7 @@ SCENE(a_scale_reads_back_as_its_fraction)
 	EQ_REAL(sched_clock_scale(GAME), 2);
 }
 
-SCENE(bad_scales_are_refused_and_real_time_cannot_be_changed)
+TEST(bad_scales_are_refused_and_real_time_cannot_be_changed)
 {
 	static const double bad[] = { -1e-300, -1, 0x1.f400000000001p9, INFINITY, NAN };
 	struct sched_clock *fixed[] = { REAL, NULL };
@@ -37,7 +37,7 @@ SCENE(bad_scales_are_refused_and_real_time_cannot_be_changed)
 	OK(sched_clock_set_scale(GAME, -0.0));
 }
 
-SCENE(at_scale_zero_only_update_ticks_and_real_time_go_on)
+TEST(at_scale_zero_only_update_ticks_and_real_time_go_on)
 {
 	OK(sched_node_after(A, &GAME->update, 1));
 	OK(sched_node_each_tick(B, &GAME->fixed));
@@ -51,9 +51,9 @@ SCENE(at_scale_zero_only_update_ticks_and_real_time_go_on)
 	FRAME(STEP, "EBBCA");
 }
 
-SCENE(a_stopped_clock_runs_update_nodes_that_are_already_due)
+TEST(a_stopped_clock_runs_update_nodes_that_are_already_due)
 {
-	probe_tower(2, 1);
+	world_tower(2, 1);
 	FRAME(10, "");
 	OK(sched_clock_set_scale(ZONE, 0));
 	FRAME(10, "");
@@ -65,10 +65,10 @@ SCENE(a_stopped_clock_runs_update_nodes_that_are_already_due)
 	FRAME(STEP, "CB");
 }
 
-SCENE(a_new_scale_applies_to_delays_under_way)
+TEST(a_new_scale_applies_to_delays_under_way)
 {
 	for (int nested = 0; nested < 2; nested++) {
-		struct sched_clock *clock = nested ? probe_tower(1, 1) : GAME;
+		struct sched_clock *clock = nested ? world_tower(1, 1) : GAME;
 		sched_time end = sched_clock_now(clock) + 100;
 
 		OK(sched_node_after(A, &clock->update, 100));
@@ -83,10 +83,10 @@ SCENE(a_new_scale_applies_to_delays_under_way)
 	}
 }
 
-SCENE(a_clock_pause_is_a_flag_that_keeps_the_scale)
+TEST(a_clock_pause_is_a_flag_that_keeps_the_scale)
 {
 	OK(sched_clock_set_scale(GAME, 3));
-	probe_tower(2, 0.5);
+	world_tower(2, 0.5);
 	EQ_REAL(sched_clock_effective_scale(HERO), 0.75);
 	for (int i = 0; i < 2; i++)
 		OK(sched_clock_pause(ZONE));
@@ -104,15 +104,15 @@ SCENE(a_clock_pause_is_a_flag_that_keeps_the_scale)
 	EQ_REAL(sched_clock_effective_scale(REAL), 1);
 }
 
-SCENE(awkward_scales_never_drift)
+TEST(awkward_scales_never_drift)
 {
 	static const int divisors[] = { 3, 7, 10, 1000 };
 
 	for (int i = 0; i < 4; i++) {
-		probe_reset();
-		probe_uncap();
+		world_reset();
+		world_uncap();
 		OK(sched_clock_set_scale(GAME, 1.0 / divisors[i]));
-		probe_nest(ZONE, REAL, 1.0 / divisors[i]);
+		world_nest(ZONE, REAL, 1.0 / divisors[i]);
 		for (sched_time frame = 1; frame <= 3000; frame++) {
 			EQ(sched_loop_frame(LOOP, frame % 2 ? 11 : frame * frame * frame * 1001),
 			   0);
@@ -122,10 +122,10 @@ SCENE(awkward_scales_never_drift)
 	}
 }
 
-SCENE(parts_of_a_flick_survive_every_change)
+TEST(parts_of_a_flick_survive_every_change)
 {
-	probe_nest(ZONE, GAME, 1.0 / 3);
-	probe_nest(HERO, REAL, 1);
+	world_nest(ZONE, GAME, 1.0 / 3);
+	world_nest(HERO, REAL, 1);
 	for (int frame = 1; frame <= 300; frame++) {
 		OK(sched_clock_set_scale(ZONE, frame % 2 ? 1.0 / 3 : 2.0 / 3));
 		OK(sched_clock_set_parent(ZONE, frame % 3 ? HERO : GAME));
@@ -137,10 +137,10 @@ SCENE(parts_of_a_flick_survive_every_change)
 	}
 }
 
-SCENE(setting_what_is_already_set_changes_no_rounding)
+TEST(setting_what_is_already_set_changes_no_rounding)
 {
-	probe_uncap();
-	probe_nest(HERO, GAME, 0x1p-31);
+	world_uncap();
+	world_nest(HERO, GAME, 0x1p-31);
 	for (int i = 0; i < 600; i++) {
 		FRAME(1, "");
 		OK(sched_clock_set_scale(HERO, 0x1p-31));
@@ -153,11 +153,11 @@ SCENE(setting_what_is_already_set_changes_no_rounding)
 	EQ(sched_clock_now(HERO), 1);
 }
 
-SCENE(the_largest_scale_is_exact_until_it_saturates)
+TEST(the_largest_scale_is_exact_until_it_saturates)
 {
-	probe_uncap();
+	world_uncap();
 	OK(sched_clock_set_scale(GAME, SCHED_SCALE_LIMIT));
-	probe_nest(ZONE, REAL, SCHED_SCALE_LIMIT);
+	world_nest(ZONE, REAL, SCHED_SCALE_LIMIT);
 	OK(sched_node_at(A, &ZONE->update, NEVER - 1));
 	OK(sched_node_at(B, &GAME->update, NEVER - 1));
 	OK(sched_node_at(C, &ZONE->update, NEVER));
@@ -171,10 +171,10 @@ SCENE(the_largest_scale_is_exact_until_it_saturates)
 	EQ(sched_clock_now(ZONE), NEVER);
 }
 
-SCENE(a_large_fraction_is_exact_over_centuries)
+TEST(a_large_fraction_is_exact_over_centuries)
 {
-	probe_uncap();
-	probe_nest(ZONE, GAME, 999.999);
+	world_uncap();
+	world_nest(ZONE, GAME, 999.999);
 	OK(sched_node_at(A, &ZONE->update, 999999 * INT64_C(9000000000001)));
 	FRAME(1000 * INT64_C(9000000000001) - 1, "");
 	EQ(sched_node_remaining(A), 1000);
@@ -182,20 +182,20 @@ SCENE(a_large_fraction_is_exact_over_centuries)
 	EQ(probe_of(A)->late, 0);
 }
 
-SCENE(towers_of_extreme_scales_do_not_wrap)
+TEST(towers_of_extreme_scales_do_not_wrap)
 {
-	OK(sched_node_at(A, &probe_tower(16, 1000)->update, NEVER - 1));
+	OK(sched_node_at(A, &world_tower(16, 1000)->update, NEVER - 1));
 	FRAME(1, "A");
-	probe_reset();
-	probe_uncap();
-	OK(sched_node_at(A, &probe_tower(16, 0.001)->update, 1));
+	world_reset();
+	world_uncap();
+	OK(sched_node_at(A, &world_tower(16, 0.001)->update, 1));
 	FRAME(NEVER, "");
 }
 
-SCENE(nodes_run_as_they_fell_due_on_the_root)
+TEST(nodes_run_as_they_fell_due_on_the_root)
 {
-	probe_nest(ZONE, GAME, 0.5);
-	probe_nest(HERO, ZONE, 8);
+	world_nest(ZONE, GAME, 0.5);
+	world_nest(HERO, ZONE, 8);
 	OK(sched_node_at(A, &ZONE->update, 15));
 	OK(sched_node_at(B, &HERO->update, 80));
 	OK(sched_node_at(C, &GAME->update, 20));
@@ -206,9 +206,9 @@ SCENE(nodes_run_as_they_fell_due_on_the_root)
 	EQ(probe_of(B)->late, 320);
 }
 
-SCENE(a_queue_keeps_its_own_order_within_one_flick_of_the_root)
+TEST(a_queue_keeps_its_own_order_within_one_flick_of_the_root)
 {
-	probe_nest(ZONE, GAME, 1000);
+	world_nest(ZONE, GAME, 1000);
 	probe_arm_row(&ZONE->update, 3, 30, -10);
 	FRAME(1, "CBA");
 }
@@ -217,7 +217,7 @@ SCENE(a_queue_keeps_its_own_order_within_one_flick_of_the_root)
 static void fall_behind(void)
 {
 	FRAME(1000, "");
-	probe_nest(ZONE, GAME, 2);
+	world_nest(ZONE, GAME, 2);
 	OK(sched_node_at(C, &ZONE->update, 42));
 	OK(sched_node_at(B, &GAME->update, 1020));
 	OK(sched_node_at(A, &ZONE->update, 38));
@@ -232,7 +232,7 @@ static void catch_up(const char *letters)
 	FRAME(0, letters);
 }
 
-SCENE(overdue_nodes_keep_their_order_through_changes_of_scale)
+TEST(overdue_nodes_keep_their_order_through_changes_of_scale)
 {
 	fall_behind();
 	OK(sched_clock_set_scale(ZONE, 0.1));
@@ -241,7 +241,7 @@ SCENE(overdue_nodes_keep_their_order_through_changes_of_scale)
 	catch_up("ABCD");
 }
 
-SCENE(a_clock_remembers_one_earlier_rate)
+TEST(a_clock_remembers_one_earlier_rate)
 {
 	fall_behind();
 	OK(sched_clock_set_scale(ZONE, 0.1));
@@ -250,10 +250,10 @@ SCENE(a_clock_remembers_one_earlier_rate)
 	catch_up("BDAC");
 }
 
-SCENE(overdue_nodes_fall_due_on_a_new_parent_as_they_arrive)
+TEST(overdue_nodes_fall_due_on_a_new_parent_as_they_arrive)
 {
 	fall_behind();
-	probe_nest(HERO, GAME, 1);
+	world_nest(HERO, GAME, 1);
 	OK(sched_clock_set_parent(ZONE, HERO));
 	catch_up("BDAC");
 }
@@ -264,16 +264,16 @@ static void stop_the_zone(struct sched_node *node)
 	OK(sched_clock_pause(ZONE));
 }
 
-SCENE(a_callback_that_stops_its_clock_leaves_due_update_nodes_in_order)
+TEST(a_callback_that_stops_its_clock_leaves_due_update_nodes_in_order)
 {
 	fall_behind();
 	probe_calls(A, stop_the_zone);
 	catch_up("ABCD");
 }
 
-SCENE(a_callback_that_stops_its_clock_holds_its_fixed_nodes)
+TEST(a_callback_that_stops_its_clock_holds_its_fixed_nodes)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	probe_arm_row(&ZONE->fixed, 2, 1, 0);
 	probe_calls(A, stop_the_zone);
 	FRAME(3 * STEP, "A");

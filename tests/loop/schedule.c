@@ -1,9 +1,9 @@
 /* The short forms, and the default loop. */
-#include "probe.h"
+#include "harness.h"
 
 #include <math.h>
 
-SCENE(positive_seconds_queue_on_game_time)
+TEST(positive_seconds_queue_on_game_time)
 {
 	OK(sched_schedule(LOOP, A, 0.125));
 	OK(sched_schedule_fixed(LOOP, B, 0.125));
@@ -17,7 +17,7 @@ SCENE(positive_seconds_queue_on_game_time)
 	EQ(sched_node_end(D), NEVER);
 }
 
-SCENE(minus_one_repeats_in_every_pass)
+TEST(minus_one_repeats_in_every_pass)
 {
 	OK(sched_schedule(LOOP, A, -1));
 	OK(sched_schedule_fixed(LOOP, B, -1));
@@ -25,7 +25,7 @@ SCENE(minus_one_repeats_in_every_pass)
 	FRAME(0, "A");
 }
 
-SCENE(other_negatives_and_nan_are_refused)
+TEST(other_negatives_and_nan_are_refused)
 {
 	static const double bad[] = {
 		-0x1.0000000000001p0, -0x1.fffffffffffffp-1, -1e-300, -2, -INFINITY, NAN
@@ -40,7 +40,7 @@ SCENE(other_negatives_and_nan_are_refused)
 		REFUSED(sched_schedule(LOOP, NULL, seconds), EINVAL);
 }
 
-SCENE(zero_cancels_the_node_and_runs_it_inside_the_call)
+TEST(zero_cancels_the_node_and_runs_it_inside_the_call)
 {
 	FRAME(50, "");
 	OK(sched_node_every(A, QUEUE, 10, 10));
@@ -49,15 +49,15 @@ SCENE(zero_cancels_the_node_and_runs_it_inside_the_call)
 	YES(sched_node_queue(A) == &GAME->fixed);
 	EQ(sched_node_end(A), 50);
 	RUNS(sched_schedule(LOOP, A, -0.0), "A");
-	EQ(probe_loop_stats(SCHED_FIXED).runs, 1);
-	EQ(probe_loop_stats(SCHED_UPDATE).runs, 1);
+	EQ(world_loop_stats(SCHED_FIXED).runs, 1);
+	EQ(world_loop_stats(SCHED_UPDATE).runs, 1);
 }
 
-SCENE(zero_allows_no_callback_or_one_that_frees_the_node)
+TEST(zero_allows_no_callback_or_one_that_frees_the_node)
 {
 	sched_node_init(A, NULL);
 	GIVES(sched_schedule(LOOP, A, 0), 1);
-	GIVES(sched_schedule(LOOP, probe_new_node(probe_free_node), 0), 1);
+	GIVES(sched_schedule(LOOP, heap_node(heap_node_free), 0), 1);
 }
 
 static void recurse(struct sched_node *node)
@@ -71,7 +71,7 @@ static void recurse(struct sched_node *node)
 	OK(sched_schedule(LOOP, C, 1));
 }
 
-SCENE(zero_nests_100_deep_and_no_deeper)
+TEST(zero_nests_100_deep_and_no_deeper)
 {
 	probe_calls(A, recurse);
 	OK(sched_schedule(LOOP, B, 1));
@@ -82,7 +82,7 @@ SCENE(zero_nests_100_deep_and_no_deeper)
 	}
 }
 
-SCENE(zero_escapes_the_limit_but_not_a_disabled_loop)
+TEST(zero_escapes_the_limit_but_not_a_disabled_loop)
 {
 	OK(sched_loop_set_limit(LOOP, 1));
 	OK(sched_schedule(LOOP, A, 1));
@@ -102,19 +102,19 @@ static bool is_the_rival(struct sched_owner *owner)
 	return owner == RIVAL;
 }
 
-SCENE(zero_asks_whether_the_owner_is_alive)
+TEST(zero_asks_whether_the_owner_is_alive)
 {
 	sched_owner_init(OWNER, is_the_rival);
 	sched_owner_init(RIVAL, is_the_rival);
 	OK(sched_owner_after(OWNER, A, QUEUE, 10));
 	RUNS(sched_schedule(LOOP, A, 0), "");
 	NO(sched_node_pending(A));
-	EQ(probe_loop_stats(SCHED_UPDATE).skips, 1);
+	EQ(world_loop_stats(SCHED_UPDATE).skips, 1);
 	OK(sched_node_set_owner(A, RIVAL));
 	RUNS(sched_schedule(LOOP, A, 0), "A");
 }
 
-SCENE(zero_waits_for_a_paused_owner)
+TEST(zero_waits_for_a_paused_owner)
 {
 	OK(sched_owner_after(OWNER, A, QUEUE, 10));
 	OK(sched_owner_pause(OWNER));
@@ -125,7 +125,7 @@ SCENE(zero_waits_for_a_paused_owner)
 	FRAME(0, "A");
 }
 
-SCENE(the_built_in_default_starts_afresh_after_its_fini)
+TEST(the_built_in_default_starts_afresh_after_its_fini)
 {
 	struct sched_loop *built_in = sched_loop_default();
 
@@ -142,7 +142,7 @@ SCENE(the_built_in_default_starts_afresh_after_its_fini)
 	YES(sched_loop_enabled(sched_loop_default()));
 }
 
-SCENE(nodes_stay_on_the_loop_that_was_the_default)
+TEST(nodes_stay_on_the_loop_that_was_the_default)
 {
 	struct sched_loop *built_in = sched_loop_default();
 
@@ -155,7 +155,7 @@ SCENE(nodes_stay_on_the_loop_that_was_the_default)
 	sched_loop_fini(built_in);
 }
 
-SCENE(fini_resets_the_default_only_if_the_loop_was_it)
+TEST(fini_resets_the_default_only_if_the_loop_was_it)
 {
 	struct sched_loop *built_in = sched_loop_default();
 
@@ -176,7 +176,7 @@ static void end_the_default(struct sched_node *node)
 	EQ(sched_loop_count(sched_loop_default()), 0);
 }
 
-SCENE(a_callback_may_end_the_built_in_default)
+TEST(a_callback_may_end_the_built_in_default)
 {
 	probe_calls(A, end_the_default);
 	OK(sched_schedule_fixed(NULL, A, -1));
@@ -197,7 +197,7 @@ static void quit_from_a_pause(struct sched_node *node)
 	NO(sched_node_pending(node));
 }
 
-SCENE(the_built_in_default_starts_afresh_after_a_fini_in_a_callback)
+TEST(the_built_in_default_starts_afresh_after_a_fini_in_a_callback)
 {
 	probe_calls(A, quit_from_a_pause);
 	OK(sched_schedule(NULL, A, -1));
@@ -212,7 +212,7 @@ static void run_b_now(struct sched_node *node)
 	probe_visit(node, NULL);
 }
 
-SCENE(zero_in_a_callback_takes_a_due_node_out_of_turn)
+TEST(zero_in_a_callback_takes_a_due_node_out_of_turn)
 {
 	probe_calls(A, run_b_now);
 	probe_arm_row(&GAME->update, 3, 1, 0);
@@ -220,7 +220,7 @@ SCENE(zero_in_a_callback_takes_a_due_node_out_of_turn)
 	LOGGED("ABAC");
 }
 
-SCENE(the_built_in_default_keeps_what_a_kept_pointer_gave_it_after_its_fini)
+TEST(the_built_in_default_keeps_what_a_kept_pointer_gave_it_after_its_fini)
 {
 	struct sched_loop *kept = sched_loop_default();
 
@@ -238,7 +238,7 @@ SCENE(the_built_in_default_keeps_what_a_kept_pointer_gave_it_after_its_fini)
 	sched_loop_fini(kept);
 }
 
-SCENE(the_built_in_default_keeps_its_settings_while_it_is_empty)
+TEST(the_built_in_default_keeps_its_settings_while_it_is_empty)
 {
 	sched_loop_fini(sched_loop_default());
 	OK(sched_loop_set_step(sched_loop_default(), MS));

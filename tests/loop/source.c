@@ -1,14 +1,14 @@
 /* Queues and loops that follow an engine's own time. */
-#include "probe.h"
+#include "harness.h"
 
 static void engine_says(sched_time now)
 {
-	probe_world.engine_time = now;
+	test_world.engine.now = now;
 }
 
 #define PASS(now, phase, letters) (engine_says(now), RUNS(sched_loop_run(LOOP, phase), letters))
 
-SCENE(a_delay_counts_from_what_the_source_says)
+TEST(a_delay_counts_from_what_the_source_says)
 {
 	OK(sched_queue_set_source(QUEUE, ENGINE));
 	engine_says(100);
@@ -21,7 +21,7 @@ SCENE(a_delay_counts_from_what_the_source_says)
 	TICK(110, "A");
 }
 
-SCENE(a_source_that_goes_back_or_fails_stands_still)
+TEST(a_source_that_goes_back_or_fails_stands_still)
 {
 	OK(sched_queue_set_source(QUEUE, ENGINE));
 	engine_says(100);
@@ -34,7 +34,7 @@ SCENE(a_source_that_goes_back_or_fails_stands_still)
 	TICK(110, "AB");
 }
 
-SCENE(a_tick_may_lag_behind_the_source)
+TEST(a_tick_may_lag_behind_the_source)
 {
 	OK(sched_queue_set_source(QUEUE, ENGINE));
 	probe_arm_row(QUEUE, 2, 50, 1);
@@ -48,7 +48,7 @@ SCENE(a_tick_may_lag_behind_the_source)
 	TICK(100, "C");
 }
 
-SCENE(a_queue_stops_asking_a_source_that_is_removed)
+TEST(a_queue_stops_asking_a_source_that_is_removed)
 {
 	engine_says(100);
 	OK(sched_queue_set_source(QUEUE, ENGINE));
@@ -63,7 +63,7 @@ static void change_the_source(struct sched_node *node)
 	REFUSED(sched_queue_set_source(sched_node_queue(node), ENGINE), EBUSY);
 }
 
-SCENE(bad_sources_are_refused)
+TEST(bad_sources_are_refused)
 {
 	struct sched_source mute = { NULL };
 
@@ -77,7 +77,7 @@ SCENE(bad_sources_are_refused)
 	TICK(0, "A");
 }
 
-SCENE(an_engine_drives_each_phase_at_its_own_time)
+TEST(an_engine_drives_each_phase_at_its_own_time)
 {
 	engine_says(1000);
 	OK(sched_loop_set_source(LOOP, ENGINE));
@@ -93,7 +93,7 @@ SCENE(an_engine_drives_each_phase_at_its_own_time)
 	EQ(sched_loop_lost(LOOP), 0);
 }
 
-SCENE(with_an_engine_a_loop_makes_no_steps_of_its_own)
+TEST(with_an_engine_a_loop_makes_no_steps_of_its_own)
 {
 	FRAME(STEP / 2, "");
 	OK(sched_loop_set_source(LOOP, ENGINE));
@@ -108,9 +108,9 @@ SCENE(with_an_engine_a_loop_makes_no_steps_of_its_own)
 	EQ_REAL(sched_loop_alpha(LOOP), 0);
 }
 
-SCENE(game_time_remembers_the_latest_reading)
+TEST(game_time_remembers_the_latest_reading)
 {
-	probe_nest(ZONE, GAME, 2);
+	world_nest(ZONE, GAME, 2);
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	engine_says(100);
 	EQ(sched_clock_now(ZONE), 200);
@@ -120,7 +120,7 @@ SCENE(game_time_remembers_the_latest_reading)
 	EQ(sched_queue_now(&GAME->fixed), 100);
 }
 
-SCENE(a_scale_and_a_pause_apply_on_top_of_the_engine)
+TEST(a_scale_and_a_pause_apply_on_top_of_the_engine)
 {
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	OK(sched_node_each_tick(A, &GAME->fixed));
@@ -135,7 +135,7 @@ SCENE(a_scale_and_a_pause_apply_on_top_of_the_engine)
 	EQ(probe_of(A)->now, 155);
 }
 
-SCENE(a_new_engine_takes_over_from_the_frame_time)
+TEST(a_new_engine_takes_over_from_the_frame_time)
 {
 	OK(sched_clock_set_scale(GAME, 0.5));
 	FRAME(201, "");
@@ -150,7 +150,7 @@ SCENE(a_new_engine_takes_over_from_the_frame_time)
 	EQ(sched_clock_now(GAME), 5000);
 }
 
-SCENE(a_loop_goes_on_from_where_its_engine_left_it)
+TEST(a_loop_goes_on_from_where_its_engine_left_it)
 {
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	OK(sched_node_each_tick(A, &GAME->fixed));
@@ -165,13 +165,13 @@ SCENE(a_loop_goes_on_from_where_its_engine_left_it)
 
 static void let_time_pass(struct sched_node *node)
 {
-	engine_says(probe_world.engine_time + 50);
+	engine_says(test_world.engine.now + 50);
 	OK(sched_node_after(node, sched_node_queue(node), 0));
 }
 
-SCENE(time_that_passes_in_a_callback_does_not_prolong_the_pass)
+TEST(time_that_passes_in_a_callback_does_not_prolong_the_pass)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	probe_calls(A, let_time_pass);
 	OK(sched_node_after(A, &ZONE->update, 10));

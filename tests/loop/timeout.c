@@ -1,5 +1,5 @@
 /* How long a host may sleep. */
-#include "probe.h"
+#include "harness.h"
 
 #define SLEEPS(time) GIVES(sched_loop_timeout(LOOP), time)
 
@@ -14,10 +14,10 @@ static void expect_exact_sleep(void)
 	FRAME(1, "A");
 }
 
-SCENE(nothing_to_wait_for_is_never)
+TEST(nothing_to_wait_for_is_never)
 {
 	SLEEPS(NEVER);
-	probe_nest(ZONE, GAME, 2);
+	world_nest(ZONE, GAME, 2);
 	OK(sched_node_at(A, &GAME->update, NEVER));
 	OK(sched_node_at(B, &REAL->fixed, NEVER));
 	OK(sched_node_at(C, &ZONE->fixed, NEVER));
@@ -27,7 +27,7 @@ SCENE(nothing_to_wait_for_is_never)
 	SLEEPS(NEVER);
 }
 
-SCENE(the_earliest_of_all_four_queues_wins)
+TEST(the_earliest_of_all_four_queues_wins)
 {
 	struct sched_queue *queues[] = { &GAME->update, &GAME->fixed, &REAL->update, &REAL->fixed };
 
@@ -40,11 +40,11 @@ SCENE(the_earliest_of_all_four_queues_wins)
 	SLEEPS(NEVER);
 }
 
-SCENE(a_due_node_or_an_update_tick_node_allows_no_sleep)
+TEST(a_due_node_or_an_update_tick_node_allows_no_sleep)
 {
 	struct sched_queue *queues[] = { &GAME->update, &REAL->update, &ZONE->update };
 
-	probe_nest(ZONE, GAME, 0);
+	world_nest(ZONE, GAME, 0);
 	FRAME(10, "");
 	OK(sched_clock_pause(GAME));
 	for (int i = 0; i < 3; i++) {
@@ -57,7 +57,7 @@ SCENE(a_due_node_or_an_update_tick_node_allows_no_sleep)
 	}
 }
 
-SCENE(a_fixed_node_waits_for_its_step)
+TEST(a_fixed_node_waits_for_its_step)
 {
 	FRAME(STEP + 5, "");
 	OK(sched_node_after(A, &GAME->fixed, 0));
@@ -74,7 +74,7 @@ SCENE(a_fixed_node_waits_for_its_step)
 	expect_exact_sleep();
 }
 
-SCENE(a_step_that_is_owed_allows_no_sleep_if_it_has_work)
+TEST(a_step_that_is_owed_allows_no_sleep_if_it_has_work)
 {
 	OK(sched_loop_advance(LOOP, STEP + 5));
 	SLEEPS(NEVER);
@@ -87,7 +87,7 @@ SCENE(a_step_that_is_owed_allows_no_sleep_if_it_has_work)
 	FRAME(0, "A");
 }
 
-SCENE(a_paused_game_waits_for_real_update_nodes_only)
+TEST(a_paused_game_waits_for_real_update_nodes_only)
 {
 	OK(sched_node_after(A, &GAME->update, 1));
 	OK(sched_node_each_tick(B, &GAME->fixed));
@@ -98,9 +98,9 @@ SCENE(a_paused_game_waits_for_real_update_nodes_only)
 	SLEEPS(SECOND);
 }
 
-SCENE(a_stopped_clock_wakes_nobody)
+TEST(a_stopped_clock_wakes_nobody)
 {
-	probe_tower(2, 2);
+	world_tower(2, 2);
 	OK(sched_node_after(A, &HERO->update, 40));
 	OK(sched_node_each_tick(B, &HERO->fixed));
 	OK(sched_node_after(C, &HERO->fixed, 0));
@@ -111,7 +111,7 @@ SCENE(a_stopped_clock_wakes_nobody)
 	SLEEPS(10);
 }
 
-SCENE(a_wait_for_game_time_is_no_longer_than_the_frame_cap)
+TEST(a_wait_for_game_time_is_no_longer_than_the_frame_cap)
 {
 	OK(sched_node_after(A, &GAME->update, SECOND));
 	for (int i = 1; i <= 4; i++) {
@@ -120,13 +120,13 @@ SCENE(a_wait_for_game_time_is_no_longer_than_the_frame_cap)
 	}
 	OK(sched_node_after(A, &GAME->fixed, SECOND));
 	SLEEPS(250 * MS);
-	probe_uncap();
+	world_uncap();
 	SLEEPS(SECOND);
 }
 
-SCENE(a_wait_too_long_to_express_is_never)
+TEST(a_wait_too_long_to_express_is_never)
 {
-	probe_uncap();
+	world_uncap();
 	FRAME(STEP + 1, "");
 	OK(sched_node_at(A, &GAME->fixed, NEVER - 1));
 	OK(sched_node_after_ticks(B, &GAME->fixed, INT64_MAX / 2));
@@ -136,13 +136,13 @@ SCENE(a_wait_too_long_to_express_is_never)
 	SLEEPS(NEVER);
 }
 
-SCENE(the_timeout_is_exact_across_nested_scales)
+TEST(the_timeout_is_exact_across_nested_scales)
 {
 	static const double scales[] = { 1, 1.0 / 3, 0.1, 0.001, 0.77, 2.5, 1000 };
 
-	probe_uncap();
-	probe_tower(2, 1);
-	probe_nest(PET, REAL, 1);
+	world_uncap();
+	world_tower(2, 1);
+	world_nest(PET, REAL, 1);
 	for (int i = 0; i < 7 * 7 * 7; i++) {
 		OK(sched_clock_set_scale(GAME, scales[i / 49]));
 		OK(sched_clock_set_scale(ZONE, scales[i / 7 % 7]));
@@ -157,7 +157,7 @@ SCENE(the_timeout_is_exact_across_nested_scales)
 	}
 }
 
-SCENE(a_host_that_sleeps_for_the_timeout_neither_spins_nor_oversleeps)
+TEST(a_host_that_sleeps_for_the_timeout_neither_spins_nor_oversleeps)
 {
 	int wakes = 0;
 
@@ -173,13 +173,13 @@ SCENE(a_host_that_sleeps_for_the_timeout_neither_spins_nor_oversleeps)
 	EQ(sched_clock_now(REAL), 3 * SECOND);
 }
 
-SCENE(with_an_engine_fixed_nodes_wait_like_update_nodes)
+TEST(with_an_engine_fixed_nodes_wait_like_update_nodes)
 {
-	probe_uncap();
+	world_uncap();
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	OK(sched_clock_set_scale(GAME, 0.5));
 	OK(sched_node_after(A, &GAME->fixed, 100));
-	probe_world.engine_time = 31;
+	test_world.engine.now = 31;
 	SLEEPS(169);
 	OK(sched_node_after(B, &REAL->fixed, 50));
 	SLEEPS(50);
@@ -189,7 +189,7 @@ SCENE(with_an_engine_fixed_nodes_wait_like_update_nodes)
 	SLEEPS(NEVER);
 }
 
-SCENE(a_real_fixed_node_needs_both_its_time_and_a_step)
+TEST(a_real_fixed_node_needs_both_its_time_and_a_step)
 {
 	OK(sched_node_after(A, &REAL->fixed, 5 * STEP + 1));
 	SLEEPS(5 * STEP + 1);
@@ -202,7 +202,7 @@ SCENE(a_real_fixed_node_needs_both_its_time_and_a_step)
 	expect_exact_sleep();
 }
 
-SCENE(steps_that_are_owed_count_towards_a_tick_node)
+TEST(steps_that_are_owed_count_towards_a_tick_node)
 {
 	OK(sched_node_after_ticks(A, &GAME->fixed, 3));
 	OK(sched_loop_advance(LOOP, 2 * STEP + 1));
@@ -211,7 +211,7 @@ SCENE(steps_that_are_owed_count_towards_a_tick_node)
 	SLEEPS(0);
 }
 
-SCENE(a_node_that_the_budget_left_allows_no_sleep)
+TEST(a_node_that_the_budget_left_allows_no_sleep)
 {
 	OK(sched_loop_set_budget(LOOP, 1));
 	probe_arm_row(&GAME->update, 2, 10, 0);
@@ -219,7 +219,7 @@ SCENE(a_node_that_the_budget_left_allows_no_sleep)
 	SLEEPS(0);
 }
 
-SCENE(with_an_engine_and_nothing_to_wait_for_the_host_may_sleep_for_ever)
+TEST(with_an_engine_and_nothing_to_wait_for_the_host_may_sleep_for_ever)
 {
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	SLEEPS(NEVER);
@@ -227,9 +227,9 @@ SCENE(with_an_engine_and_nothing_to_wait_for_the_host_may_sleep_for_ever)
 	SLEEPS(0);
 }
 
-SCENE(at_the_end_of_time_nothing_more_falls_due)
+TEST(at_the_end_of_time_nothing_more_falls_due)
 {
-	probe_uncap();
+	world_uncap();
 	FRAME(NEVER, "");
 	OK(sched_node_after(A, &GAME->update, 0));
 	OK(sched_node_after(B, &REAL->update, 0));

@@ -35,12 +35,12 @@ static void verify_neighbours(const struct sched_link_ *link)
 	const struct sched_link_ *prev = link->prev;
 
 	if (!link->next || link->next->prev != link)
-		ck_abort_msg("the ring is broken");
+		FAIL("the ring is broken");
 	if (link->gap == FOLLOWER && link == state.order.first)
-		ck_abort_msg("a follower has nothing to follow");
+		FAIL("a follower has nothing to follow");
 	if (link != state.order.first &&
 	    (prev->end == link->end ? prev->seq > link->seq : prev->end > link->end))
-		ck_abort_msg("the ring is not sorted");
+		FAIL("the ring is not sorted");
 }
 
 static void verify_gap(const struct sched_link_ *link)
@@ -50,7 +50,7 @@ static void verify_gap(const struct sched_link_ *link)
 	for (const struct sched_link_ *at = link->prev; at->gap == FOLLOWER; at = at->prev)
 		followers++;
 	if (followers > link->gap || link->gap > GAP_LIMIT)
-		ck_abort_msg("%d followers stand before a gap of %d", followers, link->gap);
+		FAIL("%d followers stand before a gap of %d", followers, link->gap);
 }
 
 /* Returns how many links are in the tree. */
@@ -62,7 +62,7 @@ static int verify(void)
 
 	for (int left = count_linked(); left; left--) {
 		if (!link)
-			ck_abort_msg("a link is missing from the ring");
+			FAIL("a link is missing from the ring");
 		verify_neighbours(link);
 		if (link->gap != FOLLOWER) {
 			verify_gap(link);
@@ -71,7 +71,7 @@ static int verify(void)
 		link = order_next(&state.order, link);
 	}
 	if (link)
-		ck_abort_msg("the ring holds a link too many");
+		FAIL("the ring holds a link too many");
 	expect_tree(state.order.root, nodes, in_tree);
 	return in_tree;
 }
@@ -179,7 +179,7 @@ TEST(a_long_run_of_ties_puts_few_links_in_the_tree)
 			add(MOST - 1, 6, 0, true);
 		for (int i = 0; i < MOST - 1; i++) {
 			add(i, 5, (uint64_t)i + 1, true);
-			ck_assert_int_eq(verify(), later + 1 + i / (GAP_LIMIT + 1));
+			EQ(verify(), later + 1 + i / (GAP_LIMIT + 1));
 		}
 	}
 }
@@ -190,7 +190,7 @@ TEST(slack_lets_a_few_links_with_other_ends_follow)
 	slack = 7;
 	for (int i = 0; i < MOST; i++) {
 		add(i, i, (uint64_t)i, true);
-		ck_assert_int_eq(verify(), 1 + i / 8);
+		EQ(verify(), 1 + i / 8);
 	}
 }
 
@@ -200,8 +200,7 @@ TEST(prefetch_counts_the_first_runs_up_to_an_end)
 	for (int i = 0; i < MOST; i++)
 		add(i, i / 3, (uint64_t)i, true);
 	for (int runs = 0; runs < 2 * RUNS_AT_ONCE; runs++)
-		ck_assert_uint_eq(sched__order_prefetch(&state.order, runs - 1),
-				  3 * min_of(runs, RUNS_AT_ONCE));
+		EQ(sched__order_prefetch(&state.order, runs - 1), 3 * min_of(runs, RUNS_AT_ONCE));
 }
 
 TEST(a_link_goes_after_those_with_an_equal_key)
@@ -210,16 +209,16 @@ TEST(a_link_goes_after_those_with_an_equal_key)
 	add(0, 9, 0, false);
 	for (int i = 1; i < MOST; i++) {
 		add(i, 5, 7, false);
-		ck_assert_ptr_eq(state.links[i].next, &state.links[0]);
+		EQ_PTR(state.links[i].next, &state.links[0]);
 	}
 }
 
 TEST(the_first_end_of_an_empty_order_is_never)
 {
 	start(1);
-	ck_assert_int_eq(order_first_end(&state.order), SCHED_NEVER);
+	EQ(order_first_end(&state.order), SCHED_NEVER);
 	add(0, -3, 0, true);
-	ck_assert_int_eq(order_first_end(&state.order), -3);
+	EQ(order_first_end(&state.order), -3);
 }
 
 /* Mostly full, so that with few ends the runs of ties outgrow GAP_LIMIT. */

@@ -28,7 +28,7 @@ static void verify(void)
 	expect_tree(tree.root, nodes, count);
 	for (int i = 0; i < count; i++)
 		if (sched__rb_next(nodes[i]) != (i + 1 < count ? nodes[i + 1] : NULL))
-			ck_abort_msg("node %d of %d has the wrong successor", i, count);
+			FAIL("node %d of %d has the wrong successor", i, count);
 }
 
 static void insert(int key)
@@ -107,7 +107,7 @@ TEST(sorted_insertion_and_removal_from_either_end)
 			insert(way & 1 ? i : MOST - 1 - i);
 		for (int i = 0; i < MOST; i++)
 			erase_by_quickest_call(way & 2 ? i : MOST - 1 - i);
-		ck_assert_ptr_null(tree.root);
+		NO(tree.root);
 	}
 }
 

@@ -17,14 +17,14 @@ static int black_height(const struct sched_rb_ *rb, const struct sched_rb_ *pare
 		return 0;
 	red = (int)(rb->parent & 1);
 	if (rb->parent - red != (uintptr_t)parent)
-		ck_abort_msg("a node does not point to its parent");
+		FAIL("a node does not point to its parent");
 	if (red && (!parent || parent->parent & 1))
-		ck_abort_msg("a red node is the root, or has a red parent");
+		FAIL("a red node is the root, or has a red parent");
 	left = black_height(rb->child[0], rb, expected);
 	if (expected->next == expected->end || *expected->next++ != rb)
-		ck_abort_msg("a node is out of order, or should not be in the tree");
+		FAIL("a node is out of order, or should not be in the tree");
 	if (black_height(rb->child[1], rb, expected) != left)
-		ck_abort_msg("two paths differ in their number of black nodes");
+		FAIL("two paths differ in their number of black nodes");
 	return left + !red;
 }
 
@@ -34,7 +34,7 @@ void expect_tree(const struct sched_rb_ *root, const struct sched_rb_ *const *no
 
 	black_height(root, NULL, &expected);
 	if (expected.next != expected.end)
-		ck_abort_msg("a node is missing from the tree");
+		FAIL("a node is missing from the tree");
 }
 
 /*
@@ -123,5 +123,5 @@ void explore(const struct subject *subject, int count)
 	}
 	for (int i = 2; i <= count; i++)
 		factorial *= (uint64_t)i;
-	ck_assert_uint_eq(orders, factorial * factorial);
+	EQ(orders, factorial * factorial);
 }

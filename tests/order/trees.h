@@ -2,7 +2,7 @@
 #ifndef TESTS_TREES_H
 #define TESTS_TREES_H
 
-#include "suite.h"
+#include "harness.h"
 
 enum { EXPLORE_MOST = 7 };
 

@@ -1,26 +1,26 @@
 /* Spreading a burst over several passes. */
-#include "probe.h"
+#include "harness.h"
 
-SCENE(what_the_budget_leaves_keeps_its_order_and_is_counted)
+TEST(what_the_budget_leaves_keeps_its_order_and_is_counted)
 {
 	OK(sched_queue_set_budget(QUEUE, 2));
 	probe_arm_row(QUEUE, 5, 10, 0);
 	TICK(10, "AB");
-	EQ(probe_queue_stats().backlog, 3);
-	EQ(probe_queue_stats().overruns, 1);
+	EQ(world_queue_stats().backlog, 3);
+	EQ(world_queue_stats().overruns, 1);
 	OK(sched_node_after(A, QUEUE, 0));
 	TICK(10, "CD");
 	TICK(20, "EA");
 	EQ(probe_of(E)->late, 10);
-	EQ(probe_queue_stats().overruns, 2);
+	EQ(world_queue_stats().overruns, 2);
 }
 
-SCENE(a_budget_that_just_suffices_is_no_overrun)
+TEST(a_budget_that_just_suffices_is_no_overrun)
 {
 	OK(sched_queue_set_budget(QUEUE, 2));
 	probe_arm_row(QUEUE, 6, 10, 1);
 	TICK(11, "AB");
-	EQ(probe_queue_stats().overruns, 0);
+	EQ(world_queue_stats().overruns, 0);
 	OK(sched_queue_set_budget(QUEUE, 0));
 	TICK(20, "CDEF");
 }
@@ -30,7 +30,7 @@ static bool dead(struct sched_owner *owner)
 	return owner != OWNER;
 }
 
-SCENE(tick_nodes_and_skips_cost_no_budget)
+TEST(tick_nodes_and_skips_cost_no_budget)
 {
 	sched_owner_init(OWNER, dead);
 	OK(sched_queue_set_budget(QUEUE, 1));
@@ -47,7 +47,7 @@ static void set_budget(struct sched_node *node)
 	OK(sched_queue_set_budget(QUEUE, (size_t)probe_of(node)->delay));
 }
 
-SCENE(a_callback_may_raise_or_lower_the_budget)
+TEST(a_callback_may_raise_or_lower_the_budget)
 {
 	OK(sched_queue_set_budget(QUEUE, 1));
 	probe_arm_row(QUEUE, 5, 10, 0);
@@ -59,32 +59,32 @@ SCENE(a_callback_may_raise_or_lower_the_budget)
 	TICK(10, "D");
 }
 
-SCENE(the_clocks_of_a_loop_share_the_budget_of_a_pass)
+TEST(the_clocks_of_a_loop_share_the_budget_of_a_pass)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	OK(sched_loop_set_budget(LOOP, 1));
 	probe_arm_row(&REAL->update, 2, 1, 0);
 	OK(sched_node_after(C, &ZONE->update, 1));
 	OK(sched_node_each_tick(D, &GAME->update));
 	FRAME(1, "AD");
-	EQ(probe_loop_stats(SCHED_UPDATE).overruns, 1);
-	EQ(probe_loop_stats(SCHED_UPDATE).backlog, 2);
+	EQ(world_loop_stats(SCHED_UPDATE).overruns, 1);
+	EQ(world_loop_stats(SCHED_UPDATE).backlog, 2);
 	FRAME(0, "BD");
 	FRAME(0, "DC");
 }
 
-SCENE(each_fixed_step_has_a_budget_of_its_own)
+TEST(each_fixed_step_has_a_budget_of_its_own)
 {
 	OK(sched_loop_set_budget(LOOP, 2));
 	probe_arm_row(&GAME->fixed, 5, 1, 0);
 	OK(sched_node_after(F, &GAME->update, 1));
 	FRAME(2 * STEP, "ABCDF");
 	EQ(probe_of(C)->now, 2 * STEP);
-	EQ(probe_loop_stats(SCHED_FIXED).overruns, 2);
+	EQ(world_loop_stats(SCHED_FIXED).overruns, 2);
 	FRAME(STEP, "E");
 }
 
-SCENE(a_budget_belongs_to_a_loop_or_a_standalone_queue)
+TEST(a_budget_belongs_to_a_loop_or_a_standalone_queue)
 {
 	REFUSED(sched_queue_set_budget(NULL, 1), EINVAL);
 	REFUSED(sched_queue_set_budget(&GAME->update, 1), EINVAL);

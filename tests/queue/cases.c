@@ -1,5 +1,5 @@
 /* Kinds of fault that other timer libraries have shipped, each cut down to a small input. */
-#include "probe.h"
+#include "harness.h"
 
 #include <math.h>
 
@@ -7,7 +7,7 @@ static long frames_until_a_runs(double seconds, int hz)
 {
 	long frames = 0;
 
-	probe_reset();
+	world_reset();
 	OK(sched_schedule(LOOP, A, seconds));
 	for (; !probe_of(A)->runs && frames < 20000; frames++)
 		YES(sched_loop_frame(LOOP, sched_time_from_seconds(1.0 / hz)) >= 0);
@@ -30,7 +30,7 @@ static void expect_a_at(sched_time end)
 	TICK(end, "A");
 }
 
-SCENE(rounding_does_not_fire_a_frame_late)
+TEST(rounding_does_not_fire_a_frame_late)
 {
 	static const int rates[] = { 10, 30, 60, 144 };
 
@@ -38,12 +38,12 @@ SCENE(rounding_does_not_fire_a_frame_late)
 		EQ(frames_until_a_runs(1, rates[i]), rates[i]);
 }
 
-SCENE(frames_do_not_run_slow)
+TEST(frames_do_not_run_slow)
 {
 	EQ(frames_until_a_runs(300, 60), 18000);
 }
 
-SCENE(a_node_does_not_fire_early)
+TEST(a_node_does_not_fire_early)
 {
 	TICK(9 * MS / 10, "");
 	OK(sched_node_after(A, QUEUE, MS));
@@ -51,7 +51,7 @@ SCENE(a_node_does_not_fire_early)
 	expect_a_at(19 * MS / 10);
 }
 
-SCENE(a_huge_delay_does_not_wrap)
+TEST(a_huge_delay_does_not_wrap)
 {
 	TICK(5 * SECOND, "");
 	OK(sched_node_after(B, QUEUE, sched_time_from_seconds(1.8e16)));
@@ -62,7 +62,7 @@ SCENE(a_huge_delay_does_not_wrap)
 	TICK(NEVER, "");
 }
 
-SCENE(nan_is_not_accepted)
+TEST(nan_is_not_accepted)
 {
 	OK(sched_schedule(LOOP, A, 0.1));
 	REFUSED(sched_schedule(LOOP, A, NAN), EINVAL);
@@ -73,7 +73,7 @@ SCENE(nan_is_not_accepted)
 	FRAME(1, "A");
 }
 
-SCENE(a_clock_that_steps_back_is_refused)
+TEST(a_clock_that_steps_back_is_refused)
 {
 	TICK(10 * SECOND, "");
 	OK(sched_node_after(A, QUEUE, SECOND));
@@ -81,7 +81,7 @@ SCENE(a_clock_that_steps_back_is_refused)
 	expect_a_at(11 * SECOND);
 }
 
-SCENE(the_time_base_is_not_stale)
+TEST(the_time_base_is_not_stale)
 {
 	sched_queue_init(QUEUE, 10 * SECOND);
 	OK(sched_node_after(A, QUEUE, 250 * MS));
@@ -89,14 +89,14 @@ SCENE(the_time_base_is_not_stale)
 	expect_a_at(10250 * MS);
 }
 
-SCENE(ties_are_not_reversed)
+TEST(ties_are_not_reversed)
 {
 	probe_arm_row(QUEUE, 3, SECOND, 0);
 	OK(sched_node_after(A, QUEUE, SECOND));
 	TICK(SECOND, "BCA");
 }
 
-SCENE(a_zero_delay_does_not_starve_the_loop)
+TEST(a_zero_delay_does_not_starve_the_loop)
 {
 	probe_arms(A, A, QUEUE, 0);
 	OK(sched_node_after(A, QUEUE, 0));
@@ -107,7 +107,7 @@ SCENE(a_zero_delay_does_not_starve_the_loop)
 	}
 }
 
-SCENE(chained_waits_do_not_collapse)
+TEST(chained_waits_do_not_collapse)
 {
 	probe_arms(A, A, QUEUE, 50 * MS);
 	OK(sched_node_after(A, QUEUE, 50 * MS));
@@ -115,10 +115,10 @@ SCENE(chained_waits_do_not_collapse)
 	EQ(sched_queue_next(QUEUE), 1050 * MS);
 }
 
-SCENE(a_freed_node_is_not_used)
+TEST(a_freed_node_is_not_used)
 {
 	OK(sched_node_after(A, QUEUE, SECOND));
-	OK(sched_node_after(probe_new_node(probe_free_node), QUEUE, SECOND));
+	OK(sched_node_after(heap_node(heap_node_free), QUEUE, SECOND));
 	OK(sched_node_after(C, QUEUE, SECOND));
 	GIVES(sched_queue_tick(QUEUE, SECOND), 3);
 	LOGGED("AC");
@@ -133,7 +133,7 @@ static void cancel_nine(struct sched_node *node)
 		GIVES(sched_node_cancel(&nine[i]), true);
 }
 
-SCENE(cancel_does_not_miss_a_due_batch)
+TEST(cancel_does_not_miss_a_due_batch)
 {
 	probe_calls(A, cancel_nine);
 	OK(sched_node_after(A, QUEUE, SECOND));
@@ -148,14 +148,14 @@ static void tick_own_queue(struct sched_node *node)
 	REFUSED(sched_queue_tick(sched_node_queue(node), 2 * SECOND), EBUSY);
 }
 
-SCENE(reentry_is_refused)
+TEST(reentry_is_refused)
 {
 	probe_calls(A, tick_own_queue);
 	probe_arm_row(QUEUE, 2, SECOND, 0);
 	TICK(SECOND, "AB");
 }
 
-SCENE(arming_twice_runs_once)
+TEST(arming_twice_runs_once)
 {
 	OK(sched_node_after(A, QUEUE, SECOND));
 	OK(sched_node_after(A, QUEUE, 3 * SECOND));
@@ -164,7 +164,7 @@ SCENE(arming_twice_runs_once)
 	TICK(NEVER, "");
 }
 
-SCENE(there_is_no_stale_handle)
+TEST(there_is_no_stale_handle)
 {
 	OK(sched_node_after(A, QUEUE, SECOND));
 	GIVES(sched_node_cancel(A), true);
@@ -173,20 +173,20 @@ SCENE(there_is_no_stale_handle)
 	TICK(SECOND, "B");
 }
 
-SCENE(a_period_does_not_drift)
+TEST(a_period_does_not_drift)
 {
 	OK(sched_node_every(A, QUEUE, 125 * MS, 125 * MS));
 	EQ(runs_in_ticks_of_20_ms(500), 80);
 }
 
-SCENE(a_period_may_be_shorter_than_a_frame)
+TEST(a_period_may_be_shorter_than_a_frame)
 {
 	OK(sched_node_set_late_policy(A, SCHED_LATE_CATCH_UP));
 	OK(sched_node_every_n(A, QUEUE, MS, MS, 500));
 	EQ(runs_in_ticks_of_20_ms(30), 500);
 }
 
-SCENE(no_storm_follows_a_stall)
+TEST(no_storm_follows_a_stall)
 {
 	OK(sched_node_every(A, QUEUE, SECOND, SECOND));
 	TICK(3600500 * MS, "A");
@@ -194,13 +194,13 @@ SCENE(no_storm_follows_a_stall)
 	expect_a_at(3601 * SECOND);
 }
 
-SCENE(a_zero_period_does_not_hang)
+TEST(a_zero_period_does_not_hang)
 {
 	REFUSED(sched_node_every(A, QUEUE, SECOND, 0), EINVAL);
 	TICK(SECOND, "");
 }
 
-SCENE(pausing_twice_is_pausing_once)
+TEST(pausing_twice_is_pausing_once)
 {
 	OK(sched_node_after(A, QUEUE, 10 * SECOND));
 	for (int second = 3; second <= 4; second++) {
@@ -215,7 +215,7 @@ SCENE(pausing_twice_is_pausing_once)
 	expect_a_at(15 * SECOND);
 }
 
-SCENE(the_init_of_a_pending_node_is_reported)
+TEST(the_init_of_a_pending_node_is_reported)
 {
 	struct sched_fault fault;
 
@@ -224,10 +224,10 @@ SCENE(the_init_of_a_pending_node_is_reported)
 	EQ(sched_queue_check(QUEUE, &fault), -EFAULT);
 	YES(fault.what && fault.queue == QUEUE);
 	YES(fault.node == B);
-	probe_reset();
+	world_reset();
 }
 
-SCENE(a_node_that_leaves_scope_is_cancelled)
+TEST(a_node_that_leaves_scope_is_cancelled)
 {
 	{
 		SCHED_SCOPED_NODE(local, NULL);

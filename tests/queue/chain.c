@@ -1,5 +1,5 @@
 /* Nodes that a callback makes due, and the cut that ends a chain which gets nowhere. */
-#include "probe.h"
+#include "harness.h"
 
 #include <stdlib.h>
 
@@ -9,25 +9,25 @@ static void loop_forever(sched_time end)
 	OK(sched_node_at(A, QUEUE, end));
 }
 
-SCENE(a_node_made_due_runs_in_the_same_tick_in_its_place)
+TEST(a_node_made_due_runs_in_the_same_tick_in_its_place)
 {
 	probe_arm_row(QUEUE, 3, 9, 1);
 	probe_arms(A, D, QUEUE, 0);
 	TICK(10, "ABD");
 }
 
-SCENE(a_chain_without_progress_is_cut_after_100_links_each_tick)
+TEST(a_chain_without_progress_is_cut_after_100_links_each_tick)
 {
 	loop_forever(10);
 	for (int i = 1; i <= 3; i++) {
 		GIVES(sched_queue_tick(QUEUE, 10), 100);
-		EQ(probe_queue_stats().cuts, i);
+		EQ(world_queue_stats().cuts, i);
 		YES(sched_node_pending(A));
 		EQ(sched_queue_next(QUEUE), 10);
 	}
 }
 
-SCENE(a_link_that_reaches_a_later_time_starts_the_count_again)
+TEST(a_link_that_reaches_a_later_time_starts_the_count_again)
 {
 	loop_forever(9);
 	GIVES(sched_queue_tick(QUEUE, 10), 101);
@@ -49,14 +49,14 @@ static void start_shifting(struct sched_queue *queue, sched_time end, sched_time
 	OK(sched_node_at(A, queue, end));
 }
 
-SCENE(a_chain_that_advances_is_never_cut)
+TEST(a_chain_that_advances_is_never_cut)
 {
 	start_shifting(QUEUE, 1, 1);
 	GIVES(sched_queue_tick(QUEUE, 500), 500);
-	EQ(probe_queue_stats().cuts, 0);
+	EQ(world_queue_stats().cuts, 0);
 }
 
-SCENE(progress_is_measured_afresh_in_each_tick)
+TEST(progress_is_measured_afresh_in_each_tick)
 {
 	OK(sched_node_at(B, QUEUE, 500));
 	TICK(500, "B");
@@ -64,14 +64,14 @@ SCENE(progress_is_measured_afresh_in_each_tick)
 	GIVES(sched_queue_tick(QUEUE, 500), 1000);
 }
 
-SCENE(a_chain_that_goes_backwards_is_cut)
+TEST(a_chain_that_goes_backwards_is_cut)
 {
 	start_shifting(QUEUE, 10, -1);
 	GIVES(sched_queue_tick(QUEUE, 10), 100);
 	EQ(sched_node_end(A), -90);
 }
 
-SCENE(a_chain_that_stands_in_the_past_lets_later_nodes_run)
+TEST(a_chain_that_stands_in_the_past_lets_later_nodes_run)
 {
 	start_shifting(QUEUE, 5, 0);
 	OK(sched_node_at(B, QUEUE, 10));
@@ -85,15 +85,15 @@ static void swing(struct sched_node *node)
 	EQ(sched_node_at(node, QUEUE, 15 - sched_node_end(node)), 0);
 }
 
-SCENE(a_chain_that_swings_back_and_forth_is_cut)
+TEST(a_chain_that_swings_back_and_forth_is_cut)
 {
 	probe_calls(A, swing);
 	OK(sched_node_at(A, QUEUE, 10));
 	GIVES(sched_queue_tick(QUEUE, 10), 1 + 2 * 99);
-	EQ(probe_queue_stats().cuts, 1);
+	EQ(world_queue_stats().cuts, 1);
 }
 
-SCENE(a_link_that_was_cut_keeps_its_place)
+TEST(a_link_that_was_cut_keeps_its_place)
 {
 	loop_forever(10);
 	GIVES(sched_queue_tick(QUEUE, 10), 100);
@@ -103,7 +103,7 @@ SCENE(a_link_that_was_cut_keeps_its_place)
 	TICK(10, "CAB");
 }
 
-SCENE(a_tick_node_starts_a_chain_and_is_no_link_of_it)
+TEST(a_tick_node_starts_a_chain_and_is_no_link_of_it)
 {
 	probe_arms(A, A, QUEUE, 0);
 	probe_arms(B, A, QUEUE, 0);
@@ -133,7 +133,7 @@ static void look_at_the_cut(struct sched_node *node)
 	EQ(sched_queue_next(QUEUE), 5);
 }
 
-SCENE(a_link_that_is_set_aside_is_still_pending)
+TEST(a_link_that_is_set_aside_is_still_pending)
 {
 	after_the_cut(look_at_the_cut);
 	TICK(10, "A");
@@ -144,7 +144,7 @@ static void clear_the_cut(struct sched_node *node)
 	GIVES(sched_queue_clear(sched_node_queue(node)), 1);
 }
 
-SCENE(a_link_that_is_set_aside_can_be_cleared)
+TEST(a_link_that_is_set_aside_can_be_cleared)
 {
 	after_the_cut(clear_the_cut);
 	TICK(10, "");
@@ -156,7 +156,7 @@ static void pause_the_cut(struct sched_node *node)
 	OK(sched_node_pause(A));
 }
 
-SCENE(a_link_that_is_set_aside_can_be_paused)
+TEST(a_link_that_is_set_aside_can_be_paused)
 {
 	after_the_cut(pause_the_cut);
 	TICK(20, "");
@@ -169,7 +169,7 @@ static void postpone_the_cut(struct sched_node *node)
 	OK(sched_node_after(A, sched_node_queue(node), 5));
 }
 
-SCENE(a_link_that_is_set_aside_can_be_armed_again)
+TEST(a_link_that_is_set_aside_can_be_armed_again)
 {
 	after_the_cut(postpone_the_cut);
 	TICK(14, "");
@@ -202,7 +202,7 @@ static void hurry_by_leaving_a_paused_owner(struct sched_node *node)
 	OK(sched_node_set_owner(node, NULL));
 }
 
-SCENE(every_way_of_becoming_due_is_a_link)
+TEST(every_way_of_becoming_due_is_a_link)
 {
 	static sched_fn *const ways[] = { hurry, hurry_while_paused, hurry_under_a_paused_owner,
 					  hurry_by_leaving_a_paused_owner };
@@ -225,30 +225,30 @@ static void hand_over_at_the_last_link(struct sched_node *node)
 		OK(sched_node_after(B, probe->queue, probe->delay));
 }
 
-SCENE(a_node_for_later_or_for_elsewhere_is_no_link)
+TEST(a_node_for_later_or_for_elsewhere_is_no_link)
 {
 	for (int later = 0; later < 2; later++) {
-		probe_reset();
+		world_reset();
 		probe_arms(A, B, later ? QUEUE : OTHER, later);
 		probe_calls(A, hand_over_at_the_last_link);
 		OK(sched_node_after(A, QUEUE, 0));
 		GIVES(sched_queue_tick(QUEUE, 0), 100);
 		RUNS(sched_queue_tick(probe_of(A)->queue, later), "B");
-		EQ(probe_queue_stats().cuts, 0);
+		EQ(world_queue_stats().cuts, 0);
 	}
 }
 
-SCENE(a_chain_between_the_roots_is_cut_whatever_their_times)
+TEST(a_chain_between_the_roots_is_cut_whatever_their_times)
 {
 	OK(sched_clock_set_scale(GAME, 2));
 	probe_arms(A, B, &GAME->update, 0);
 	probe_arms(B, A, &REAL->update, 0);
 	OK(sched_node_after(A, &REAL->update, 5));
 	GIVES(sched_loop_frame(LOOP, 10), 100);
-	EQ(probe_loop_stats(SCHED_UPDATE).cuts, 1);
+	EQ(world_loop_stats(SCHED_UPDATE).cuts, 1);
 }
 
-SCENE(each_root_measures_its_own_progress)
+TEST(each_root_measures_its_own_progress)
 {
 	OK(sched_clock_set_scale(GAME, 0.5));
 	OK(sched_node_at(B, &REAL->update, 1000));
@@ -256,23 +256,23 @@ SCENE(each_root_measures_its_own_progress)
 	GIVES(sched_loop_frame(LOOP, 1000), 501);
 }
 
-SCENE(a_chain_on_a_nested_clock_is_measured_on_its_root)
+TEST(a_chain_on_a_nested_clock_is_measured_on_its_root)
 {
-	probe_nest(ZONE, GAME, 1000);
+	world_nest(ZONE, GAME, 1000);
 	start_shifting(&ZONE->update, 1, 1);
 	GIVES(sched_loop_frame(LOOP, 1), 100);
-	probe_nest(HERO, GAME, 0.5);
+	world_nest(HERO, GAME, 0.5);
 	start_shifting(&HERO->update, 1, 1);
 	GIVES(sched_loop_frame(LOOP, 1000), 500);
 }
 
-SCENE(a_cut_chain_goes_on_in_the_next_fixed_step)
+TEST(a_cut_chain_goes_on_in_the_next_fixed_step)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	probe_arms(A, A, &ZONE->fixed, 0);
 	OK(sched_node_after(A, &ZONE->fixed, STEP));
 	GIVES(sched_loop_frame(LOOP, 3 * STEP), 100 + 101 + 101);
-	EQ(probe_loop_stats(SCHED_FIXED).cuts, 3);
+	EQ(world_loop_stats(SCHED_FIXED).cuts, 3);
 }
 
 static void follow_up(struct sched_node *node)
@@ -281,18 +281,18 @@ static void follow_up(struct sched_node *node)
 	EQ(sched_node_after(node, QUEUE, 0), 0);
 }
 
-SCENE(a_wide_tick_is_never_cut)
+TEST(a_wide_tick_is_never_cut)
 {
 	const long width = 100000;
 	struct sched_node *nodes = calloc(width, sizeof(*nodes));
 
-	ck_assert_ptr_nonnull(nodes);
+	YES(nodes);
 	for (long i = 0; i < width; i++) {
 		sched_node_init(&nodes[i], follow_up);
 		EQ(sched_node_at(&nodes[i], QUEUE, 10), 0);
 	}
 	GIVES(sched_queue_tick(QUEUE, 10), 2 * width);
-	EQ(probe_queue_stats().cuts, 0);
+	EQ(world_queue_stats().cuts, 0);
 	free(nodes);
 }
 
@@ -304,7 +304,7 @@ static void make_b_periodic_at_the_last_link(struct sched_node *node)
 		OK(sched_node_every(B, QUEUE, 0, 10));
 }
 
-SCENE(a_periodic_node_stays_the_link_that_it_was)
+TEST(a_periodic_node_stays_the_link_that_it_was)
 {
 	probe_calls(A, make_b_periodic_at_the_last_link);
 	OK(sched_node_after(A, QUEUE, 0));
@@ -325,16 +325,16 @@ static void look_at_two_cuts(struct sched_node *node)
 	WALKS(&ZONE->update, "A");
 }
 
-SCENE(links_that_are_set_aside_stay_with_their_own_clocks)
+TEST(links_that_are_set_aside_stay_with_their_own_clocks)
 {
-	probe_tower(2, 1);
+	world_tower(2, 1);
 	start_shifting(&ZONE->update, 5, 0);
 	probe_calls(C, shift);
 	OK(sched_node_at(C, &HERO->update, 7));
 	probe_calls(B, look_at_two_cuts);
 	OK(sched_node_at(B, &GAME->update, 10));
 	GIVES(sched_loop_frame(LOOP, 10), 201);
-	EQ(probe_loop_stats(SCHED_UPDATE).cuts, 2);
+	EQ(world_loop_stats(SCHED_UPDATE).cuts, 2);
 	probe_calls(A, NULL);
 	FRAME(0, "A");
 }
@@ -344,7 +344,7 @@ static void step_on_then_stand(struct sched_node *node)
 	sched_node_at(node, QUEUE, probe_of(node)->runs < 60 ? 10 : 11);
 }
 
-SCENE(what_an_earlier_tick_reached_does_not_hide_progress)
+TEST(what_an_earlier_tick_reached_does_not_hide_progress)
 {
 	OK(sched_node_at(B, QUEUE, 50));
 	TICK(50, "B");
@@ -353,7 +353,7 @@ SCENE(what_an_earlier_tick_reached_does_not_hide_progress)
 	EQ(sched_queue_tick(QUEUE, 50), 60 + 100);
 }
 
-SCENE(a_link_that_a_budget_left_forgets_its_chain_when_paused)
+TEST(a_link_that_a_budget_left_forgets_its_chain_when_paused)
 {
 	uint8_t linked[SCHED_RECORD_MAX], fresh[SCHED_RECORD_MAX];
 	enum { DEPTH_BYTE = 8 }; /* see gamesched-records(5) */

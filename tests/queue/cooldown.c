@@ -1,11 +1,11 @@
 /* Remaining time, progress, and the calls that adjust a wait. */
-#include "probe.h"
+#include "harness.h"
 
 #define BAR(node, remaining, elapsed, progress)                                                    \
 	(EQ(sched_node_remaining(node), remaining), EQ(sched_node_elapsed(node), elapsed),         \
 	 EQ_REAL(sched_node_progress(node), progress))
 
-SCENE(progress_runs_from_zero_to_one)
+TEST(progress_runs_from_zero_to_one)
 {
 	TICK(1000, "");
 	OK(sched_node_after(A, QUEUE, 100));
@@ -18,7 +18,7 @@ SCENE(progress_runs_from_zero_to_one)
 	BAR(A, 0, 0, 1);
 }
 
-SCENE(an_empty_wait_is_complete_and_an_endless_one_has_not_begun)
+TEST(an_empty_wait_is_complete_and_an_endless_one_has_not_begun)
 {
 	TICK(10, "");
 	OK(sched_node_after(A, QUEUE, -5));
@@ -30,14 +30,14 @@ SCENE(an_empty_wait_is_complete_and_an_endless_one_has_not_begun)
 	BAR(C, NEVER, 0, 0);
 }
 
-SCENE(an_overdue_node_has_nothing_remaining)
+TEST(an_overdue_node_has_nothing_remaining)
 {
 	OK(sched_node_after(A, &REAL->update, 100));
 	OK(sched_loop_advance(LOOP, 150));
 	BAR(A, 0, 100, 1);
 }
 
-SCENE(a_periodic_bar_spans_the_first_delay_and_then_the_period)
+TEST(a_periodic_bar_spans_the_first_delay_and_then_the_period)
 {
 	OK(sched_node_every(A, QUEUE, 40, 100));
 	TICK(10, "");
@@ -46,7 +46,7 @@ SCENE(a_periodic_bar_spans_the_first_delay_and_then_the_period)
 	BAR(A, 50, 50, 0.5);
 }
 
-SCENE(set_remaining_moves_the_end_and_keeps_the_span)
+TEST(set_remaining_moves_the_end_and_keeps_the_span)
 {
 	OK(sched_node_after(A, QUEUE, 100));
 	TICK(10, "");
@@ -60,7 +60,7 @@ SCENE(set_remaining_moves_the_end_and_keeps_the_span)
 	TICK(111, "A");
 }
 
-SCENE(set_remaining_gives_a_new_place_and_takes_negative_as_zero)
+TEST(set_remaining_gives_a_new_place_and_takes_negative_as_zero)
 {
 	probe_arm_row(QUEUE, 3, 10, 0);
 	TICK(5, "");
@@ -70,7 +70,7 @@ SCENE(set_remaining_gives_a_new_place_and_takes_negative_as_zero)
 	TICK(10, "CBA");
 }
 
-SCENE(set_remaining_keeps_the_period_and_the_run_count)
+TEST(set_remaining_keeps_the_period_and_the_run_count)
 {
 	OK(sched_node_every_n(A, QUEUE, 10, 100, 3));
 	TICK(12, "A");
@@ -81,7 +81,7 @@ SCENE(set_remaining_keeps_the_period_and_the_run_count)
 	EQ(sched_node_end(A), 137);
 }
 
-SCENE(set_remaining_keeps_a_pause)
+TEST(set_remaining_keeps_a_pause)
 {
 	probe_arm_row(QUEUE, 2, 100, 0);
 	OK(sched_node_pause(A));
@@ -96,7 +96,7 @@ SCENE(set_remaining_keeps_a_pause)
 	EQ(sched_node_end(A), 525);
 }
 
-SCENE(set_remaining_needs_a_pending_timed_node)
+TEST(set_remaining_needs_a_pending_timed_node)
 {
 	OK(sched_node_after(A, &GAME->update, 10));
 	OK(sched_node_each_tick(B, &GAME->update));
@@ -108,7 +108,7 @@ SCENE(set_remaining_needs_a_pending_timed_node)
 	REFUSED(sched_node_set_remaining(A, 1), EPERM);
 }
 
-SCENE(a_conditional_arming_arms_an_idle_node)
+TEST(a_conditional_arming_arms_an_idle_node)
 {
 	GIVES(sched_node_after_if_earlier(A, QUEUE, 20), 1);
 	GIVES(sched_node_after_if_later(B, QUEUE, -1), 1);
@@ -116,7 +116,7 @@ SCENE(a_conditional_arming_arms_an_idle_node)
 	TICK(20, "A");
 }
 
-SCENE(a_conditional_arming_keeps_an_equal_end_and_its_place)
+TEST(a_conditional_arming_keeps_an_equal_end_and_its_place)
 {
 	probe_arm_row(QUEUE, 2, 100, 0);
 	TICK(40, "");
@@ -128,7 +128,7 @@ SCENE(a_conditional_arming_keeps_an_equal_end_and_its_place)
 	TICK(100, "AB");
 }
 
-SCENE(a_conditional_arming_makes_a_one_shot)
+TEST(a_conditional_arming_makes_a_one_shot)
 {
 	OK(sched_node_every(A, QUEUE, 100, 5));
 	OK(sched_node_every(B, QUEUE, 100, 5));
@@ -140,7 +140,7 @@ SCENE(a_conditional_arming_makes_a_one_shot)
 	EQ(sched_queue_count(QUEUE), 0);
 }
 
-SCENE(a_conditional_arming_compares_with_what_a_pause_froze)
+TEST(a_conditional_arming_compares_with_what_a_pause_froze)
 {
 	OK(sched_node_after(A, QUEUE, 100));
 	OK(sched_node_pause(A));
@@ -152,7 +152,7 @@ SCENE(a_conditional_arming_compares_with_what_a_pause_froze)
 	EQ(sched_node_end(A), 599);
 }
 
-SCENE(a_conditional_arming_compares_ends_and_not_delays)
+TEST(a_conditional_arming_compares_ends_and_not_delays)
 {
 	TICK(10, "");
 	OK(sched_node_at(A, QUEUE, 5));
@@ -163,7 +163,7 @@ SCENE(a_conditional_arming_compares_ends_and_not_delays)
 	GIVES(sched_node_after_if_earlier(B, QUEUE, NEVER - 11), 1);
 }
 
-SCENE(a_conditional_arming_refuses_what_it_cannot_compare)
+TEST(a_conditional_arming_refuses_what_it_cannot_compare)
 {
 	OK(sched_node_after(A, OTHER, 10));
 	OK(sched_node_next_tick(B, QUEUE));

@@ -1,24 +1,24 @@
 /* Moving nodes, owners and clocks; byte copies; rolling an arena back. */
-#include "stage.h"
+#include "harness.h"
 
 #include <stdlib.h>
 
-enum { PARTS = STAGE_CLOCKS + STAGE_OWNERS + STAGE_NODES };
+enum { PARTS = SAMPLE_CLOCKS + SAMPLE_OWNERS + SAMPLE_NODES };
 
-static int move_part(struct stage_cast *to, struct stage_cast *from, size_t i)
+static int move_part(struct sample_cast *to, struct sample_cast *from, size_t i)
 {
-	if (i < STAGE_CLOCKS)
+	if (i < SAMPLE_CLOCKS)
 		return sched_clock_move(&to->clock[i], &from->clock[i]);
-	i -= STAGE_CLOCKS;
-	if (i < STAGE_OWNERS)
+	i -= SAMPLE_CLOCKS;
+	if (i < SAMPLE_OWNERS)
 		return sched_owner_move(&to->owner[i], &from->owner[i]);
-	i -= STAGE_OWNERS;
+	i -= SAMPLE_OWNERS;
 	return sched_node_move(&to->node[i], &from->node[i]);
 }
 
 struct removal {
-	struct stage_world world;
-	struct stage_cast cast;
+	struct sample world;
+	struct sample_cast cast;
 	uint32_t seed; /* of the order of moves; if odd, a byte copy comes first */
 };
 
@@ -31,11 +31,11 @@ static void move_cast(void *context)
 		memcpy(&r->cast, &r->world.cast, sizeof(r->cast));
 	else
 		memset(&r->cast, 0xa5, sizeof(r->cast));
-	stage_shuffle(order, PARTS, r->seed);
+	sample_shuffle(order, PARTS, r->seed);
 	for (size_t i = 0; i < PARTS; i++)
 		if (move_part(&r->cast, &r->world.cast, order[i]) ||
 		    sched_loop_check(&r->world.loop, NULL))
-			ck_abort_msg("seed %u: the move of part %zu", r->seed, order[i]);
+			FAIL("seed %u: the move of part %zu", r->seed, order[i]);
 	memset(&r->world.cast, 0x5a, sizeof(r->world.cast));
 }
 
@@ -44,12 +44,12 @@ TEST(any_order_of_moves_keeps_the_future)
 	static struct removal r;
 	uint64_t future;
 
-	stage_populate(&r.world);
-	future = stage_future(&r.world.loop, &r.world.cast);
+	sample_populate(&r.world);
+	future = sample_future(&r.world.loop, &r.world.cast);
 	for (r.seed = 0; r.seed < 40; r.seed++) {
-		stage_populate(&r.world);
+		sample_populate(&r.world);
 		move_cast(&r);
-		ck_assert_uint_eq(stage_future(&r.world.loop, &r.cast), future);
+		EQ(sample_future(&r.world.loop, &r.cast), future);
 	}
 }
 
@@ -58,35 +58,35 @@ TEST(moves_in_a_callback_keep_the_future)
 	static struct removal r;
 	uint64_t future;
 
-	stage_populate(&r.world);
+	sample_populate(&r.world);
 	sched_loop_frame(&r.world.loop, sched_loop_step_size(&r.world.loop));
-	future = stage_future(&r.world.loop, &r.world.cast);
+	future = sample_future(&r.world.loop, &r.world.cast);
 	for (r.seed = 0; r.seed < 12; r.seed++) {
 		struct sched_clock *clock =
 			r.seed % 3 ? &r.world.cast.clock[0] : &r.world.loop.real;
 
-		stage_populate(&r.world);
-		stage_during_frame(&r.world.loop, r.seed < 6 ? &clock->update : &clock->fixed,
-				   move_cast, &r);
-		ck_assert_uint_eq(stage_future(&r.world.loop, &r.cast), future);
+		sample_populate(&r.world);
+		during_frame(&r.world.loop, r.seed < 6 ? &clock->update : &clock->fixed, move_cast,
+			     &r);
+		EQ(sample_future(&r.world.loop, &r.cast), future);
 	}
 }
 
 TEST(an_arena_copied_back_is_an_exact_rollback)
 {
-	static struct stage_world world, snapshot;
+	static struct sample world, snapshot;
 	uint64_t future, digest;
 
-	stage_populate(&world);
+	sample_populate(&world);
 	digest = sched_loop_digest(&world.loop);
 	memcpy(&snapshot, &world, sizeof(world));
-	future = stage_future(&world.loop, &world.cast);
-	ck_assert_uint_ne(stage_future(&world.loop, &world.cast), future);
+	future = sample_future(&world.loop, &world.cast);
+	NE(sample_future(&world.loop, &world.cast), future);
 	sched_loop_fini(&world.loop);
 	memcpy(&world, &snapshot, sizeof(world));
-	stage_sound_loop(&world.loop);
-	ck_assert_uint_eq(sched_loop_digest(&world.loop), digest);
-	ck_assert_uint_eq(stage_future(&world.loop, &world.cast), future);
+	SOUND_LOOP(&world.loop);
+	EQ(sched_loop_digest(&world.loop), digest);
+	EQ(sample_future(&world.loop, &world.cast), future);
 }
 
 struct actor {
@@ -98,11 +98,11 @@ struct actor {
 static void move_actor_part(struct actor *to, struct actor *from, char part)
 {
 	if (part == 'c')
-		stage_ok(sched_clock_move(&to->clock, &from->clock));
+		OK(sched_clock_move(&to->clock, &from->clock));
 	else if (part == 'o')
-		stage_ok(sched_owner_move(&to->owner, &from->owner));
+		OK(sched_owner_move(&to->owner, &from->owner));
 	else
-		stage_ok(sched_node_move(&to->node, &from->node));
+		OK(sched_node_move(&to->node, &from->node));
 }
 
 static const char *parts;
@@ -112,7 +112,7 @@ static void relocate(struct sched_node *node)
 {
 	struct actor *from = sched_container_of(node, struct actor, node);
 
-	stage_note(node);
+	log_note(node);
 	actor = malloc(sizeof(*actor));
 	for (const char *part = parts; *part; part++)
 		move_actor_part(actor, from, *part);
@@ -130,16 +130,16 @@ TEST(a_repeater_moves_and_frees_its_own_actor_in_every_order)
 	sched_node_set_name(&actor->node, "r");
 	sched_node_set_owner(&actor->node, &actor->owner);
 	sched_node_every(&actor->node, &actor->clock.update, 10, 10);
-	stage_ran();
-	for (size_t i = 0; i < STAGE_COUNT(orders); i++) {
+	log_forget();
+	for (size_t i = 0; i < COUNT_OF(orders); i++) {
 		parts = orders[i];
-		ck_assert_int_eq(sched_loop_frame(&loop, 10), 1);
-		stage_sound_loop(&loop);
-		ck_assert_ptr_eq(sched_node_owner(&actor->node), &actor->owner);
-		ck_assert_ptr_eq(sched_node_queue(&actor->node), &actor->clock.update);
+		EQ(sched_loop_frame(&loop, 10), 1);
+		SOUND_LOOP(&loop);
+		EQ_PTR(sched_node_owner(&actor->node), &actor->owner);
+		EQ_PTR(sched_node_queue(&actor->node), &actor->clock.update);
 	}
-	stage_expect("rrrrrr");
-	ck_assert_uint_eq(sched_owner_cancel(&actor->owner), 1);
+	LOGGED("rrrrrr");
+	EQ(sched_owner_cancel(&actor->owner), 1);
 	free(actor);
 }
 
@@ -149,17 +149,17 @@ TEST(a_moved_node_leaves_an_idle_one_that_can_be_used)
 	struct sched_owner owner = SCHED_OWNER_INIT(NULL);
 	struct sched_node from, to;
 
-	stage_nodes(&from, "a");
+	log_nodes(&from, "a");
 	sched_owner_after(&owner, &from, &queue, 5);
-	stage_ok(sched_node_move(&to, &from));
-	ck_assert(!sched_node_pending(&from));
-	ck_assert_int_eq(sched_node_end(&from), SCHED_NEVER);
-	ck_assert_int_eq(sched_node_end(&to), 5);
-	ck_assert_ptr_eq(sched_node_owner(&from), &owner);
-	stage_ok(sched_node_after(&from, &queue, 6));
-	ck_assert_uint_eq(sched_owner_count(&owner), 2);
+	OK(sched_node_move(&to, &from));
+	NO(sched_node_pending(&from));
+	EQ(sched_node_end(&from), SCHED_NEVER);
+	EQ(sched_node_end(&to), 5);
+	EQ_PTR(sched_node_owner(&from), &owner);
+	OK(sched_node_after(&from, &queue, 6));
+	EQ(sched_owner_count(&owner), 2);
 	sched_queue_tick(&queue, 6);
-	stage_expect("aa");
+	LOGGED("aa");
 }
 
 TEST(an_idle_node_moves_with_its_callback)
@@ -167,12 +167,12 @@ TEST(an_idle_node_moves_with_its_callback)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node from, to;
 
-	stage_nodes(&from, "a");
-	stage_ok(sched_node_move(&to, &from));
-	ck_assert(!sched_node_pending(&to));
+	log_nodes(&from, "a");
+	OK(sched_node_move(&to, &from));
+	NO(sched_node_pending(&to));
 	sched_node_after(&to, &queue, 0);
 	sched_queue_tick(&queue, 0);
-	stage_expect("a");
+	LOGGED("a");
 }
 
 TEST(a_long_run_of_ties_keeps_its_order_through_moves)
@@ -185,15 +185,15 @@ TEST(a_long_run_of_ties_keeps_its_order_through_moves)
 
 	for (size_t i = 0; i < TIES; i++)
 		letters[i] = (char)('!' + i % 90);
-	stage_nodes(from, letters);
+	log_nodes(from, letters);
 	for (size_t i = 0; i < TIES; i++)
 		sched_node_after(&from[i], &queue, 1);
-	stage_shuffle(order, TIES, 1);
+	sample_shuffle(order, TIES, 1);
 	for (size_t i = 0; i < TIES; i++)
 		sched_node_move(&to[order[i]], &from[order[i]]);
-	stage_sound_queue(&queue);
+	SOUND_QUEUE(&queue);
 	sched_queue_tick(&queue, 1);
-	stage_expect(letters);
+	LOGGED(letters);
 }
 
 /* The queue is large enough to gather new nodes, and some of them are pushed back as well. */
@@ -203,19 +203,19 @@ TEST(nodes_on_their_way_into_the_tree_can_move)
 	struct sched_queue queue = SCHED_QUEUE_INIT(-SCHED_SECOND);
 	struct sched_node from[6], to[6];
 
-	for (size_t i = 0; i < STAGE_COUNT(crowd); i++)
+	for (size_t i = 0; i < COUNT_OF(crowd); i++)
 		sched_node_after(&crowd[i], &queue, SCHED_NEVER);
-	stage_nodes(from, "abcdef");
+	log_nodes(from, "abcdef");
 	for (int i = 0; i < 9; i++)
 		sched_node_after(&from[i % 6], &queue,
 				 (20 - i) * (i < 6 ? SCHED_MS : SCHED_SECOND));
-	ck_assert(queue.intake.ring[0] && queue.intake.ring[1]);
+	YES(queue.intake.ring[0] && queue.intake.ring[1]);
 	for (size_t i = 0; i < 6; i++)
-		stage_ok(sched_node_move(&to[i], &from[i]));
+		OK(sched_node_move(&to[i], &from[i]));
 	memset(from, 0x5a, sizeof(from));
-	stage_sound_queue(&queue);
+	SOUND_QUEUE(&queue);
 	sched_queue_tick(&queue, 20 * SCHED_SECOND);
-	stage_expect("fedcba");
+	LOGGED("fedcba");
 	sched_queue_clear(&queue);
 }
 
@@ -223,8 +223,8 @@ static void move_pair(void *context)
 {
 	struct sched_node *pair = context;
 
-	stage_ok(sched_node_move(&pair[1], &pair[0]));
-	stage_sound_queue(sched_node_queue(&pair[1]));
+	OK(sched_node_move(&pair[1], &pair[0]));
+	SOUND_QUEUE(sched_node_queue(&pair[1]));
 }
 
 TEST(a_node_set_aside_by_a_cut_can_move)
@@ -232,10 +232,10 @@ TEST(a_node_set_aside_by_a_cut_can_move)
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node pair[2];
 
-	stage_during_cut(&queue, &pair[0], move_pair, pair);
-	stage_sound_queue(&queue);
-	ck_assert(!sched_node_cancel(&pair[0]));
-	ck_assert(sched_node_cancel(&pair[1]));
+	during_cut(&queue, &pair[0], move_pair, pair);
+	SOUND_QUEUE(&queue);
+	NO(sched_node_cancel(&pair[0]));
+	YES(sched_node_cancel(&pair[1]));
 }
 
 TEST(a_moved_owner_takes_its_pauses_and_name)
@@ -247,13 +247,13 @@ TEST(a_moved_owner_takes_its_pauses_and_name)
 	sched_owner_set_name(&from, "orc");
 	sched_owner_after(&from, &node, &queue, 5);
 	sched_owner_pause(&from);
-	stage_ok(sched_owner_move(&to, &from));
-	ck_assert(!sched_owner_paused(&from));
-	ck_assert(sched_owner_paused(&to));
-	stage_ok(sched_owner_move(&third, &from));
-	ck_assert_uint_eq(sched_owner_count(&third), 0);
-	ck_assert_str_eq(sched_owner_name(&to), "orc");
-	ck_assert_uint_eq(sched_owner_cancel(&to), 1);
+	OK(sched_owner_move(&to, &from));
+	NO(sched_owner_paused(&from));
+	YES(sched_owner_paused(&to));
+	OK(sched_owner_move(&third, &from));
+	EQ(sched_owner_count(&third), 0);
+	EQ_STR(sched_owner_name(&to), "orc");
+	EQ(sched_owner_cancel(&to), 1);
 }
 
 TEST(a_moved_clock_leaves_a_detached_one_at_the_same_time)
@@ -266,20 +266,20 @@ TEST(a_moved_clock_leaves_a_detached_one_at_the_same_time)
 	sched_clock_init(&child, &from);
 	sched_clock_set_scale(&from, 2);
 	sched_loop_frame(&loop, 10);
-	stage_ok(sched_clock_move(&to, &from));
+	OK(sched_clock_move(&to, &from));
 	sched_loop_frame(&loop, 10);
-	ck_assert_int_eq(sched_clock_now(&from), 20);
-	ck_assert_int_eq(sched_clock_now(&to), 40);
-	ck_assert_ptr_null(sched_clock_parent(&from));
-	ck_assert_ptr_eq(sched_clock_parent(&child), &to);
-	ck_assert_int_eq(sched_node_after(&node, &from.update, 1), -EINVAL);
+	EQ(sched_clock_now(&from), 20);
+	EQ(sched_clock_now(&to), 40);
+	NO(sched_clock_parent(&from));
+	EQ_PTR(sched_clock_parent(&child), &to);
+	EQ(sched_node_after(&node, &from.update, 1), -EINVAL);
 
-	stage_ok(sched_clock_move(&third, &from));
-	ck_assert_int_eq(sched_node_after(&node, &third.fixed, 1), -EINVAL);
-	stage_ok(sched_clock_set_parent(&third, &loop.game));
+	OK(sched_clock_move(&third, &from));
+	EQ(sched_node_after(&node, &third.fixed, 1), -EINVAL);
+	OK(sched_clock_set_parent(&third, &loop.game));
 	sched_loop_frame(&loop, 10);
-	ck_assert_int_eq(sched_clock_now(&third), 40);
-	stage_sound_loop(&loop);
+	EQ(sched_clock_now(&third), 40);
+	SOUND_LOOP(&loop);
 }
 
 TEST(a_moved_detached_clock_does_not_point_at_its_old_storage)
@@ -289,61 +289,61 @@ TEST(a_moved_detached_clock_does_not_point_at_its_old_storage)
 
 	sched_clock_init(&from, &loop.game);
 	sched_clock_fini(&from);
-	stage_ok(sched_clock_move(&to, &from));
-	ck_assert_ptr_eq(to.update.pace, &to.pace);
+	OK(sched_clock_move(&to, &from));
+	EQ_PTR(to.update.pace, &to.pace);
 }
 
 TEST(a_move_to_the_same_place_or_a_bad_one_changes_nothing)
 {
-	static struct stage_world world, before;
-	struct stage_cast *cast = &world.cast;
+	static struct sample world, before;
+	struct sample_cast *cast = &world.cast;
 	struct sched_clock clock, zero = { 0 };
 
-	stage_populate(&world);
+	sample_populate(&world);
 	memcpy(&before, &world, sizeof(world));
 	for (size_t i = 0; i < PARTS; i++)
-		stage_ok(move_part(cast, cast, i));
-	ck_assert_int_eq(sched_node_move(NULL, cast->node), -EINVAL);
-	ck_assert_int_eq(sched_node_move(cast->node, NULL), -EINVAL);
-	ck_assert_int_eq(sched_owner_move(NULL, cast->owner), -EINVAL);
-	ck_assert_int_eq(sched_owner_move(cast->owner, NULL), -EINVAL);
-	ck_assert_int_eq(sched_clock_move(NULL, cast->clock), -EINVAL);
-	ck_assert_int_eq(sched_clock_move(cast->clock, NULL), -EINVAL);
-	ck_assert_int_eq(sched_clock_move(&clock, &zero), -EINVAL);
-	ck_assert_int_eq(sched_clock_move(&clock, &world.loop.game), -EINVAL);
-	ck_assert_int_eq(sched_clock_move(&clock, &world.loop.real), -EINVAL);
-	ck_assert_mem_eq(&world, &before, sizeof(world));
+		OK(move_part(cast, cast, i));
+	EQ(sched_node_move(NULL, cast->node), -EINVAL);
+	EQ(sched_node_move(cast->node, NULL), -EINVAL);
+	EQ(sched_owner_move(NULL, cast->owner), -EINVAL);
+	EQ(sched_owner_move(cast->owner, NULL), -EINVAL);
+	EQ(sched_clock_move(NULL, cast->clock), -EINVAL);
+	EQ(sched_clock_move(cast->clock, NULL), -EINVAL);
+	EQ(sched_clock_move(&clock, &zero), -EINVAL);
+	EQ(sched_clock_move(&clock, &world.loop.game), -EINVAL);
+	EQ(sched_clock_move(&clock, &world.loop.real), -EINVAL);
+	EQ_MEM(&world, &before, sizeof(world));
 }
 
 TEST(byte_copies_are_refused_and_corrupt_nothing)
 {
-	static struct stage_world world, copy;
-	static struct stage_cast target;
+	static struct sample world, copy;
+	static struct sample_cast target;
 	struct sched_queue *queue = &world.loop.game.update;
 	struct sched_node *node = copy.cast.node, *original = world.cast.node;
 
-	stage_populate(&world);
+	sample_populate(&world);
 	memcpy(&copy, &world, sizeof(world));
-	ck_assert(!sched_node_pending(node));
-	ck_assert(!sched_node_cancel(node));
-	ck_assert_int_eq(sched_node_after(node, queue, 1), -EFAULT);
-	ck_assert_int_eq(sched_node_every(node, queue, 1, 1), -EFAULT);
-	ck_assert_int_eq(sched_node_each_tick(node, queue), -EFAULT);
-	ck_assert_int_eq(sched_schedule(&world.loop, node, 0), -EFAULT);
-	ck_assert_int_eq(sched_node_pause(node), -EFAULT);
-	ck_assert_int_eq(sched_node_set_owner(node, NULL), -EFAULT);
-	ck_assert_int_eq(sched_node_move(target.node, node), -EFAULT);
-	ck_assert_int_eq(sched_owner_move(target.owner, copy.cast.owner), -EFAULT);
-	ck_assert_int_eq(sched_clock_move(target.clock, copy.cast.clock), -EFAULT);
-	ck_assert_int_eq(sched_node_set_owner(original, copy.cast.owner), -EFAULT);
-	ck_assert_int_eq(sched_owner_after(copy.cast.owner, original, queue, 1), -EFAULT);
-	ck_assert_int_eq(sched_node_after(original, &copy.cast.clock[0].update, 1), -EFAULT);
-	ck_assert_int_eq(sched_node_after(original, &copy.cast.clock[0].fixed, 1), -EFAULT);
-	ck_assert_uint_eq(sched_owner_cancel(copy.cast.owner), 0);
+	NO(sched_node_pending(node));
+	NO(sched_node_cancel(node));
+	EQ(sched_node_after(node, queue, 1), -EFAULT);
+	EQ(sched_node_every(node, queue, 1, 1), -EFAULT);
+	EQ(sched_node_each_tick(node, queue), -EFAULT);
+	EQ(sched_schedule(&world.loop, node, 0), -EFAULT);
+	EQ(sched_node_pause(node), -EFAULT);
+	EQ(sched_node_set_owner(node, NULL), -EFAULT);
+	EQ(sched_node_move(target.node, node), -EFAULT);
+	EQ(sched_owner_move(target.owner, copy.cast.owner), -EFAULT);
+	EQ(sched_clock_move(target.clock, copy.cast.clock), -EFAULT);
+	EQ(sched_node_set_owner(original, copy.cast.owner), -EFAULT);
+	EQ(sched_owner_after(copy.cast.owner, original, queue, 1), -EFAULT);
+	EQ(sched_node_after(original, &copy.cast.clock[0].update, 1), -EFAULT);
+	EQ(sched_node_after(original, &copy.cast.clock[0].fixed, 1), -EFAULT);
+	EQ(sched_owner_cancel(copy.cast.owner), 0);
 	sched_clock_fini(copy.cast.clock);
-	ck_assert_mem_eq(&world, &copy, sizeof(world));
+	EQ_MEM(&world, &copy, sizeof(world));
 
 	sched_node_init(node, NULL);
-	stage_ok(sched_node_after(node, queue, 1));
-	stage_sound_loop(&world.loop);
+	OK(sched_node_after(node, queue, 1));
+	SOUND_LOOP(&world.loop);
 }

@@ -1,5 +1,5 @@
 /* Arming and cancelling one node, and the questions that it answers. */
-#include "probe.h"
+#include "harness.h"
 
 #include <string.h>
 
@@ -22,15 +22,15 @@ static void expect_never_armed(struct sched_node *node)
 	NO(sched_node_late(node) || sched_node_missed(node));
 }
 
-SCENE(a_node_fits_in_144_bytes)
+TEST(a_node_fits_in_144_bytes)
 {
 	YES(sizeof(struct sched_node) <= 144);
 }
 
-SCENE(init_needs_no_clean_memory)
+TEST(init_needs_no_clean_memory)
 {
 	memset(A, 0xff, sizeof(*A));
-	(sched_node_init)(A, probe_free_node);
+	(sched_node_init)(A, heap_node_free);
 	expect_never_armed(A);
 	memset(A, 0xff, sizeof(*A));
 	sched_node_init(A, NULL);
@@ -46,7 +46,7 @@ static void count_in_b(struct sched_node *node)
 	probe_of(B)->runs++;
 }
 
-SCENE(the_plain_init_function_sets_the_callback)
+TEST(the_plain_init_function_sets_the_callback)
 {
 	(sched_node_init)(A, count_in_b);
 	OK(sched_node_after(A, QUEUE, 1));
@@ -54,7 +54,7 @@ SCENE(the_plain_init_function_sets_the_callback)
 	EQ(probe_of(B)->runs, 1);
 }
 
-SCENE(static_and_zero_filled_nodes_are_ready)
+TEST(static_and_zero_filled_nodes_are_ready)
 {
 	struct sched_node fixed = SCHED_NODE_INIT(count_in_b), zero = { 0 };
 
@@ -66,7 +66,7 @@ SCENE(static_and_zero_filled_nodes_are_ready)
 	EQ(probe_of(B)->runs, 1);
 }
 
-SCENE(a_null_node_answers_with_nothing)
+TEST(a_null_node_answers_with_nothing)
 {
 	sched_node_init(NULL, NULL);
 	(sched_node_init)(NULL, NULL);
@@ -79,7 +79,7 @@ SCENE(a_null_node_answers_with_nothing)
 	EQ(sched_node_phase(NULL), SCHED_UPDATE);
 }
 
-SCENE(arming_only_queues_and_a_negative_delay_is_zero)
+TEST(arming_only_queues_and_a_negative_delay_is_zero)
 {
 	TICK(100, "");
 	OK(sched_node_after(A, QUEUE, 0));
@@ -93,7 +93,7 @@ SCENE(arming_only_queues_and_a_negative_delay_is_zero)
 	TICK(100, "DABC");
 }
 
-SCENE(a_node_is_pending_until_it_runs)
+TEST(a_node_is_pending_until_it_runs)
 {
 	OK(sched_node_after(A, QUEUE, 10));
 	TICK(9, "");
@@ -103,7 +103,7 @@ SCENE(a_node_is_pending_until_it_runs)
 	TICK(1000, "");
 }
 
-SCENE(cancel_says_whether_the_node_was_pending)
+TEST(cancel_says_whether_the_node_was_pending)
 {
 	probe_arm_row(QUEUE, 3, 10, 10);
 	GIVES(sched_node_cancel(B), true);
@@ -113,7 +113,7 @@ SCENE(cancel_says_whether_the_node_was_pending)
 	TICK(30, "AC");
 }
 
-SCENE(arming_a_pending_node_moves_it_either_way)
+TEST(arming_a_pending_node_moves_it_either_way)
 {
 	probe_arm_row(QUEUE, 4, 10, 10);
 	EQ(sched_queue_next(QUEUE), 10);
@@ -125,7 +125,7 @@ SCENE(arming_a_pending_node_moves_it_either_way)
 	TICK(35, "A");
 }
 
-SCENE(a_postponed_node_takes_its_new_place_among_ties)
+TEST(a_postponed_node_takes_its_new_place_among_ties)
 {
 	probe_arm_row(QUEUE, 3, 10, 10);
 	TICK(1, "");
@@ -137,7 +137,7 @@ SCENE(a_postponed_node_takes_its_new_place_among_ties)
 	TICK(30, "CADB");
 }
 
-SCENE(a_node_can_be_postponed_by_any_amount)
+TEST(a_node_can_be_postponed_by_any_amount)
 {
 	for (int bit = 0; bit < 62; bit++) {
 		sched_time far = (INT64_C(1) << bit) + 10;
@@ -153,7 +153,7 @@ SCENE(a_node_can_be_postponed_by_any_amount)
 	}
 }
 
-SCENE(arming_moves_a_node_to_another_queue)
+TEST(arming_moves_a_node_to_another_queue)
 {
 	OK(sched_node_after(A, QUEUE, 10));
 	OK(sched_node_after(A, &GAME->fixed, 20));
@@ -166,7 +166,7 @@ SCENE(arming_moves_a_node_to_another_queue)
 	RUNS(sched_queue_tick(OTHER, 30), "A");
 }
 
-SCENE(a_sum_saturates_and_never_does_not_come)
+TEST(a_sum_saturates_and_never_does_not_come)
 {
 	TICK(10, "");
 	OK(sched_node_after(A, QUEUE, NEVER - 11));
@@ -182,7 +182,7 @@ SCENE(a_sum_saturates_and_never_does_not_come)
 	EQ(sched_queue_count(QUEUE), 4);
 }
 
-SCENE(differences_saturate_across_negative_times)
+TEST(differences_saturate_across_negative_times)
 {
 	sched_queue_init(QUEUE, -NEVER);
 	OK(sched_node_after(A, QUEUE, NEVER));
@@ -211,7 +211,7 @@ static void expect_arming_refused(struct sched_node *node, struct sched_queue *q
 	REFUSED(sched_node_every_n(node, queue, 1, 1, 1), error);
 }
 
-SCENE(every_arming_refuses_null)
+TEST(every_arming_refuses_null)
 {
 	OK(sched_node_after(A, QUEUE, 10));
 	expect_arming_refused(NULL, QUEUE, EINVAL);
@@ -220,7 +220,7 @@ SCENE(every_arming_refuses_null)
 	TICK(10, "A");
 }
 
-SCENE(every_arming_refuses_the_bad_time)
+TEST(every_arming_refuses_the_bad_time)
 {
 	OK(sched_node_after(A, QUEUE, 10));
 	for (int i = 0; i < 2; i++) {
@@ -233,19 +233,19 @@ SCENE(every_arming_refuses_the_bad_time)
 	TICK(10, "A");
 }
 
-SCENE(every_arming_refuses_a_queue_without_a_time)
+TEST(every_arming_refuses_a_queue_without_a_time)
 {
 	OK(sched_node_after(A, QUEUE, 10));
 	sched_queue_init(OTHER, BAD);
 	expect_arming_refused(A, OTHER, EINVAL);
 	expect_arming_refused(B, OTHER, EINVAL);
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	sched_clock_fini(ZONE);
 	expect_arming_refused(A, &ZONE->update, EINVAL);
 	expect_arming_refused(B, &ZONE->fixed, EINVAL);
 }
 
-SCENE(arming_errors_come_in_a_fixed_order)
+TEST(arming_errors_come_in_a_fixed_order)
 {
 	OK(sched_loop_set_limit(LOOP, 1));
 	OK(sched_node_after(A, &GAME->update, 10));
@@ -259,7 +259,7 @@ SCENE(arming_errors_come_in_a_fixed_order)
 	REFUSED(sched_node_after(B, &GAME->update, BAD), EINVAL);
 }
 
-SCENE(a_byte_copy_of_a_pending_node_is_inert)
+TEST(a_byte_copy_of_a_pending_node_is_inert)
 {
 	OK(sched_node_every(A, QUEUE, 10, 10));
 	*B = *A;
@@ -278,7 +278,7 @@ SCENE(a_byte_copy_of_a_pending_node_is_inert)
 	TICK(10, "A");
 }
 
-SCENE(a_byte_copy_of_an_idle_node_is_a_node)
+TEST(a_byte_copy_of_an_idle_node_is_a_node)
 {
 	OK(sched_node_after(A, QUEUE, 10));
 	TICK(10, "A");
@@ -297,7 +297,7 @@ static void expect_where_and_when(struct sched_node *node)
 	EQ(sched_node_missed(node), 0);
 }
 
-SCENE(a_callback_is_told_where_and_when_it_was_due)
+TEST(a_callback_is_told_where_and_when_it_was_due)
 {
 	probe_calls(A, expect_where_and_when);
 	OK(sched_node_after(A, &GAME->fixed, 10));

@@ -1,10 +1,10 @@
 /* Groups of nodes. */
-#include "probe.h"
+#include "harness.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-SCENE(a_node_keeps_its_owner_until_it_is_unbound)
+TEST(a_node_keeps_its_owner_until_it_is_unbound)
 {
 	OK(sched_node_set_owner(A, OWNER));
 	EQ(sched_owner_count(OWNER), 0);
@@ -21,7 +21,7 @@ SCENE(a_node_keeps_its_owner_until_it_is_unbound)
 	TICK(21, "A");
 }
 
-SCENE(a_pending_node_changes_owner_and_keeps_its_place)
+TEST(a_pending_node_changes_owner_and_keeps_its_place)
 {
 	probe_arm_row(QUEUE, 3, 10, 0);
 	for (int i = 2; i >= 0; i--)
@@ -33,7 +33,7 @@ SCENE(a_pending_node_changes_owner_and_keeps_its_place)
 	TICK(10, "ABC");
 }
 
-SCENE(owner_after_binds_and_arms)
+TEST(owner_after_binds_and_arms)
 {
 	OK(sched_owner_after(RIVAL, A, QUEUE, 5));
 	OK(sched_owner_after(OWNER, A, QUEUE, 10));
@@ -45,7 +45,7 @@ SCENE(owner_after_binds_and_arms)
 	TICK(10, "A");
 }
 
-SCENE(a_null_owner_is_refused_or_ignored)
+TEST(a_null_owner_is_refused_or_ignored)
 {
 	sched_owner_init(NULL, NULL);
 	NO(sched_owner_cancel(NULL) || sched_owner_count(NULL) || sched_owner_paused(NULL));
@@ -54,11 +54,11 @@ SCENE(a_null_owner_is_refused_or_ignored)
 	REFUSED(sched_owner_resume(NULL), EINVAL);
 }
 
-SCENE(an_owner_cancels_its_own_nodes_on_every_queue)
+TEST(an_owner_cancels_its_own_nodes_on_every_queue)
 {
 	struct sched_queue *queues[] = { QUEUE, OTHER, &GAME->fixed, &ZONE->update };
 
-	probe_nest(ZONE, REAL, 2);
+	world_nest(ZONE, REAL, 2);
 	for (int i = 0; i < 4; i++)
 		OK(sched_owner_after(OWNER, NODE(i), queues[i], 1));
 	OK(sched_node_pause(B));
@@ -72,7 +72,7 @@ SCENE(an_owner_cancels_its_own_nodes_on_every_queue)
 	TICK(1, "E");
 }
 
-SCENE(any_node_can_leave_the_list_of_its_owner)
+TEST(any_node_can_leave_the_list_of_its_owner)
 {
 	for (int gone = 0; gone < 3; gone++) {
 		for (int i = 0; i < 3; i++)
@@ -95,11 +95,11 @@ static void die(struct sched_node *node)
 	free(actor);
 }
 
-SCENE(a_callback_may_free_its_owner_and_a_respawn_outlives_it)
+TEST(a_callback_may_free_its_owner_and_a_respawn_outlives_it)
 {
 	struct actor *actor = calloc(1, sizeof(*actor));
 
-	ck_assert_ptr_nonnull(actor);
+	YES(actor);
 	sched_node_init(&actor->die, die);
 	OK(sched_node_every(&actor->die, QUEUE, 10, 10));
 	OK(sched_node_set_owner(&actor->die, &actor->owner));
@@ -126,7 +126,7 @@ static void give_lives(int count)
 	questions = 0;
 }
 
-SCENE(alive_is_asked_just_before_each_run)
+TEST(alive_is_asked_just_before_each_run)
 {
 	give_lives(2);
 	for (int i = 0; i < 3; i++)
@@ -137,11 +137,11 @@ SCENE(alive_is_asked_just_before_each_run)
 	TICK(10, "ABD");
 	EQ(questions, 3);
 	NO(sched_node_pending(C));
-	EQ(probe_queue_stats().skips, 1);
-	EQ(probe_queue_stats().runs, 3);
+	EQ(world_queue_stats().skips, 1);
+	EQ(world_queue_stats().runs, 3);
 }
 
-SCENE(a_dead_owner_stops_repeaters_one_by_one)
+TEST(a_dead_owner_stops_repeaters_one_by_one)
 {
 	give_lives(2);
 	OK(sched_node_each_tick(A, QUEUE));
@@ -152,7 +152,7 @@ SCENE(a_dead_owner_stops_repeaters_one_by_one)
 	TICK(10, "AB");
 	TICK(20, "");
 	WALKS(QUEUE, "C");
-	EQ(probe_queue_stats().skips, 2);
+	EQ(world_queue_stats().skips, 2);
 }
 
 static bool a_is_idle_or_requeued(struct sched_owner *owner)
@@ -160,7 +160,7 @@ static bool a_is_idle_or_requeued(struct sched_owner *owner)
 	return sched_owner_count(owner) == 0 || sched_node_end(A) > sched_queue_now(QUEUE);
 }
 
-SCENE(alive_is_asked_once_the_node_has_left_its_place)
+TEST(alive_is_asked_once_the_node_has_left_its_place)
 {
 	*OWNER = (struct sched_owner)SCHED_OWNER_INIT(a_is_idle_or_requeued);
 	OK(sched_owner_after(OWNER, A, QUEUE, 10));

@@ -1,7 +1,7 @@
 /* Pausing nodes and owners. */
-#include "probe.h"
+#include "harness.h"
 
-SCENE(a_pause_freezes_the_remaining_time)
+TEST(a_pause_freezes_the_remaining_time)
 {
 	OK(sched_node_after(A, QUEUE, 100));
 	TICK(25, "");
@@ -19,7 +19,7 @@ SCENE(a_pause_freezes_the_remaining_time)
 	TICK(1075, "A");
 }
 
-SCENE(pausing_an_idle_node_or_resuming_a_running_one_does_nothing)
+TEST(pausing_an_idle_node_or_resuming_a_running_one_does_nothing)
 {
 	OK(sched_node_pause(A));
 	NO(sched_node_paused(A) || sched_node_pending(A));
@@ -32,7 +32,7 @@ SCENE(pausing_an_idle_node_or_resuming_a_running_one_does_nothing)
 	REFUSED(sched_node_resume(NULL), EINVAL);
 }
 
-SCENE(a_pause_keeps_the_arming_order)
+TEST(a_pause_keeps_the_arming_order)
 {
 	probe_arm_row(QUEUE, 3, 10, 0);
 	OK(sched_node_pause(B));
@@ -43,7 +43,7 @@ SCENE(a_pause_keeps_the_arming_order)
 	TICK(10, "ABC");
 }
 
-SCENE(a_pause_clamps_an_overdue_wait_and_keeps_an_endless_one)
+TEST(a_pause_clamps_an_overdue_wait_and_keeps_an_endless_one)
 {
 	TICK(50, "");
 	OK(sched_node_at(A, QUEUE, 20));
@@ -60,7 +60,7 @@ SCENE(a_pause_clamps_an_overdue_wait_and_keeps_an_endless_one)
 	TICK(NEVER, "A");
 }
 
-SCENE(cancel_and_arming_end_a_pause)
+TEST(cancel_and_arming_end_a_pause)
 {
 	probe_arm_row(QUEUE, 2, 10, 0);
 	OK(sched_node_pause(A));
@@ -72,7 +72,7 @@ SCENE(cancel_and_arming_end_a_pause)
 	TICK(20, "AB");
 }
 
-SCENE(a_pause_freezes_the_ticks_left)
+TEST(a_pause_freezes_the_ticks_left)
 {
 	OK(sched_node_each_tick(A, QUEUE));
 	OK(sched_node_after_ticks(B, QUEUE, 3));
@@ -99,7 +99,7 @@ static void blink_b(struct sched_node *node)
 	OK(sched_node_resume(B));
 }
 
-SCENE(a_tick_node_resumed_in_a_tick_waits_for_the_next)
+TEST(a_tick_node_resumed_in_a_tick_waits_for_the_next)
 {
 	probe_calls(A, blink_b);
 	OK(sched_node_next_tick(A, QUEUE));
@@ -113,7 +113,7 @@ static void pause_self(struct sched_node *node)
 	OK(sched_node_pause(node));
 }
 
-SCENE(a_periodic_node_may_pause_itself)
+TEST(a_periodic_node_may_pause_itself)
 {
 	probe_calls(A, pause_self);
 	OK(sched_node_every(A, QUEUE, 10, 100));
@@ -126,7 +126,7 @@ SCENE(a_periodic_node_may_pause_itself)
 	TICK(1080, "A");
 }
 
-SCENE(the_pauses_of_an_owner_are_counted)
+TEST(the_pauses_of_an_owner_are_counted)
 {
 	OK(sched_owner_after(OWNER, A, QUEUE, 10));
 	OK(sched_owner_resume(OWNER));
@@ -143,14 +143,14 @@ SCENE(the_pauses_of_an_owner_are_counted)
 	TICK(110, "A");
 }
 
-SCENE(the_count_of_pauses_does_not_wrap)
+TEST(the_count_of_pauses_does_not_wrap)
 {
 	OWNER->pauses = UINT32_MAX - 1; /* four billion calls would take too long */
 	OK(sched_owner_pause(OWNER));
 	REFUSED(sched_owner_pause(OWNER), ERANGE);
 }
 
-SCENE(the_pauses_of_a_node_and_of_its_owner_are_independent)
+TEST(the_pauses_of_a_node_and_of_its_owner_are_independent)
 {
 	for (int i = 0; i < 3; i++)
 		OK(sched_owner_after(OWNER, NODE(i), QUEUE, 10));
@@ -168,7 +168,7 @@ SCENE(the_pauses_of_a_node_and_of_its_owner_are_independent)
 	EQ(sched_node_remaining(B), 7);
 }
 
-SCENE(a_node_armed_under_a_paused_owner_starts_paused)
+TEST(a_node_armed_under_a_paused_owner_starts_paused)
 {
 	TICK(50, "");
 	OK(sched_owner_pause(OWNER));
@@ -187,7 +187,7 @@ SCENE(a_node_armed_under_a_paused_owner_starts_paused)
 	TICK(110, "A");
 }
 
-SCENE(a_node_follows_the_pause_of_its_new_owner)
+TEST(a_node_follows_the_pause_of_its_new_owner)
 {
 	probe_arm_row(QUEUE, 2, 10, 0);
 	OK(sched_owner_pause(OWNER));
@@ -202,9 +202,9 @@ SCENE(a_node_follows_the_pause_of_its_new_owner)
 	YES(sched_node_paused(B));
 }
 
-SCENE(a_pause_freezes_the_time_of_the_clock_of_the_node)
+TEST(a_pause_freezes_the_time_of_the_clock_of_the_node)
 {
-	probe_nest(ZONE, GAME, 0.5);
+	world_nest(ZONE, GAME, 0.5);
 	OK(sched_node_after(A, &ZONE->update, 100));
 	FRAME(50, "");
 	sched_loop_set_enabled(LOOP, false);

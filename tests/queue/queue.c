@@ -1,9 +1,9 @@
 /* A standalone queue: order, ticks, and what a callback may do. */
-#include "probe.h"
+#include "harness.h"
 
 #include <string.h>
 
-SCENE(a_tick_runs_by_end_time_then_arming_order)
+TEST(a_tick_runs_by_end_time_then_arming_order)
 {
 	static const sched_time ends[] = { 30, 10, 20, 10, 31, 20 };
 
@@ -72,17 +72,17 @@ static void stir(int size, long per_tick)
 	}
 }
 
-SCENE(a_small_crowd_keeps_order)
+TEST(a_small_crowd_keeps_order)
 {
 	stir(300, 100);
 }
 
-SCENE(a_large_crowd_keeps_order)
+TEST(a_large_crowd_keeps_order)
 {
 	stir(CROWD, 1000);
 }
 
-SCENE(a_delay_counts_from_the_start_and_then_from_the_last_tick)
+TEST(a_delay_counts_from_the_start_and_then_from_the_last_tick)
 {
 	memset(QUEUE, 0xff, sizeof(*QUEUE));
 	sched_queue_init(QUEUE, -50);
@@ -96,7 +96,7 @@ SCENE(a_delay_counts_from_the_start_and_then_from_the_last_tick)
 	TICK(-35, "B");
 }
 
-SCENE(a_static_queue_is_ready_and_a_zero_filled_one_is_not)
+TEST(a_static_queue_is_ready_and_a_zero_filled_one_is_not)
 {
 	*QUEUE = (struct sched_queue)SCHED_QUEUE_INIT(100);
 	memset(OTHER, 0, sizeof(*OTHER));
@@ -110,7 +110,7 @@ SCENE(a_static_queue_is_ready_and_a_zero_filled_one_is_not)
 	REFUSED(sched_node_after(B, OTHER, 10), EINVAL);
 }
 
-SCENE(a_null_queue_is_refused_or_ignored)
+TEST(a_null_queue_is_refused_or_ignored)
 {
 	sched_queue_init(NULL, 0);
 	REFUSED(sched_queue_tick(NULL, 0), EINVAL);
@@ -119,7 +119,7 @@ SCENE(a_null_queue_is_refused_or_ignored)
 	EQ(sched_queue_next(NULL), BAD);
 }
 
-SCENE(a_tick_may_stand_still_but_not_go_back)
+TEST(a_tick_may_stand_still_but_not_go_back)
 {
 	TICK(10, "");
 	OK(sched_node_at(A, QUEUE, 5));
@@ -128,9 +128,9 @@ SCENE(a_tick_may_stand_still_but_not_go_back)
 	TICK(10, "A");
 }
 
-SCENE(only_the_loop_ticks_its_queues)
+TEST(only_the_loop_ticks_its_queues)
 {
-	probe_nest(ZONE, GAME, 1);
+	world_nest(ZONE, GAME, 1);
 	OK(sched_node_after(A, &GAME->update, 0));
 	REFUSED(sched_queue_tick(&GAME->update, 1), EINVAL);
 	REFUSED(sched_queue_tick(&REAL->fixed, 1), EINVAL);
@@ -147,18 +147,18 @@ static void tick_again(struct sched_node *node)
 	GIVES(sched_queue_tick(OTHER, 10), 1);
 }
 
-SCENE(a_callback_may_tick_another_queue_but_not_its_own)
+TEST(a_callback_may_tick_another_queue_but_not_its_own)
 {
 	probe_calls(A, tick_again);
 	probe_arm_row(QUEUE, 2, 10, 0);
 	OK(sched_node_after(C, OTHER, 10));
-	probe_forget();
+	log_forget();
 	GIVES(sched_queue_tick(QUEUE, 10), 2);
 	LOGGED("ACB");
 	TICK(11, "");
 }
 
-SCENE(next_is_the_exact_earliest_end)
+TEST(next_is_the_exact_earliest_end)
 {
 	EQ(sched_queue_next(QUEUE), NEVER);
 	probe_arm_row(QUEUE, 3, 30, -10);
@@ -173,7 +173,7 @@ SCENE(next_is_the_exact_earliest_end)
 	EQ(sched_queue_next(QUEUE), NEVER);
 }
 
-SCENE(clear_idles_every_kind_of_node_and_runs_none)
+TEST(clear_idles_every_kind_of_node_and_runs_none)
 {
 	probe_arm_row(QUEUE, 2, 0, NEVER);
 	OK(sched_node_each_tick(C, QUEUE));
@@ -196,14 +196,14 @@ static void clear_and_arm(struct sched_node *node)
 	OK(sched_node_after(D, QUEUE, 0));
 }
 
-SCENE(a_callback_may_clear_its_queue_and_start_again)
+TEST(a_callback_may_clear_its_queue_and_start_again)
 {
 	probe_calls(A, clear_and_arm);
 	probe_arm_row(QUEUE, 3, 10, 0);
 	TICK(10, "AD");
 }
 
-SCENE(a_callback_may_cancel_or_postpone_a_due_node)
+TEST(a_callback_may_cancel_or_postpone_a_due_node)
 {
 	probe_arm_row(QUEUE, 5, 10, 0);
 	probe_cancels(A, B);
@@ -214,24 +214,24 @@ SCENE(a_callback_may_cancel_or_postpone_a_due_node)
 
 static void free_target(struct sched_node *node)
 {
-	probe_free_node(probe_of(node)->target);
+	heap_node_free(probe_of(node)->target);
 }
 
-SCENE(a_callback_may_free_the_node_that_would_run_next)
+TEST(a_callback_may_free_the_node_that_would_run_next)
 {
 	probe_calls(A, free_target);
-	probe_of(A)->target = probe_new_node(NULL);
+	probe_of(A)->target = heap_node(NULL);
 	probe_arm_row(QUEUE, 2, 10, 2);
 	OK(sched_node_after(probe_of(A)->target, QUEUE, 11));
 	TICK(12, "AB");
 }
 
-SCENE(a_node_of_any_kind_may_free_itself)
+TEST(a_node_of_any_kind_may_free_itself)
 {
-	OK(sched_node_after(probe_new_node(probe_free_node), QUEUE, 1));
-	OK(sched_node_every(probe_new_node(probe_free_node), QUEUE, 1, 1));
-	OK(sched_node_each_tick(probe_new_node(probe_free_node), QUEUE));
-	OK(sched_node_next_tick(probe_new_node(probe_free_node), QUEUE));
+	OK(sched_node_after(heap_node(heap_node_free), QUEUE, 1));
+	OK(sched_node_every(heap_node(heap_node_free), QUEUE, 1, 1));
+	OK(sched_node_each_tick(heap_node(heap_node_free), QUEUE));
+	OK(sched_node_next_tick(heap_node(heap_node_free), QUEUE));
 	GIVES(sched_queue_tick(QUEUE, 10), 4);
 	EQ(sched_queue_count(QUEUE), 0);
 }

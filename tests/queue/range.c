@@ -1,5 +1,5 @@
 /* Cancelling by address. */
-#include "stage.h"
+#include "harness.h"
 
 /* Ranges are given from an object's start, so the objects sit well inside something larger. */
 struct field {
@@ -22,10 +22,10 @@ static void try_range(struct field *f, const char *start, size_t size, bool hit)
 	sched_owner_init(&f->owner, NULL);
 	sched_node_init(&f->node, NULL);
 	sched_owner_after(&f->owner, &f->node, queue, 1);
-	ck_assert_int_eq(sched_loop_uses_range(&f->loop, start, size), hit);
-	ck_assert_uint_eq(sched_loop_cancel_range(&f->loop, start, size), hit);
-	ck_assert_int_eq(sched_node_pending(&f->node), !hit);
-	ck_assert(!sched_loop_uses_range(&f->loop, start, size));
+	EQ(sched_loop_uses_range(&f->loop, start, size), hit);
+	EQ(sched_loop_cancel_range(&f->loop, start, size), hit);
+	EQ(sched_node_pending(&f->node), !hit);
+	NO(sched_loop_uses_range(&f->loop, start, size));
 }
 
 static void try_edges(struct field *f, size_t offset, size_t size)
@@ -65,63 +65,62 @@ TEST(a_queue_cancels_nodes_in_every_state_inside_the_range)
 	struct sched_node nodes[6];
 	size_t size = 4 * sizeof(nodes[0]);
 
-	stage_nodes(nodes, "abcdef");
+	log_nodes(nodes, "abcdef");
 	for (size_t i = 0; i < 6; i++)
 		sched_node_after(&nodes[i], &queue, 1);
 	sched_node_each_tick(&nodes[1], &queue);
 	sched_node_pause(&nodes[2]);
 	sched_node_cancel(&nodes[3]);
-	ck_assert(!sched_queue_uses_range(&queue, &nodes[3], sizeof(nodes[3])));
-	ck_assert(!sched_queue_uses_range(&queue, NULL, sizeof(struct sched_owner)));
-	ck_assert(sched_queue_uses_range(&queue, &nodes[1], size));
-	ck_assert_uint_eq(sched_queue_cancel_range(&queue, &nodes[1], size), 3);
-	ck_assert(!sched_queue_uses_range(&queue, &nodes[1], size));
+	YES(!sched_queue_uses_range(&queue, &nodes[3], sizeof(nodes[3])));
+	YES(!sched_queue_uses_range(&queue, NULL, sizeof(struct sched_owner)));
+	YES(sched_queue_uses_range(&queue, &nodes[1], size));
+	EQ(sched_queue_cancel_range(&queue, &nodes[1], size), 3);
+	NO(sched_queue_uses_range(&queue, &nodes[1], size));
 	sched_queue_tick(&queue, 1);
-	stage_expect("af");
+	LOGGED("af");
 }
 
 TEST(an_empty_clock_counts_and_a_root_does_not)
 {
-	static struct stage_world world;
+	static struct sample world;
 	struct sched_loop *loop = &world.loop;
 
-	stage_blank(&world);
-	ck_assert(!sched_loop_uses_range(loop, loop, sizeof(*loop)));
-	for (size_t i = STAGE_CLOCKS; i--;) {
+	sample_blank(&world);
+	YES(!sched_loop_uses_range(loop, loop, sizeof(*loop)));
+	for (size_t i = SAMPLE_CLOCKS; i--;) {
 		struct sched_clock *clock = &world.cast.clock[i];
 
-		ck_assert(sched_loop_uses_range(loop, clock, 1));
-		ck_assert_uint_eq(sched_loop_cancel_range(loop, clock, 1), 0);
-		ck_assert_ptr_null(sched_clock_parent(clock));
-		ck_assert(!sched_loop_uses_range(loop, clock, 1));
+		YES(sched_loop_uses_range(loop, clock, 1));
+		EQ(sched_loop_cancel_range(loop, clock, 1), 0);
+		NO(sched_clock_parent(clock));
+		NO(sched_loop_uses_range(loop, clock, 1));
 	}
 }
 
 static void drop_cast(void *context)
 {
-	struct stage_world *world = context;
+	struct sample *world = context;
 	size_t count = sched_loop_count(&world->loop);
 
-	ck_assert_uint_gt(count, STAGE_NODES / 2);
-	ck_assert_uint_eq(sched_loop_cancel_range(&world->loop, &world->cast, sizeof(world->cast)),
-			  count);
+	GT(count, SAMPLE_NODES / 2);
+	EQ(sched_loop_cancel_range(&world->loop, &world->cast, sizeof(world->cast)), count);
 	memset(&world->cast, 0x5a, sizeof(world->cast));
 }
 
 TEST(a_level_can_be_dropped_from_a_callback)
 {
-	static struct stage_world world;
+	static struct sample world;
 
-	stage_populate(&world);
-	stage_during_frame(&world.loop, &world.cast.clock[1].update, drop_cast, &world);
-	stage_sound_loop(&world.loop);
-	ck_assert_int_eq(sched_loop_frame(&world.loop, SCHED_SECOND), 0);
+	sample_populate(&world);
+	during_frame(&world.loop, &world.cast.clock[1].update, drop_cast, &world);
+	SOUND_LOOP(&world.loop);
+	EQ(sched_loop_frame(&world.loop, SCHED_SECOND), 0);
 }
 
 TEST(null_holds_nothing)
 {
-	ck_assert_uint_eq(sched_queue_cancel_range(NULL, NULL, SIZE_MAX), 0);
-	ck_assert_uint_eq(sched_loop_cancel_range(NULL, NULL, SIZE_MAX), 0);
-	ck_assert(!sched_queue_uses_range(NULL, NULL, SIZE_MAX));
-	ck_assert(!sched_loop_uses_range(NULL, NULL, SIZE_MAX));
+	EQ(sched_queue_cancel_range(NULL, NULL, SIZE_MAX), 0);
+	EQ(sched_loop_cancel_range(NULL, NULL, SIZE_MAX), 0);
+	NO(sched_queue_uses_range(NULL, NULL, SIZE_MAX));
+	NO(sched_loop_uses_range(NULL, NULL, SIZE_MAX));
 }

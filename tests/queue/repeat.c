@@ -1,5 +1,5 @@
 /* Periodic nodes, and their policies for lateness. */
-#include "probe.h"
+#include "harness.h"
 
 static void start(enum sched_late_policy policy, sched_time first, sched_time period)
 {
@@ -11,7 +11,7 @@ static void start(enum sched_late_policy policy, sched_time first, sched_time pe
 	(EQ(probe_of(A)->late, late_by), EQ(probe_of(A)->missed, skipped),                         \
 	 EQ(sched_node_end(A), next_end))
 
-SCENE(a_late_node_runs_once_and_keeps_its_phase)
+TEST(a_late_node_runs_once_and_keeps_its_phase)
 {
 	OK(sched_node_every(A, QUEUE, 5, 10));
 	EQ(sched_node_period(A), 10);
@@ -29,7 +29,7 @@ SCENE(a_late_node_runs_once_and_keeps_its_phase)
 	EQ(sched_node_runs_left(A), 0);
 }
 
-SCENE(a_first_delay_is_not_measured_as_lateness)
+TEST(a_first_delay_is_not_measured_as_lateness)
 {
 	TICK(7, "");
 	OK(sched_node_every(A, QUEUE, 100, 1));
@@ -38,7 +38,7 @@ SCENE(a_first_delay_is_not_measured_as_lateness)
 	EQ(sched_node_end(B), 7);
 }
 
-SCENE(restart_counts_from_the_late_run)
+TEST(restart_counts_from_the_late_run)
 {
 	start(SCHED_LATE_RESTART, 10, 10);
 	TICK(13, "A");
@@ -47,7 +47,7 @@ SCENE(restart_counts_from_the_late_run)
 	RAN(27, 2, 60);
 }
 
-SCENE(catch_up_runs_each_period_in_order_with_other_nodes)
+TEST(catch_up_runs_each_period_in_order_with_other_nodes)
 {
 	start(SCHED_LATE_CATCH_UP, 10, 10);
 	OK(sched_node_at(B, QUEUE, 20));
@@ -62,7 +62,7 @@ static void expect_first_run_drops(struct sched_node *node)
 	probe_of(node)->delay = 0;
 }
 
-SCENE(catch_up_drops_the_oldest_periods_beyond_its_cap)
+TEST(catch_up_drops_the_oldest_periods_beyond_its_cap)
 {
 	OK(sched_node_set_catch_up_cap(A, 3));
 	start(SCHED_LATE_CATCH_UP, 10, 10);
@@ -78,25 +78,25 @@ SCENE(catch_up_drops_the_oldest_periods_beyond_its_cap)
 	TICK(1050, "A");
 }
 
-SCENE(the_default_cap_serves_a_millisecond_in_a_long_frame)
+TEST(the_default_cap_serves_a_millisecond_in_a_long_frame)
 {
 	start(SCHED_LATE_CATCH_UP, MS, MS);
 	probe_calls(A, expect_first_run_drops);
 	GIVES(sched_queue_tick(QUEUE, 250 * MS), 250);
 	probe_of(A)->delay = 1;
 	GIVES(sched_queue_tick(QUEUE, 1251 * MS), SCHED_CATCH_UP_CAP);
-	EQ(probe_queue_stats().cuts, 0);
+	EQ(world_queue_stats().cuts, 0);
 }
 
-SCENE(catch_up_on_a_fast_clock_is_no_chain)
+TEST(catch_up_on_a_fast_clock_is_no_chain)
 {
-	probe_nest(ZONE, GAME, 1000);
+	world_nest(ZONE, GAME, 1000);
 	OK(sched_node_set_late_policy(A, SCHED_LATE_CATCH_UP));
 	OK(sched_node_every(A, &ZONE->update, 2, 2));
 	GIVES(sched_loop_frame(LOOP, 1), 500);
 }
 
-SCENE(arming_keeps_the_policy_and_the_cap_and_clears_the_rest)
+TEST(arming_keeps_the_policy_and_the_cap_and_clears_the_rest)
 {
 	OK(sched_node_set_catch_up_cap(A, 2));
 	OK(sched_node_set_late_policy(A, SCHED_LATE_RESTART));
@@ -123,7 +123,7 @@ static void expect_runs_left(struct sched_node *node)
 	EQ(sched_node_period(node), left ? 10 : 0);
 }
 
-SCENE(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
+TEST(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
 {
 	probe_calls(A, expect_runs_left);
 	OK(sched_node_every_n(A, QUEUE, 10, 10, 3));
@@ -135,7 +135,7 @@ SCENE(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
 	TICK(1000, "");
 }
 
-SCENE(a_run_count_may_be_one_or_the_largest)
+TEST(a_run_count_may_be_one_or_the_largest)
 {
 	OK(sched_node_every_n(A, QUEUE, 10, 10, 1));
 	OK(sched_node_every_n(B, QUEUE, 10, 10, UINT32_MAX));
@@ -146,7 +146,7 @@ SCENE(a_run_count_may_be_one_or_the_largest)
 	NO(sched_node_runs_left(B) || sched_node_period(B));
 }
 
-SCENE(a_periodic_node_may_cancel_or_rearm_itself)
+TEST(a_periodic_node_may_cancel_or_rearm_itself)
 {
 	OK(sched_node_every(A, QUEUE, 10, 10));
 	OK(sched_node_every(B, QUEUE, 10, 10));
@@ -159,7 +159,7 @@ SCENE(a_periodic_node_may_cancel_or_rearm_itself)
 	EQ(sched_queue_count(QUEUE), 0);
 }
 
-SCENE(a_periodic_node_is_queued_again_before_its_callback)
+TEST(a_periodic_node_is_queued_again_before_its_callback)
 {
 	OK(sched_node_every(A, QUEUE, 10, 10));
 	OK(sched_node_at(B, QUEUE, 20));
@@ -169,10 +169,10 @@ SCENE(a_periodic_node_is_queued_again_before_its_callback)
 	TICK(20, "BAC");
 }
 
-SCENE(the_next_end_saturates_under_every_policy)
+TEST(the_next_end_saturates_under_every_policy)
 {
 	for (int policy = SCHED_LATE_SKIP; policy <= SCHED_LATE_RESTART; policy++) {
-		probe_reset();
+		world_reset();
 		start((enum sched_late_policy)policy, 10, NEVER - 5);
 		OK(sched_node_every(B, QUEUE, NEVER / 2, NEVER / 3));
 		TICK(NEVER - 1, "AB");
@@ -182,7 +182,7 @@ SCENE(the_next_end_saturates_under_every_policy)
 	}
 }
 
-SCENE(a_period_of_one_flick_may_miss_almost_all_time)
+TEST(a_period_of_one_flick_may_miss_almost_all_time)
 {
 	start(SCHED_LATE_SKIP, 0, 1);
 	TICK(NEVER - 2, "A");
@@ -191,7 +191,7 @@ SCENE(a_period_of_one_flick_may_miss_almost_all_time)
 	RAN(1, 1, NEVER);
 }
 
-SCENE(bad_periods_counts_and_policies_are_refused)
+TEST(bad_periods_counts_and_policies_are_refused)
 {
 	static const sched_time periods[] = { 0, -1, BAD };
 

@@ -1,7 +1,7 @@
 /* Nodes that wait for passes and not for time. */
-#include "probe.h"
+#include "harness.h"
 
-SCENE(each_tick_nodes_run_once_a_tick_before_timed_nodes)
+TEST(each_tick_nodes_run_once_a_tick_before_timed_nodes)
 {
 	OK(sched_node_at(A, QUEUE, -5));
 	OK(sched_node_each_tick(C, QUEUE));
@@ -13,7 +13,7 @@ SCENE(each_tick_nodes_run_once_a_tick_before_timed_nodes)
 	TICK(NEVER, "B");
 }
 
-SCENE(an_each_tick_node_keeps_its_place_until_it_is_armed_again)
+TEST(an_each_tick_node_keeps_its_place_until_it_is_armed_again)
 {
 	OK(sched_node_each_tick(A, QUEUE));
 	OK(sched_node_after_ticks(B, QUEUE, 2));
@@ -31,7 +31,7 @@ static void arm_tick_nodes(struct sched_node *node)
 	probe_calls(node, NULL);
 }
 
-SCENE(a_tick_node_armed_in_a_tick_waits_for_the_next)
+TEST(a_tick_node_armed_in_a_tick_waits_for_the_next)
 {
 	probe_calls(A, arm_tick_nodes);
 	OK(sched_node_each_tick(A, QUEUE));
@@ -42,7 +42,7 @@ SCENE(a_tick_node_armed_in_a_tick_waits_for_the_next)
 	TICK(0, "B");
 }
 
-SCENE(a_tick_node_may_cancel_itself_or_the_next)
+TEST(a_tick_node_may_cancel_itself_or_the_next)
 {
 	for (int i = 0; i < 4; i++)
 		OK(sched_node_each_tick(NODE(i), QUEUE));
@@ -52,7 +52,7 @@ SCENE(a_tick_node_may_cancel_itself_or_the_next)
 	EQ(sched_queue_count(QUEUE), 2);
 }
 
-SCENE(after_ticks_counts_down_with_empty_ticks_too)
+TEST(after_ticks_counts_down_with_empty_ticks_too)
 {
 	TICK(5, "");
 	OK(sched_node_after_ticks(A, QUEUE, 4));
@@ -67,7 +67,7 @@ SCENE(after_ticks_counts_down_with_empty_ticks_too)
 	EQ(sched_node_end(A), 50);
 }
 
-SCENE(a_tick_node_has_no_times_of_its_own)
+TEST(a_tick_node_has_no_times_of_its_own)
 {
 	OK(sched_node_each_tick(A, QUEUE));
 	OK(sched_node_after_ticks(B, QUEUE, 9));
@@ -92,7 +92,7 @@ static void look_at_b(struct sched_node *node)
 	EQ(sched_node_ticks_left(B), 1);
 }
 
-SCENE(a_node_due_in_this_tick_has_one_tick_left)
+TEST(a_node_due_in_this_tick_has_one_tick_left)
 {
 	probe_calls(A, look_at_b);
 	OK(sched_node_each_tick(A, QUEUE));
@@ -100,7 +100,7 @@ SCENE(a_node_due_in_this_tick_has_one_tick_left)
 	TICK(0, "AB");
 }
 
-SCENE(next_is_the_present_while_a_tick_node_waits)
+TEST(next_is_the_present_while_a_tick_node_waits)
 {
 	TICK(7, "");
 	OK(sched_node_after(A, QUEUE, 10));
@@ -110,7 +110,7 @@ SCENE(next_is_the_present_while_a_tick_node_waits)
 	EQ(sched_queue_next(QUEUE), 17);
 }
 
-SCENE(a_tick_count_is_positive_and_saturates)
+TEST(a_tick_count_is_positive_and_saturates)
 {
 	TICK(0, "");
 	OK(sched_node_after_ticks(A, QUEUE, INT64_MAX));
@@ -121,7 +121,7 @@ SCENE(a_tick_count_is_positive_and_saturates)
 	YES(sched_node_pending(A));
 }
 
-SCENE(arming_changes_the_way_that_a_node_waits)
+TEST(arming_changes_the_way_that_a_node_waits)
 {
 	OK(sched_node_each_tick(A, QUEUE));
 	OK(sched_node_every(B, QUEUE, 10, 10));
@@ -133,10 +133,10 @@ SCENE(arming_changes_the_way_that_a_node_waits)
 	TICK(99, "");
 }
 
-SCENE(fixed_steps_are_counted_whatever_the_step_or_the_scale)
+TEST(fixed_steps_are_counted_whatever_the_step_or_the_scale)
 {
-	probe_nest(ZONE, GAME, 0.001);
-	probe_nest(HERO, REAL, 1000);
+	world_nest(ZONE, GAME, 0.001);
+	world_nest(HERO, REAL, 1000);
 	FRAME(7 * STEP, "");
 	OK(sched_node_after_ticks(A, &GAME->fixed, 5));
 	OK(sched_node_after_ticks(B, &ZONE->fixed, 5));
@@ -149,11 +149,11 @@ SCENE(fixed_steps_are_counted_whatever_the_step_or_the_scale)
 	EQ(probe_of(A)->now, 10 * STEP + 2 * MS);
 }
 
-SCENE(tick_nodes_of_many_clocks_merge_in_arming_order)
+TEST(tick_nodes_of_many_clocks_merge_in_arming_order)
 {
 	OK(sched_node_after_ticks(E, &GAME->update, 3));
 	FRAME(0, "");
-	probe_tower(2, 0.5);
+	world_tower(2, 0.5);
 	OK(sched_node_each_tick(A, &HERO->update));
 	OK(sched_node_each_tick(B, &GAME->update));
 	OK(sched_node_after_ticks(C, &ZONE->update, 2));
@@ -162,9 +162,9 @@ SCENE(tick_nodes_of_many_clocks_merge_in_arming_order)
 	FRAME(0, "EABCD");
 }
 
-SCENE(a_stopped_clock_counts_no_fixed_steps_and_nor_do_those_below)
+TEST(a_stopped_clock_counts_no_fixed_steps_and_nor_do_those_below)
 {
-	probe_tower(2, 1);
+	world_tower(2, 1);
 	OK(sched_node_after_ticks(A, &ZONE->fixed, 3));
 	OK(sched_node_after_ticks(B, &HERO->fixed, 3));
 	OK(sched_node_after_ticks(C, &HERO->update, 2));

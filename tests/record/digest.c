@@ -1,12 +1,12 @@
 /* Digests: what must show in one, and what must not. */
-#include "stage.h"
+#include "harness.h"
 
 static void expect_distinct(const uint64_t *digests, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		for (size_t j = 0; j < i; j++)
 			if (digests[i] == digests[j])
-				ck_abort_msg("states %zu and %zu have the same digest", j, i);
+				FAIL("states %zu and %zu have the same digest", j, i);
 }
 
 /* Each differs from some other in one respect alone. */
@@ -61,11 +61,11 @@ static uint64_t digest_of(const struct variant *v)
 
 TEST(every_part_of_a_node_shows)
 {
-	uint64_t digests[STAGE_COUNT(variants)];
+	uint64_t digests[COUNT_OF(variants)];
 
-	for (size_t i = 0; i < STAGE_COUNT(variants); i++)
+	for (size_t i = 0; i < COUNT_OF(variants); i++)
 		digests[i] = digest_of(&variants[i]);
-	expect_distinct(digests, STAGE_COUNT(digests));
+	expect_distinct(digests, COUNT_OF(digests));
 }
 
 TEST(every_change_to_a_loop_shows)
@@ -105,14 +105,14 @@ static uint64_t with_thirds(bool nested, sched_time thirds)
 	sched_clock_set_scale(clock, 1.0 / 3);
 	sched_loop_set_frame_cap(&loop, thirds); /* so that real time is the same either way */
 	sched_loop_frame(&loop, 2);
-	ck_assert_int_eq(sched_clock_now(clock), 0);
+	EQ(sched_clock_now(clock), 0);
 	return nested ? sched_clock_digest(clock) : sched_loop_digest(&loop);
 }
 
 TEST(part_of_a_flick_shows)
 {
-	ck_assert_uint_ne(with_thirds(true, 1), with_thirds(true, 2));
-	ck_assert_uint_ne(with_thirds(false, 1), with_thirds(false, 2));
+	NE(with_thirds(true, 1), with_thirds(true, 2));
+	NE(with_thirds(false, 1), with_thirds(false, 2));
 }
 
 static uint64_t armed_in_order(const size_t order[3], bool tie)
@@ -132,8 +132,8 @@ TEST(arming_order_shows_only_among_ties)
 {
 	static const size_t forward[] = { 0, 1, 2 }, swapped[] = { 1, 0, 2 };
 
-	ck_assert_uint_eq(armed_in_order(forward, false), armed_in_order(swapped, false));
-	ck_assert_uint_ne(armed_in_order(forward, true), armed_in_order(swapped, true));
+	EQ(armed_in_order(forward, false), armed_in_order(swapped, false));
+	NE(armed_in_order(forward, true), armed_in_order(swapped, true));
 }
 
 TEST(the_shape_of_the_tree_does_not_show)
@@ -145,11 +145,11 @@ TEST(the_shape_of_the_tree_does_not_show)
 	for (uint32_t seed = 0; seed < 10; seed++) {
 		struct sched_queue queue = SCHED_QUEUE_INIT(0);
 
-		stage_shuffle(order, 100, seed);
+		sample_shuffle(order, 100, seed);
 		for (size_t i = 0; i < 100; i++)
 			sched_node_after(&nodes[i], &queue, (sched_time)order[i] / 2);
 		first = seed ? first : sched_queue_digest(&queue);
-		ck_assert_uint_eq(sched_queue_digest(&queue), first);
+		EQ(sched_queue_digest(&queue), first);
 		sched_queue_clear(&queue);
 	}
 }
@@ -159,30 +159,30 @@ TEST(ticks_to_come_show_and_ticks_gone_by_do_not)
 	struct sched_queue young = SCHED_QUEUE_INIT(0), old = SCHED_QUEUE_INIT(0);
 	struct sched_node nodes[2];
 
-	stage_nodes(nodes, "ab");
+	log_nodes(nodes, "ab");
 	sched_queue_tick(&old, 0);
 	sched_node_after_ticks(&nodes[0], &young, 3);
 	sched_node_after_ticks(&nodes[1], &old, 3);
-	ck_assert_uint_eq(sched_queue_digest(&young), sched_queue_digest(&old));
+	EQ(sched_queue_digest(&young), sched_queue_digest(&old));
 	sched_queue_tick(&old, 0);
-	ck_assert_uint_ne(sched_queue_digest(&young), sched_queue_digest(&old));
+	NE(sched_queue_digest(&young), sched_queue_digest(&old));
 }
 
 TEST(peers_agree_on_game_time_whatever_their_real_time)
 {
-	static struct stage_world a, b;
+	static struct sample a, b;
 	struct sched_node menu = SCHED_NODE_INIT(NULL);
 
-	stage_populate(&a);
-	stage_populate(&b);
+	sample_populate(&a);
+	sample_populate(&b);
 	sched_clock_set_name(&b.cast.clock[0], "zone");
 	sched_loop_reset_stats(&b.loop);
-	ck_assert_uint_eq(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
+	EQ(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
 	sched_node_every(&menu, &b.loop.real.update, 1, SCHED_MS);
 	sched_loop_frame(&a.loop, 50 * SCHED_MS);
 	sched_loop_frame(&b.loop, 50 * SCHED_MS);
-	ck_assert_uint_ne(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
-	ck_assert_uint_eq(sched_clock_digest(&a.loop.game), sched_clock_digest(&b.loop.game));
+	NE(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
+	EQ(sched_clock_digest(&a.loop.game), sched_clock_digest(&b.loop.game));
 }
 
 TEST(the_frames_part_of_a_flick_does_not_show_in_a_fixed_step)
@@ -197,7 +197,7 @@ TEST(the_frames_part_of_a_flick_does_not_show_in_a_fixed_step)
 		sched_loop_run(&loop, SCHED_FIXED);
 		digests[extra] = sched_clock_digest(&loop.game);
 	}
-	ck_assert_uint_eq(digests[0], digests[1]);
+	EQ(digests[0], digests[1]);
 }
 
 static uint64_t with_siblings(double first, double second)
@@ -214,9 +214,9 @@ static uint64_t with_siblings(double first, double second)
 
 TEST(every_sibling_shows_and_their_order_does_not)
 {
-	ck_assert_uint_eq(with_siblings(2, 3), with_siblings(3, 2));
-	ck_assert_uint_ne(with_siblings(2, 3), with_siblings(2, 4));
-	ck_assert_uint_ne(with_siblings(2, 3), with_siblings(4, 3));
+	EQ(with_siblings(2, 3), with_siblings(3, 2));
+	NE(with_siblings(2, 3), with_siblings(2, 4));
+	NE(with_siblings(2, 3), with_siblings(4, 3));
 }
 
 TEST(a_detached_clock_has_a_digest_and_null_has_none)
@@ -229,8 +229,8 @@ TEST(a_detached_clock_has_a_digest_and_null_has_none)
 	sched_loop_frame(&loop, 5);
 	attached = sched_clock_digest(&clock);
 	sched_clock_fini(&clock);
-	ck_assert_uint_eq(sched_clock_digest(&clock), attached);
-	ck_assert_uint_eq(sched_queue_digest(NULL), 0);
-	ck_assert_uint_eq(sched_clock_digest(NULL), 0);
-	ck_assert_uint_eq(sched_loop_digest(NULL), 0);
+	EQ(sched_clock_digest(&clock), attached);
+	EQ(sched_queue_digest(NULL), 0);
+	EQ(sched_clock_digest(NULL), 0);
+	EQ(sched_loop_digest(NULL), 0);
 }

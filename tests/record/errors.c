@@ -18,9 +18,9 @@ TEST(every_truncation_is_short_and_trailing_bytes_are_ignored)
 
 		for (size_t size = 0; size < record.size; size++)
 			if (try_record(*kind, &record, size) != -EMSGSIZE)
-				ck_abort_msg("kind %c cut to %zu bytes", *kind, size);
-		ck_assert_int_eq(try_record(*kind, &record, record.size), record.size);
-		ck_assert_int_eq(try_record(*kind, &record, record.size + 1), record.size);
+				FAIL("kind %c cut to %zu bytes", *kind, size);
+		EQ(try_record(*kind, &record, record.size), record.size);
+		EQ(try_record(*kind, &record, record.size + 1), record.size);
 	}
 }
 
@@ -34,7 +34,7 @@ TEST(every_flipped_bit_is_damage)
 
 			record.bytes[bit / 8] ^= 1 << bit % 8;
 			if (try_record(*kind, &record, record.size) != -EBADMSG)
-				ck_abort_msg("kind %c with bit %zu flipped", *kind, bit);
+				FAIL("kind %c with bit %zu flipped", *kind, bit);
 		}
 	}
 }
@@ -46,7 +46,7 @@ TEST(another_kind_is_told_apart)
 
 		for (const char *other = RECORD_KINDS; *other; other++)
 			if (*other != *kind)
-				ck_assert_int_eq(try_record(*other, &record, record.size), -ENOMSG);
+				EQ(try_record(*other, &record, record.size), -ENOMSG);
 	}
 }
 
@@ -65,16 +65,16 @@ TEST(a_good_checksum_does_not_excuse_a_bad_header)
 	for (const char *kind = RECORD_KINDS; *kind; kind++) {
 		size_t size = record_sample(*kind).size;
 
-		ck_assert_int_eq(try_envelope(*kind, 0, 0, 'g'), -EBADMSG);
-		ck_assert_int_eq(try_envelope(*kind, 0, 1, 's'), -EBADMSG);
-		ck_assert_int_eq(try_envelope(*kind, 0, 5, 0), -EBADMSG);
-		ck_assert_int_eq(try_envelope(*kind, 0, 3, 0), -EDOM);
-		ck_assert_int_eq(try_envelope(*kind, 0, 3, 1), size);
-		ck_assert_int_eq(try_envelope(*kind, 0, 3, 2), -ENOTSUP);
-		ck_assert_int_eq(try_envelope(*kind, SCHED_RECORD_MAX, 3, 2), -ENOTSUP);
-		ck_assert_int_eq(try_envelope(*kind, size - 1, 3, 1), -EDOM);
-		ck_assert_int_eq(try_envelope(*kind, size + 1, 3, 1), -EDOM);
-		ck_assert_int_eq(try_envelope(*kind, 10, 3, 2), -ENOTSUP);
+		EQ(try_envelope(*kind, 0, 0, 'g'), -EBADMSG);
+		EQ(try_envelope(*kind, 0, 1, 's'), -EBADMSG);
+		EQ(try_envelope(*kind, 0, 5, 0), -EBADMSG);
+		EQ(try_envelope(*kind, 0, 3, 0), -EDOM);
+		EQ(try_envelope(*kind, 0, 3, 1), size);
+		EQ(try_envelope(*kind, 0, 3, 2), -ENOTSUP);
+		EQ(try_envelope(*kind, SCHED_RECORD_MAX, 3, 2), -ENOTSUP);
+		EQ(try_envelope(*kind, size - 1, 3, 1), -EDOM);
+		EQ(try_envelope(*kind, size + 1, 3, 1), -EDOM);
+		EQ(try_envelope(*kind, 10, 3, 2), -ENOTSUP);
 	}
 }
 
@@ -82,8 +82,8 @@ TEST(a_header_alone_is_judged_when_it_is_whole)
 {
 	const struct record tiny = { { 'G', 'S', 'N', 1, 9, 9 ^ 0xff }, 6 };
 
-	ck_assert_int_eq(try_record('N', &tiny, 5), -EMSGSIZE);
-	ck_assert_int_eq(try_record('N', &tiny, 6), -EBADMSG);
+	EQ(try_record('N', &tiny, 5), -EMSGSIZE);
+	EQ(try_record('N', &tiny, 6), -EBADMSG);
 }
 
 TEST(a_small_buffer_is_left_untouched)
@@ -96,13 +96,13 @@ TEST(a_small_buffer_is_left_untouched)
 		uint8_t buf[SCHED_RECORD_MAX] = { 0 };
 		size_t size = record_sample(*kind).size;
 
-		ck_assert_int_eq(record_save(&o, *kind, buf, 0), -ENOBUFS);
-		ck_assert_int_eq(record_save(&o, *kind, buf, size - 1), -ENOBUFS);
-		ck_assert_mem_eq(buf, zeros, sizeof(buf));
-		ck_assert_int_eq(record_save(&o, *kind, buf, size), size);
-		ck_assert_mem_eq(buf + size, zeros, sizeof(buf) - size);
-		ck_assert_int_eq(record_save(&o, *kind, NULL, size), -EINVAL);
-		ck_assert_int_eq(record_load(&o, *kind, NULL, size), -EINVAL);
+		EQ(record_save(&o, *kind, buf, 0), -ENOBUFS);
+		EQ(record_save(&o, *kind, buf, size - 1), -ENOBUFS);
+		EQ_MEM(buf, zeros, sizeof(buf));
+		EQ(record_save(&o, *kind, buf, size), size);
+		EQ_MEM(buf + size, zeros, sizeof(buf) - size);
+		EQ(record_save(&o, *kind, NULL, size), -EINVAL);
+		EQ(record_load(&o, *kind, NULL, size), -EINVAL);
 	}
 }
 
@@ -115,20 +115,20 @@ TEST(objects_without_a_record_are_refused)
 
 	record_objects_init(&o);
 	sched_clock_fini(&o.clock);
-	for (size_t i = 0; i < STAGE_COUNT(clocks); i++) {
-		ck_assert_int_eq(sched_clock_save(clocks[i], buf, sizeof(buf)), -EINVAL);
-		ck_assert_int_eq(sched_clock_load(clocks[i], buf, sizeof(buf)), -EINVAL);
+	for (size_t i = 0; i < COUNT_OF(clocks); i++) {
+		EQ(sched_clock_save(clocks[i], buf, sizeof(buf)), -EINVAL);
+		EQ(sched_clock_load(clocks[i], buf, sizeof(buf)), -EINVAL);
 	}
-	for (size_t i = 0; i < STAGE_COUNT(queues); i++) {
-		ck_assert_int_eq(sched_queue_save(queues[i], buf, sizeof(buf)), -EINVAL);
-		ck_assert_int_eq(sched_queue_load(queues[i], buf, sizeof(buf)), -EINVAL);
+	for (size_t i = 0; i < COUNT_OF(queues); i++) {
+		EQ(sched_queue_save(queues[i], buf, sizeof(buf)), -EINVAL);
+		EQ(sched_queue_load(queues[i], buf, sizeof(buf)), -EINVAL);
 	}
-	ck_assert_int_eq(sched_node_save(NULL, buf, sizeof(buf)), -EINVAL);
-	ck_assert_int_eq(sched_node_load(NULL, &o.queue, buf, sizeof(buf)), -EINVAL);
-	ck_assert_int_eq(sched_owner_save(NULL, buf, sizeof(buf)), -EINVAL);
-	ck_assert_int_eq(sched_owner_load(NULL, buf, sizeof(buf)), -EINVAL);
-	ck_assert_int_eq(sched_loop_save(NULL, buf, sizeof(buf)), -EINVAL);
-	ck_assert_int_eq(sched_loop_load(NULL, buf, sizeof(buf)), -EINVAL);
+	EQ(sched_node_save(NULL, buf, sizeof(buf)), -EINVAL);
+	EQ(sched_node_load(NULL, &o.queue, buf, sizeof(buf)), -EINVAL);
+	EQ(sched_owner_save(NULL, buf, sizeof(buf)), -EINVAL);
+	EQ(sched_owner_load(NULL, buf, sizeof(buf)), -EINVAL);
+	EQ(sched_loop_save(NULL, buf, sizeof(buf)), -EINVAL);
+	EQ(sched_loop_load(NULL, buf, sizeof(buf)), -EINVAL);
 }
 
 TEST(a_pending_record_needs_a_usable_queue_of_its_phase)
@@ -140,13 +140,11 @@ TEST(a_pending_record_needs_a_usable_queue_of_its_phase)
 	sched_node_after(&o.node, &o.loop.game.fixed, 1);
 	fixed.size = (size_t)sched_node_save(&o.node, fixed.bytes, sizeof(fixed.bytes));
 	sched_clock_fini(&o.clock);
-	ck_assert_int_eq(record_try(&o, 'N', fixed.bytes, fixed.size), -EINVAL);
-	ck_assert_int_eq(sched_node_load(&o.node, &o.loop.real.fixed, update.bytes, update.size),
-			 -EINVAL);
-	ck_assert_int_eq(sched_node_load(&o.node, &o.clock.update, update.bytes, update.size),
-			 -EINVAL);
-	ck_assert_int_eq(sched_node_load(&o.node, NULL, update.bytes, update.size), -EINVAL);
-	ck_assert_int_eq(sched_node_end(&o.node), 1);
+	EQ(record_try(&o, 'N', fixed.bytes, fixed.size), -EINVAL);
+	EQ(sched_node_load(&o.node, &o.loop.real.fixed, update.bytes, update.size), -EINVAL);
+	EQ(sched_node_load(&o.node, &o.clock.update, update.bytes, update.size), -EINVAL);
+	EQ(sched_node_load(&o.node, NULL, update.bytes, update.size), -EINVAL);
+	EQ(sched_node_end(&o.node), 1);
 }
 
 TEST(byte_copies_are_neither_saved_nor_loaded)
@@ -157,13 +155,13 @@ TEST(byte_copies_are_neither_saved_nor_loaded)
 	record_objects_init(&o);
 	sched_owner_after(&o.owner, &o.node, &o.queue, 1);
 	memcpy(&copy, &o, sizeof(o));
-	ck_assert_int_lt(sched_node_load(&o.node, &copy.clock.update, node.bytes, node.size), 0);
-	ck_assert_mem_eq(&copy, &o, sizeof(o));
+	LT(sched_node_load(&o.node, &copy.clock.update, node.bytes, node.size), 0);
+	EQ_MEM(&copy, &o, sizeof(o));
 	for (const char *kind = "NOC"; *kind; kind++) {
 		struct record record = record_sample(*kind);
 
-		ck_assert_int_eq(record_try(&copy, *kind, record.bytes, record.size), -EFAULT);
-		ck_assert_int_eq(record_save(&copy, *kind, record.bytes, record.size), -EFAULT);
+		EQ(record_try(&copy, *kind, record.bytes, record.size), -EFAULT);
+		EQ(record_save(&copy, *kind, record.bytes, record.size), -EFAULT);
 	}
 }
 
@@ -172,8 +170,8 @@ static void expect_not_empty(struct record_objects *o, const char *kinds)
 	for (; *kinds; kinds++) {
 		struct record record = record_sample(*kinds);
 
-		ck_assert_int_eq(record_try(o, *kinds, record.bytes, record.size), -ENOTEMPTY);
-		ck_assert_int_eq(record_try(o, *kinds, record.bytes, 1), -EMSGSIZE);
+		EQ(record_try(o, *kinds, record.bytes, record.size), -ENOTEMPTY);
+		EQ(record_try(o, *kinds, record.bytes, 1), -EMSGSIZE);
 	}
 }
 
@@ -195,8 +193,8 @@ static void expect_busy(struct record_objects *o, const char *kinds)
 	for (; *kinds; kinds++) {
 		struct record record = record_sample(*kinds);
 
-		ck_assert_int_eq(record_try(o, *kinds, record.bytes, record.size), -EBUSY);
-		ck_assert_int_eq(record_try(o, *kinds, record.bytes, 1), -EBUSY);
+		EQ(record_try(o, *kinds, record.bytes, record.size), -EBUSY);
+		EQ(record_try(o, *kinds, record.bytes, 1), -EBUSY);
 	}
 }
 
@@ -211,7 +209,7 @@ TEST(a_load_in_a_tick_is_refused)
 	struct sched_node held;
 
 	record_objects_init(&o);
-	stage_during_cut(&o.queue, &held, load_in_tick, &o);
+	during_cut(&o.queue, &held, load_in_tick, &o);
 }
 
 static void load_in_frame(void *context)
@@ -221,15 +219,14 @@ static void load_in_frame(void *context)
 	struct record record = record_sample('N');
 	struct sched_node idle = SCHED_NODE_INIT(NULL);
 
-	for (size_t i = 0; i < STAGE_COUNT(queues); i++) {
-		ck_assert_int_eq(sched_node_load(&idle, queues[i], record.bytes, record.size),
-				 -EBUSY);
+	for (size_t i = 0; i < COUNT_OF(queues); i++) {
+		EQ(sched_node_load(&idle, queues[i], record.bytes, record.size), -EBUSY);
 		sched_owner_after(&o->owner, &o->node, queues[i], SCHED_SECOND);
 		expect_busy(o, "NOCL");
 		sched_node_cancel(&o->node);
 	}
 	/* A queue outside the loop is not in a tick. */
-	ck_assert_int_eq(record_load(o, 'N', record.bytes, record.size), record.size);
+	EQ(record_load(o, 'N', record.bytes, record.size), record.size);
 }
 
 TEST(a_load_in_either_phase_of_a_frame_is_refused)
@@ -237,6 +234,6 @@ TEST(a_load_in_either_phase_of_a_frame_is_refused)
 	struct record_objects o;
 
 	record_objects_init(&o);
-	stage_during_frame(&o.loop, &o.loop.game.update, load_in_frame, &o);
-	stage_during_frame(&o.loop, &o.loop.game.fixed, load_in_frame, &o);
+	during_frame(&o.loop, &o.loop.game.update, load_in_frame, &o);
+	during_frame(&o.loop, &o.loop.game.fixed, load_in_frame, &o);
 }

@@ -12,7 +12,7 @@ enum {
 	IDLE,
 	ONCE,
 	TIE,
-	NEVER,
+	ENDLESS,
 	FIXED,
 	PERIODIC,
 	COUNTED,
@@ -62,8 +62,8 @@ static void set_up(struct game *g)
 	sched_clock_init(&g->stun, &g->loop.game);
 	sched_queue_init(&g->queue, -5 * SCHED_MS);
 	sched_owner_init(&g->owner, NULL);
-	stage_nodes(g->node, LETTERS);
-	sched_node_init(&g->node[CHAINED], stage_again);
+	log_nodes(g->node, LETTERS);
+	sched_node_init(&g->node[CHAINED], arm_again);
 	sched_node_set_owner(&g->node[OWNER_PAUSED], &g->owner);
 }
 
@@ -77,7 +77,7 @@ static void arm_nodes(struct game *g)
 	sched_node_set_late_policy(&g->node[RESTART], SCHED_LATE_RESTART);
 	sched_node_after(ON(ONCE), 60 * SCHED_MS);
 	sched_node_after(ON(TIE), 60 * SCHED_MS);
-	sched_node_after(ON(NEVER), SCHED_NEVER);
+	sched_node_after(ON(ENDLESS), SCHED_NEVER);
 	sched_node_after(ON(FIXED), 35 * SCHED_MS);
 	sched_node_every(ON(PERIODIC), 20 * SCHED_MS, 30 * SCHED_MS);
 	sched_node_every_n(ON(COUNTED), 60 * SCHED_MS, 10 * SCHED_MS, 3);
@@ -113,7 +113,7 @@ static void play(struct game *g)
 	sched_owner_pause(&g->owner);
 	sched_loop_frame(&g->loop, 50 * SCHED_MS);
 	sched_queue_tick(&g->queue, 7 * SCHED_MS);
-	stage_expect("ep");
+	LOGGED("ep");
 }
 
 /* A fixture is bytes in hex, with comments from '#' to the end of the line. */
@@ -125,7 +125,8 @@ static struct record fixture(const char *name)
 
 	snprintf(line, sizeof(line), "%s/tests/fixtures/v1/%s.hex", TOP_SRCDIR, name);
 	file = fopen(line, "r");
-	ck_assert_msg(file, "cannot open %s", line);
+	if (!file)
+		FAIL("cannot open %s", line);
 	while (fgets(line, sizeof(line), file)) {
 		for (char *at = line, *end; record.size < sizeof(record.bytes); at = end) {
 			unsigned long byte = strtoul(at, &end, 16);
@@ -144,8 +145,8 @@ static struct record fixture(const char *name)
 	do {                                                                                       \
 		struct record kept = fixture(name), used = kept;                                   \
 		uint8_t *buf = used.bytes;                                                         \
-		ck_assert_int_eq(call, kept.size);                                                 \
-		ck_assert_mem_eq(buf, kept.bytes, kept.size);                                      \
+		EQ(call, kept.size);                                                               \
+		EQ_MEM(buf, kept.bytes, kept.size);                                                \
 	} while (0)
 
 static void expect_fixtures(const struct game *g)
@@ -175,21 +176,21 @@ static void expect_future(struct game *g)
 	sched_node_resume(&g->node[PAUSED]);
 	sched_node_resume(&g->node[PAUSED_TICKS]);
 	sched_owner_resume(&g->owner);
-	ck_assert(sched_node_paused(&g->node[OWNER_PAUSED]));
+	YES(sched_node_paused(&g->node[OWNER_PAUSED]));
 	sched_owner_resume(&g->owner);
 	sched_clock_resume(&g->stun);
 	sched_loop_frame(&g->loop, 40 * SCHED_MS);
-	stage_expect("fecOSPc"); /* to 145 ms */
+	LOGGED("fecOSPc"); /* to 145 ms */
 	sched_loop_frame(&g->loop, 40 * SCHED_MS);
-	stage_expect("areTpcot"); /* to 165 ms */
+	LOGGED("areTpcot"); /* to 165 ms */
 	sched_loop_frame(&g->loop, 40 * SCHED_MS);
-	stage_expect("ep"); /* to 185 ms; the real node restarted at 260 ms, and waits for 310 */
-	ck_assert_int_eq(sched_clock_now(&g->zone), 100 * SCHED_MS / 11 + 170 * SCHED_MS);
-	ck_assert_uint_eq(sched_loop_count(&g->loop), 4);
+	LOGGED("ep"); /* to 185 ms; the real node restarted at 260 ms, and waits for 310 */
+	EQ(sched_clock_now(&g->zone), 100 * SCHED_MS / 11 + 170 * SCHED_MS);
+	EQ(sched_loop_count(&g->loop), 4);
 
-	ck_assert_int_eq(sched_queue_tick(&g->queue, 7 * SCHED_MS), 3);
+	EQ(sched_queue_tick(&g->queue, 7 * SCHED_MS), 3);
 	sched_queue_set_budget(&g->queue, 0);
-	ck_assert_int_eq(sched_queue_tick(&g->queue, 7 * SCHED_MS), 95);
+	EQ(sched_queue_tick(&g->queue, 7 * SCHED_MS), 95);
 }
 
 TEST(playing_the_game_gives_the_fixtures)

@@ -40,18 +40,18 @@ static bool loads(struct record record)
 	result = record_try(&o, kind, record.bytes, record.size);
 	if (result == -EDOM)
 		return false;
-	ck_assert_int_eq(result, record.size);
+	EQ(result, record.size);
 	record_save(&o, kind, again, sizeof(again));
-	ck_assert_mem_eq(again, record.bytes, record.size);
+	EQ_MEM(again, record.bytes, record.size);
 	sched_queue_tick(&o.queue, SCHED_SECOND);
 	sched_loop_frame(&o.loop, SCHED_SECOND);
-	stage_sound_queue(&o.queue);
-	stage_sound_loop(&o.loop);
+	SOUND_QUEUE(&o.queue);
+	SOUND_LOOP(&o.loop);
 	return true;
 }
 
 #define boundary(record, field, good, bad)                                                         \
-	ck_assert(loads(with(record, field, good)) && !loads(with(record, field, bad)))
+	YES(loads(with(record, field, good)) && !loads(with(record, field, bad)))
 
 TEST(any_node)
 {
@@ -66,7 +66,7 @@ TEST(any_node)
 	boundary(once, flags, PENDING, PENDING | 128);
 	boundary(once, flags, PENDING | FROZEN | OWN_PAUSE, PENDING | OWN_PAUSE);
 	boundary(with(once, flags, PENDING | FROZEN | OWN_PAUSE), end, 0, -1);
-	ck_assert(loads(with(with(once, end, SCHED_NEVER), cap, UINT32_MAX)));
+	YES(loads(with(with(once, end, SCHED_NEVER), cap, UINT32_MAX)));
 }
 
 TEST(only_a_periodic_node_has_a_period_a_count_or_a_past)
@@ -81,7 +81,7 @@ TEST(only_a_periodic_node_has_a_period_a_count_or_a_past)
 	boundary(periodic, period, 1, 0);
 	boundary(periodic, period, SCHED_NEVER, -1);
 	boundary(periodic, flags, PENDING | REPEATS | HAS_RUN, PENDING | REPEATS | TICKS);
-	ck_assert(loads(with(periodic, runs, UINT32_MAX)));
+	YES(loads(with(periodic, runs, UINT32_MAX)));
 }
 
 TEST(nodes_that_count_ticks)
@@ -117,11 +117,11 @@ TEST(owners_and_queues)
 {
 	struct record queue = record_sample('Q');
 
-	ck_assert(loads(with(record_sample('O'), pauses, UINT32_MAX)));
+	YES(loads(with(record_sample('O'), pauses, UINT32_MAX)));
 	boundary(queue, tick, -INT64_MAX, INT64_MIN);
 	boundary(queue, seen, 10, 9);
 	boundary(queue, queue_seq, INT64_MAX, INT64_MIN);
-	ck_assert(loads(with(queue, queue_budget, UINT32_MAX)));
+	YES(loads(with(queue, queue_budget, UINT32_MAX)));
 }
 
 static void try_scale(struct record record, size_t rate)
@@ -132,7 +132,7 @@ static void try_scale(struct record record, size_t rate)
 	boundary(record, den, INT32_MAX, INT32_MAX + INT64_C(1));
 	boundary(with(record, den, INT32_MAX), num, INT32_MAX, INT32_MAX + INT64_C(1));
 	boundary(with(record, den, 3), num, 3000, 3001);
-	ck_assert(loads(with(record, (struct field){ rate + FRACTION, 4 }, UINT32_MAX)));
+	YES(loads(with(record, (struct field){ rate + FRACTION, 4 }, UINT32_MAX)));
 }
 
 TEST(clocks)
@@ -171,7 +171,7 @@ TEST(loops)
 	boundary(loop, update_seq, INT64_MAX, INT64_MIN);
 	boundary(loop, fixed_seq, INT64_MAX, INT64_MIN);
 	boundary(loop, enabled, 0, 2);
-	ck_assert(loads(with(with(loop, limit, 7), budget, 9)));
+	YES(loads(with(with(loop, limit, 7), budget, 9)));
 	boundary(start, ((struct field){ LOOP_RATE - 1, 1 }), 1, 2);
 	boundary(start, ((struct field){ LOOP_RATE + AGE, 8 }), 0, -1);
 	try_scale(start, LOOP_RATE);
