@@ -8,16 +8,25 @@ LDADD = libgamesched.la
 
 lib_LTLIBRARIES = libgamesched.la
 libgamesched_la_SOURCES = \
-	lib/arm.c lib/base.h lib/chain.c lib/chain.h lib/check.c lib/chrome.c lib/clock.c \
-	lib/clock.h lib/codec.c lib/codec.h lib/digest.c lib/dump.c lib/frame.c lib/intake.c \
-	lib/intake.h lib/loop.c lib/loop.h lib/move.c lib/name.c lib/nest.c lib/nest.h \
-	lib/node.c lib/node.h lib/order.c lib/order.h lib/overlap.c lib/owner.c lib/owner.h \
-	lib/pace.c lib/pace.h lib/pass.c lib/pass.h lib/pause.c lib/place.h lib/print.c \
-	lib/query.c lib/queue.c lib/queue.h lib/range.c lib/rbtree.c lib/rbtree.h \
-	lib/record-clock.c lib/record-node.c lib/repeat.c lib/repeat.h lib/scale.c \
-	lib/schedule.c lib/stats.c lib/summary.c lib/summary.h lib/text.c lib/text.h lib/time.c \
-	lib/timeout.c
-libgamesched_la_CPPFLAGS = $(AM_CPPFLAGS) -DSCHED_BUILD_
+	lib/base/base.h lib/base/ratio.c lib/base/ratio.h lib/base/time.c lib/base/version.c \
+	lib/order/calendar.c lib/order/calendar.h lib/order/order.c lib/order/order.h \
+	lib/order/rbtree.c lib/order/rbtree.h lib/order/slot.h lib/queue/arm.c lib/queue/arm.h \
+	lib/queue/edit.c lib/queue/held.c lib/queue/held.h lib/queue/move.c lib/queue/nest.c \
+	lib/queue/nest.h lib/queue/node.c lib/queue/node.h lib/queue/owner.c lib/queue/pace.c \
+	lib/queue/pace.h lib/queue/pass.c lib/queue/pass.h lib/queue/pause.c lib/queue/query.c \
+	lib/queue/queue.c lib/queue/repeat.c lib/queue/repeat.h lib/queue/run.c \
+	lib/queue/runner.h lib/queue/wait.c lib/queue/wait.h lib/queue/walk.c lib/queue/walk.h \
+	lib/loop/calendar.c lib/loop/clock.c lib/loop/clock.h lib/loop/frame.c lib/loop/loop.c \
+	lib/loop/loop.h lib/loop/move.c lib/loop/range.c lib/loop/scale.c lib/loop/schedule.c \
+	lib/loop/skip.c lib/loop/timeout.c lib/loop/timeout.h lib/record/body.c \
+	lib/record/body.h lib/record/clock.c lib/record/clock.h lib/record/codec.c \
+	lib/record/codec.h lib/record/digest.c lib/record/load.c lib/record/loop.c \
+	lib/record/node.c lib/record/node.h lib/record/object.c lib/record/parts.c \
+	lib/record/parts.h lib/record/plan.c lib/record/plan.h lib/record/save.c \
+	lib/inspect/audit.c lib/inspect/audit.h lib/inspect/check.c lib/inspect/chrome.c \
+	lib/inspect/dump.c lib/inspect/name.c lib/inspect/print.c lib/inspect/stats.c \
+	lib/inspect/summary.c lib/inspect/summary.h lib/inspect/text.c lib/inspect/text.h
+libgamesched_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/lib -DSCHED_BUILD_
 libgamesched_la_CFLAGS = $(AM_CFLAGS) $(LIBRARY_FLAGS)
 libgamesched_la_LDFLAGS = -version-info $(ABI_VERSION) -no-undefined $(LIBRARY_LINK_FLAGS)
 
@@ -25,13 +34,13 @@ include_HEADERS = include/gamesched.h
 pkginclude_HEADERS = \
 	include/gamesched/check.h include/gamesched/clock.h include/gamesched/debug.h \
 	include/gamesched/inspect.h include/gamesched/loop.h include/gamesched/node.h \
-	include/gamesched/owner.h include/gamesched/print.h include/gamesched/private.h \
-	include/gamesched/queue.h include/gamesched/record.h include/gamesched/time.h \
-	include/gamesched/trace.h
+	include/gamesched/object.h include/gamesched/owner.h include/gamesched/print.h \
+	include/gamesched/private.h include/gamesched/queue.h include/gamesched/record.h \
+	include/gamesched/time.h include/gamesched/trace.h include/gamesched/version.h
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = gamesched.pc
-dist_pkgdata_DATA = lib/gamesched-gdb.py
+dist_pkgdata_DATA = lib/inspect/gamesched-gdb.py
 
 # The manual
 
@@ -39,12 +48,16 @@ dist_man3_MANS = \
 	man/SCHED_DEBUG.3 man/sched_clock_init.3 man/sched_clock_set_scale.3 \
 	man/sched_loop_cancel_range.3 man/sched_loop_check.3 man/sched_loop_digest.3 \
 	man/sched_loop_dump.3 man/sched_loop_frame.3 man/sched_loop_init.3 \
-	man/sched_loop_set_limit.3 man/sched_loop_set_source.3 man/sched_loop_set_tracer.3 \
-	man/sched_loop_stats.3 man/sched_loop_timeout.3 man/sched_loop_walk.3 \
-	man/sched_node_after.3 man/sched_node_each_tick.3 man/sched_node_every.3 \
-	man/sched_node_init.3 man/sched_node_move.3 man/sched_node_pause.3 \
-	man/sched_node_remaining.3 man/sched_node_save.3 man/sched_node_set_name.3 \
-	man/sched_owner_init.3 man/sched_queue_init.3 man/sched_schedule.3 man/sched_time.3
+	man/sched_loop_recover.3 man/sched_loop_set_limit.3 man/sched_loop_set_source.3 \
+	man/sched_loop_set_tracer.3 man/sched_loop_stats.3 man/sched_loop_timeout.3 \
+	man/sched_loop_walk.3 man/sched_node_after.3 man/sched_node_each_tick.3 \
+	man/sched_node_every.3 man/sched_node_init.3 man/sched_node_move.3 \
+	man/sched_node_pause.3 man/sched_node_remaining.3 man/sched_node_save.3 \
+	man/sched_node_set_duration.3 man/sched_node_set_name.3 man/sched_node_set_priority.3 \
+	man/sched_node_then.3 man/sched_object_move.3 man/sched_object_save.3 \
+	man/sched_owner_init.3 man/sched_queue_init.3 man/sched_queue_set_calendar.3 \
+	man/sched_queue_set_chain_limit.3 man/sched_schedule.3 man/sched_time.3 \
+	man/sched_version.3
 dist_man5_MANS = man/gamesched-records.5
 dist_man7_MANS = \
 	man/gamesched-gdb.7 man/gamesched-lifetimes.7 man/gamesched-performance.7 \
@@ -76,4 +89,8 @@ EXTRA_DIST = README.md dev man/bench.svg man/game.png
 
 include examples/examples.am
 include tests/tests.am
+include tests/record/record.am
+include tests/model/model.am
 include tests/bench/bench.am
+include tests/cxx/cxx.am
+include examples/lua/lua.am

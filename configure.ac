@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([gamesched], [1.0.0])
+AC_INIT([gamesched], [1.1.0])
 AC_CONFIG_SRCDIR([include/gamesched.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
@@ -8,7 +8,7 @@ AM_SILENT_RULES([yes])
 
 dnl libtool's current:revision:age, which is not the release number.  Callers embed our structs,
 dnl so any change of layout raises current and sets age to 0, which gives a new soname.
-AC_SUBST([ABI_VERSION], [0:0:0])
+AC_SUBST([ABI_VERSION], [1:0:0])
 
 AC_PROG_CC
 AC_PROG_CXX
@@ -30,7 +30,7 @@ AC_DEFUN([TRY_FLAGS], [
 ])
 TRY_FLAGS([WARNINGS], [-Wall -Wextra -Wpedantic -Wshadow -Wundef -Wvla])
 TRY_FLAGS([C_FLAGS], [-std=c11 -Wstrict-prototypes -Wmissing-prototypes])
-TRY_FLAGS([LIBRARY_FLAGS], [-Wconversion -Wcast-qual -fvisibility=hidden -fno-semantic-interposition])
+TRY_FLAGS([LIBRARY_FLAGS], [-Wconversion -Wcast-qual -fexceptions -fvisibility=hidden -fno-semantic-interposition])
 TRY_FLAGS([LIBRARY_LINK_FLAGS], [-Wl,-Bsymbolic-functions])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
@@ -55,22 +55,31 @@ AC_DEFUN([OPTIONAL_PACKAGE], [
 OPTIONAL_PACKAGE([CHECK], [check])
 OPTIONAL_PACKAGE([SDL], [sdl2])
 OPTIONAL_PACKAGE([UV], [libuv])
+OPTIONAL_PACKAGE([LUA], [lua5.4])
 AC_CHECK_LIB([chipmunk], [cpSpaceStep], [have_chipmunk=yes], [], [-lm])
 AC_CHECK_HEADER([poll.h], [have_poll=yes])
+
+dnl TRY_CXX(year, header): sets have_cxxYEAR.
+AC_DEFUN([TRY_CXX], [
+	AC_MSG_CHECKING([for C++$1])
+	saved_CXXFLAGS=$CXXFLAGS
+	CXXFLAGS="$CXXFLAGS -std=c++$1"
+	AC_LINK_IFELSE([AC_LANG_PROGRAM([@%:@include <$2>])], [have_cxx$1=yes], [have_cxx$1=no])
+	CXXFLAGS=$saved_CXXFLAGS
+	AC_MSG_RESULT([$have_cxx$1])
+])
 AC_LANG_PUSH([C++])
-AC_MSG_CHECKING([for C++17])
-saved_CXXFLAGS=$CXXFLAGS
-CXXFLAGS="$CXXFLAGS -std=c++17"
-AC_LINK_IFELSE([AC_LANG_PROGRAM([@%:@include <optional>])], [have_cxx=yes], [have_cxx=no])
-CXXFLAGS=$saved_CXXFLAGS
-AC_MSG_RESULT([$have_cxx])
+TRY_CXX([17], [optional])
+TRY_CXX([20], [coroutine])
 AC_LANG_POP([C++])
 
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_CHECK" = yes])
 AM_CONDITIONAL([HOST_GAME], [test "$have_SDL$have_chipmunk" = yesyes])
 AM_CONDITIONAL([HOST_UV], [test "$have_UV" = yes])
 AM_CONDITIONAL([HOST_POLL], [test "$have_poll" = yes])
-AM_CONDITIONAL([HOST_ACTOR], [test "$have_cxx" = yes])
+AM_CONDITIONAL([HOST_LUA], [test "$have_LUA" = yes])
+AM_CONDITIONAL([HAVE_CXX], [test "$have_cxx17" = yes])
+AM_CONDITIONAL([HAVE_CXX20], [test "$have_cxx20" = yes])
 
 AC_CONFIG_FILES([Makefile gamesched.pc:lib/gamesched.pc.in])
 AC_OUTPUT

@@ -7,11 +7,13 @@
 #include <gamesched/inspect.h>
 #include <gamesched/loop.h>
 #include <gamesched/node.h>
+#include <gamesched/object.h>
 #include <gamesched/owner.h>
 #include <gamesched/queue.h>
 #include <gamesched/record.h>
 #include <gamesched/time.h>
 #include <gamesched/trace.h>
+#include <gamesched/version.h>
 
 #if __STDC_HOSTED__
 #include <gamesched/print.h>

@@ -16,12 +16,15 @@ struct sched_clock {
 	/* Private from here on. */
 	struct sched_pace_ pace;
 	struct sched_loop *loop; /* NULL when detached */
-	struct sched_clock *children, *next, **prev;
 	const char *name;
+	SCHED_GROUP_ struct {
+		struct sched_clock *children, *next, **prev;
+	};
 };
 
 SCHED_API_ int sched_clock_init(struct sched_clock *clock, struct sched_clock *parent);
 SCHED_API_ void sched_clock_fini(struct sched_clock *clock);
+SCHED_API_ int sched_clock_remove(struct sched_clock *clock);
 SCHED_API_ int sched_clock_set_parent(struct sched_clock *clock, struct sched_clock *parent);
 SCHED_API_ struct sched_clock *sched_clock_parent(const struct sched_clock *clock);
 SCHED_API_ sched_time sched_clock_now(const struct sched_clock *clock);
@@ -32,6 +35,7 @@ SCHED_API_ double sched_clock_effective_scale(const struct sched_clock *clock);
 SCHED_API_ int sched_clock_pause(struct sched_clock *clock);
 SCHED_API_ int sched_clock_resume(struct sched_clock *clock);
 SCHED_API_ bool sched_clock_paused(const struct sched_clock *clock);
+SCHED_API_ int sched_clock_skip(struct sched_clock *clock, sched_time time);
 
 SCHED_API_ int sched_clock_move(struct sched_clock *to, struct sched_clock *from);
 

@@ -6,6 +6,7 @@
 #define GAMESCHED_DEBUG_H
 
 #include <gamesched/check.h>
+#include <gamesched/owner.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -27,7 +28,7 @@
 #endif
 
 /* Copies memory that may be freed or was never written, without a report from the checker. */
-#ifdef __GNUC__
+#ifdef SCHED_GNU_
 __attribute__((no_sanitize_address, noinline, unused)) static void
 #else
 static inline void
@@ -134,13 +135,82 @@ static inline struct sched_loop *sched_debug_loop_(const char *call, struct sche
 	return loop;
 }
 
+#if defined(__cplusplus)
+#define SCHED_THREAD_LOCAL_ thread_local
+#elif defined(__STDC_NO_THREADS__) && !defined(SCHED_GNU_)
+#define SCHED_THREAD_LOCAL_
+#else
+#define SCHED_THREAD_LOCAL_ _Thread_local
+#endif
+
+/* A wrong unit is only likely, so the program goes on.  A call in a loop is reported once. */
+static inline void sched_debug_warn_(const char *file, int line, double value, const char *advice)
+{
+	static SCHED_THREAD_LOCAL_ bool told[1024];
+
+	if (told[line % 1024])
+		return;
+	told[line % 1024] = true;
+	fputs("gamesched: ", stderr);
+	for (; *file; file++)
+		fputc(*file >= ' ' && *file <= '~' ? *file : '?', stderr);
+	fprintf(stderr, ":%d: wrong unit? %g %s\n", line, value, advice);
+}
+
+static inline sched_time sched_debug_flicks_(const char *file, int line, double flicks)
+{
+	if (flicks > 0 && flicks < (double)SCHED_MS)
+		sched_debug_warn_(file, line, flicks,
+				  "is taken as flicks; for seconds use sched_time_from_seconds()");
+	return (sched_time)flicks;
+}
+
+static inline double sched_debug_seconds_(const char *file, int line, double seconds)
+{
+	if (seconds >= (double)SCHED_MS && seconds < (double)SCHED_NEVER)
+		sched_debug_warn_(file, line, seconds,
+				  "is taken as seconds; for flicks use sched_node_after()");
+	return seconds;
+}
+
+/* Half of 1 is 0 only in an integer type.  The argument is evaluated once. */
+#define SCHED_FLICKS_(...)                                                                         \
+	((1 ? 1 : (__VA_ARGS__)) / 2 > 0                                                           \
+		 ? sched_debug_flicks_(__FILE__, __LINE__, (double)(__VA_ARGS__))                  \
+		 : (sched_time)(__VA_ARGS__))
+#define SCHED_SECONDS_(...) sched_debug_seconds_(__FILE__, __LINE__, (__VA_ARGS__))
+
+/* clang-format off */
+#define sched_schedule(l, n, ...) sched_schedule(l, n, SCHED_SECONDS_(__VA_ARGS__))
+#define sched_schedule_fixed(l, n, ...) sched_schedule_fixed(l, n, SCHED_SECONDS_(__VA_ARGS__))
+#define sched_node_after(n, q, ...) sched_node_after(n, q, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_at(n, q, ...) sched_node_at(n, q, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_owner_after(o, n, q, ...) sched_owner_after(o, n, q, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_then(n, ...) sched_node_then(n, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_set_remaining(n, ...) sched_node_set_remaining(n, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_set_duration(n, ...) sched_node_set_duration(n, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_set_period(n, ...) sched_node_set_period(n, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_owner_delay(o, ...) sched_owner_delay(o, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_clock_skip(c, ...) sched_clock_skip(c, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_loop_advance(l, ...) sched_loop_advance(l, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_loop_set_frame_cap(l, ...) sched_loop_set_frame_cap(l, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_after_if_earlier(n, q, ...) \
+	sched_node_after_if_earlier(n, q, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_after_if_later(n, q, ...) \
+	sched_node_after_if_later(n, q, SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_every(n, q, first, ...) \
+	sched_node_every(n, q, SCHED_FLICKS_(first), SCHED_FLICKS_(__VA_ARGS__))
+#define sched_node_every_n(n, q, first, period, ...) \
+	sched_node_every_n(n, q, SCHED_FLICKS_(first), SCHED_FLICKS_(period), __VA_ARGS__)
+/* clang-format on */
+
 #define sched_node_init_named(node, ...)                                                           \
 	sched_node_init_named(sched_debug_idle_("sched_node_init", (node)), __VA_ARGS__)
 #define sched_node_move(to, from) sched_debug_move_((to), (from))
 #define sched_queue_tick(queue, now)                                                               \
-	sched_queue_tick(sched_debug_queue_("sched_queue_tick", (queue)), (now))
+	sched_queue_tick(sched_debug_queue_("sched_queue_tick", (queue)), SCHED_FLICKS_(now))
 #define sched_loop_frame(loop, elapsed)                                                            \
-	sched_loop_frame(sched_debug_loop_("sched_loop_frame", (loop)), (elapsed))
+	sched_loop_frame(sched_debug_loop_("sched_loop_frame", (loop)), SCHED_FLICKS_(elapsed))
 #define sched_loop_run(loop, phase)                                                                \
 	sched_loop_run(sched_debug_loop_("sched_loop_run", (loop)), (phase))
 #define sched_loop_single_step(loop)                                                               \

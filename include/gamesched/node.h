@@ -27,13 +27,11 @@ template <typename T, typename M, typename P> inline T *sched_outer_(P *inner, s
 	_Generic((address), SCHED_AS_(sched_node, pointer), SCHED_AS_(sched_owner, pointer),       \
 		 SCHED_AS_(sched_queue, pointer), SCHED_AS_(sched_clock, pointer),                 \
 		 SCHED_AS_(sched_loop, pointer), SCHED_AS_(sched_source, pointer),                 \
-		 SCHED_AS_(sched_tracer, pointer), default: 0)
+		 SCHED_AS_(sched_tracer, pointer), SCHED_AS_(sched_directory, pointer), default: 0)
+/* A mismatch makes an array of negative size.  Microsoft's C warns of a struct defined here. */
 #define sched_container_of(node, type, member)                                                     \
-	((type *)sched_outer_((node), offsetof(type, member) + 0 * sizeof(struct {                 \
-		_Static_assert(SCHED_MATCHES_(node, &((type *)0)->member),                         \
-			       "sched_container_of: the pointer does not match the member");       \
-		char unused;                                                                       \
-	})))
+	((type *)sched_outer_((node), offsetof(type, member) +                                     \
+		0 * sizeof(char[SCHED_MATCHES_(node, &((type *)0)->member) ? 1 : -1])))
 /* clang-format on */
 
 static inline void *sched_outer_(const void *inner, size_t offset)
@@ -50,12 +48,19 @@ static inline void *sched_outer_(const void *inner, size_t offset)
 SCHED_BEGIN_
 
 struct sched_clock;
+struct sched_directory;
 struct sched_loop;
 struct sched_node;
 struct sched_owner;
 struct sched_queue;
 
 typedef void sched_fn(struct sched_node *node);
+
+/*
+ * Visits a node in a walk; anything but 0 ends the walk and is its result.  It may cancel, and
+ * then free, the node that it was given.  It must not arm, cancel, pause or move any other.
+ */
+typedef int sched_visit_fn(struct sched_node *node, void *context);
 
 enum sched_phase { SCHED_UPDATE, SCHED_FIXED };
 
@@ -82,20 +87,21 @@ enum sched_late_policy { SCHED_LATE_SKIP, SCHED_LATE_CATCH_UP, SCHED_LATE_RESTAR
  */
 struct sched_node {
 	struct sched_link_ link;
-	struct sched_queue *queue;
 	sched_fn *fn;
-	sched_time span; /* the length of the wait; from the first run on, how late the run was */
-	struct sched_owner *owner;
-	struct sched_node *owner_next, **owner_prev;
-	sched_time period;
-	uint32_t runs, cap;
-	const char *fn_name, *name;
+	SCHED_GROUP_ struct {
+		struct sched_queue *queue;
+		struct sched_owner *owner;
+		sched_time span; /* the length of the wait; after a run, how late that was */
+		struct sched_node *owner_next, **owner_prev;
+		sched_time period;
+		uint32_t runs, cap;
+		const char *name;
+	};
+	const char *fn_name;
 };
 
 /* clang-format off */
-#define SCHED_NODE_INIT(...)                                                                       \
-	{ SCHED_LINK_INIT_, SCHED_NULL_, (__VA_ARGS__), 0, SCHED_NULL_, SCHED_NULL_, SCHED_NULL_,  \
-	  0, 0, 0, #__VA_ARGS__, SCHED_NULL_ }
+#define SCHED_NODE_INIT(...) { SCHED_ZERO_, (__VA_ARGS__), SCHED_ZERO_, #__VA_ARGS__ }
 /* clang-format on */
 
 SCHED_API_ void sched_node_init(struct sched_node *node, sched_fn *fn);
@@ -110,6 +116,8 @@ SCHED_API_ int sched_node_after_if_earlier(struct sched_node *node, struct sched
 					   sched_time delay);
 SCHED_API_ int sched_node_after_if_later(struct sched_node *node, struct sched_queue *queue,
 					 sched_time delay);
+SCHED_API_ int sched_node_then(struct sched_node *node, sched_time delay);
+SCHED_API_ int sched_node_run(struct sched_node *node);
 SCHED_API_ bool sched_node_cancel(struct sched_node *node);
 
 SCHED_API_ int sched_node_each_tick(struct sched_node *node, struct sched_queue *queue);
@@ -135,9 +143,20 @@ SCHED_API_ struct sched_queue *sched_node_queue(const struct sched_node *node);
 SCHED_API_ struct sched_clock *sched_node_clock(const struct sched_node *node);
 SCHED_API_ enum sched_phase sched_node_phase(const struct sched_node *node);
 SCHED_API_ sched_time sched_node_remaining(const struct sched_node *node);
+SCHED_API_ sched_time sched_node_remaining_on(const struct sched_node *node,
+					      const struct sched_clock *clock);
+SCHED_API_ sched_time sched_node_duration(const struct sched_node *node);
 SCHED_API_ sched_time sched_node_elapsed(const struct sched_node *node);
 SCHED_API_ double sched_node_progress(const struct sched_node *node);
+
 SCHED_API_ int sched_node_set_remaining(struct sched_node *node, sched_time remaining);
+SCHED_API_ int sched_node_set_duration(struct sched_node *node, sched_time duration);
+SCHED_API_ int sched_node_set_period(struct sched_node *node, sched_time period);
+SCHED_API_ int sched_node_set_runs_left(struct sched_node *node, uint32_t runs);
+SCHED_API_ int sched_node_stretch(struct sched_node *node, double factor);
+SCHED_API_ int sched_node_set_queue(struct sched_node *node, struct sched_queue *queue);
+SCHED_API_ int sched_node_set_priority(struct sched_node *node, int priority);
+SCHED_API_ int sched_node_priority(const struct sched_node *node);
 
 SCHED_API_ int sched_node_pause(struct sched_node *node);
 SCHED_API_ int sched_node_resume(struct sched_node *node);
@@ -145,7 +164,7 @@ SCHED_API_ bool sched_node_paused(const struct sched_node *node);
 
 SCHED_API_ int sched_node_move(struct sched_node *to, struct sched_node *from);
 
-#ifdef __GNUC__
+#ifdef SCHED_GNU_
 static inline void sched_node_leave_(struct sched_node *node)
 {
 	sched_node_cancel(node);

@@ -26,6 +26,8 @@ SCHED_API_ int sched_owner_after(struct sched_owner *owner, struct sched_node *n
 				 struct sched_queue *queue, sched_time delay);
 SCHED_API_ size_t sched_owner_cancel(struct sched_owner *owner);
 SCHED_API_ size_t sched_owner_count(const struct sched_owner *owner);
+SCHED_API_ int sched_owner_walk(struct sched_owner *owner, sched_visit_fn *visit, void *context);
+SCHED_API_ int sched_owner_delay(struct sched_owner *owner, sched_time delay);
 
 SCHED_API_ int sched_owner_pause(struct sched_owner *owner);
 SCHED_API_ int sched_owner_resume(struct sched_owner *owner);
@@ -33,7 +35,7 @@ SCHED_API_ bool sched_owner_paused(const struct sched_owner *owner);
 
 SCHED_API_ int sched_owner_move(struct sched_owner *to, struct sched_owner *from);
 
-#ifdef __GNUC__
+#ifdef SCHED_GNU_
 static inline void sched_owner_leave_(struct sched_owner *owner)
 {
 	sched_owner_cancel(owner);

@@ -5,59 +5,88 @@
 #ifndef GAMESCHED_PRIVATE_H
 #define GAMESCHED_PRIVATE_H
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* Clang in its MSVC mode has GCC's attributes, but does not say __GNUC__. */
+#if defined(__GNUC__) || defined(__clang__)
+#define SCHED_GNU_
+#endif
+
+/*
+ * SCHED_GROUP_ marks an anonymous struct of the fields that start as zeros, so that a static
+ * initialiser can say SCHED_ZERO_ for them all and no compiler warns of a missing one.
+ */
 /* clang-format off */
 #ifdef __cplusplus
 #define SCHED_BEGIN_ extern "C" {
 #define SCHED_END_ }
 #define SCHED_NULL_ nullptr
+#define SCHED_ZERO_ {}
 #else
 #define SCHED_BEGIN_
 #define SCHED_END_
 #define SCHED_NULL_ NULL
+#define SCHED_ZERO_ { 0 }
 #endif
 /* clang-format on */
 
+#if defined(SCHED_GNU_)
+#define SCHED_GROUP_ __extension__
+#elif defined(_MSC_VER)
+#define SCHED_GROUP_ __pragma(warning(suppress : 4201))
+#else
+#define SCHED_GROUP_
+#endif
+
 #if defined(_WIN32) && defined(SCHED_BUILD_) && defined(DLL_EXPORT)
 #define SCHED_API_ __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#elif defined(SCHED_GNU_) && !defined(_WIN32)
 #define SCHED_API_ __attribute__((visibility("default")))
 #else
 #define SCHED_API_
 #endif
 
-struct sched_rb_ {
-	uintptr_t parent; /* with the colour in bit 0 */
-	struct sched_rb_ *child[2];
-};
-
-/* A place in an order.  A descent reads the first 32 bytes and no more. */
+/* A place in an order: in its tree, or in one of its lists. */
 struct sched_link_ {
-	struct sched_rb_ rb;
+	uintptr_t up;		     /* the parent and colour, or the list's slot */
+	struct sched_link_ *side[2]; /* the children, or the neighbours */
 	int64_t end;
-	struct sched_link_ *prev, *next;
 	uint64_t seq;
-	uint8_t gap;
+	int8_t priority;
 	/* What would be padding is lent to the node. */
-	uint8_t place, flags, depth;
+	uint8_t flags;
+	uint16_t spot;
 	uint32_t self;
 };
 
-/* Links sorted by (end, seq). */
-struct sched_order_ {
-	struct sched_link_ *first;
-	struct sched_rb_ *root;
+/* A ring of links, or a rung of finer slots that has taken its place. */
+struct sched_slot_ {
+	union {
+		struct sched_link_ *first;
+		struct sched_rung_ *rung;
+	} to;
+	uint32_t count;
+	uint16_t index; /* in its rung, from 1; 0 for the top slot of an order */
+	uint8_t state;
 };
 
-/* Links on their way into an order. */
-struct sched_intake_ {
-	struct sched_link_ *ring[2];
-	int64_t due;	/* no later than when a link must go in */
-	int64_t window; /* when the quota was granted */
-	uint32_t quota, batched;
+/* Links by (end, priority, seq). */
+struct sched_order_ {
+	struct sched_link_ *first, *root;
+	struct sched_slot_ top;
+};
+
+/* A stretch of time, cut into 64 slots of 2^shift. */
+struct sched_rung_ {
+	uint64_t used; /* a bit for each slot that is not empty */
+	uint64_t prefix;
+	unsigned shift;
+	struct sched_slot_ *parent;
+	struct sched_calendar *calendar;
+	struct sched_slot_ slot[64];
 };
 
 /* From parent_at on, time is local_at + fraction / 2^32 + (parent - parent_at) * num / den. */
@@ -76,22 +105,33 @@ struct sched_pace_ {
 
 /* What all the queues of one phase of a loop share.  A standalone queue has its own. */
 struct sched_runner_ {
-	bool disabled, busy;
-	uint8_t depth, root; /* of the node that is running */
-	struct sched_tracer *tracer;
+	uint8_t state;
+	bool disabled;
+	bool fussy;	     /* it is disabled, or has a tracer, a source or a limit */
+	uint8_t root;	     /* of the node that is running */
+	uint16_t depth;	     /* of the node that is running */
+	int16_t chain_extra; /* the chain limit, less the default */
+	uint8_t immediate;   /* runs under way outside the order of a pass */
+	uint8_t traced;	     /* runs whose end the tracer has yet to hear of */
+	uint32_t spent;	     /* of the budget, in this pass */
 	uint64_t seq;
-	size_t pending, peak, limit, budget;
+	size_t pending, peak, budget;
+	struct sched_tracer *tracer;
 	int64_t due;	  /* when the running node fell due on its root */
 	int64_t front[2]; /* the latest such time in this pass, for each root */
-	struct sched_order_ held;
-	uint64_t runs, skips, cuts, refusals, overruns;
+	uint64_t runs;
 	int64_t worst_late;
+	struct sched_link_ *held;
+	struct sched_source *source;
+	size_t limit;
+	uint64_t loaded_seq; /* seq, as the last record of the loop or queue had it */
+	uint64_t skips, cuts, refusals, overruns;
 };
 
 /* How a clock's queue hangs in the tree of clocks, for one way of counting. */
 struct sched_nest_ {
-	struct sched_order_ children;
 	struct sched_link_ proxy;
+	struct sched_order_ children;
 };
 
 /* Only a queue that stands alone needs a runner, and only a clock's needs to nest. */
@@ -104,16 +144,10 @@ union sched_role_ {
 	struct sched_nest_ nest[2];
 };
 
-/* For the static initialisers, which name every field so that no compiler warns, in C or C++. */
-/* clang-format off */
-#define SCHED_PAIR_ { SCHED_NULL_, SCHED_NULL_ }
-#define SCHED_LINK_INIT_ { { 0, SCHED_PAIR_ }, 0, SCHED_NULL_, SCHED_NULL_, 0, 0, 0, 0, 0, 0 }
-#define SCHED_RUNNER_INIT_                                                                         \
-	{ false, false, 0, 0, SCHED_NULL_, 0, 0, 0, 0, 0, 0, { 0, 0 }, SCHED_PAIR_,                \
-	  0, 0, 0, 0, 0, 0 }
-/* clang-format on */
+/* What a queue is.  One that is zero-filled, or was started at a bad time, is unusable. */
+enum { SCHED_UNUSABLE_, SCHED_ALONE_, SCHED_ROOT_, SCHED_NESTED_, SCHED_DETACHED_ };
 
-/* What a pending node holds in link.self.  It is never 0, and a byte copy holds the wrong one. */
+/* What a pending node holds in link.self.  It is odd, and a byte copy holds the wrong one. */
 static inline uint32_t sched_tag_(const void *node)
 {
 	uint64_t address = (uintptr_t)node;

@@ -1,12 +1,11 @@
 /* The consistency check, against each kind of damage that it names.  This suite uses private
  * fields. */
 #include "harness.h"
-#include "node.h"
+#include "queue/node.h"
 
 #define OVERWRITTEN	  "a node was initialised or overwritten while pending"
 #define FREED		  "a node was freed while pending"
 #define RING		  "a node's links to its neighbours are broken"
-#define OUTSIDE		  "too many nodes are outside the tree"
 #define MISPLACED	  "a node is not where it says it is"
 #define TREE		  "a node's links in the tree are broken"
 #define BALANCE		  "the tree is out of balance"
@@ -15,8 +14,10 @@
 #define CLOCK_OVERWRITTEN "a clock was initialised or overwritten while attached"
 #define STALE		  "a clock's place under its parent is out of date"
 
-/* Nodes 0 to 2 are a black root between red leaves.  Nodes 3 and 4 tie with node 2, and follow it.
- */
+#define CALENDAR   "a calendar was overwritten, or is lent to two queues"
+#define LOST_FIRST "a queue has lost track of its first node"
+
+/* The nodes are in the queue's ring, in order, until a test plants or files them. */
 static struct scene {
 	struct sched_queue queue;
 	struct sched_owner owner;
@@ -24,6 +25,8 @@ static struct scene {
 	struct sched_loop loop;
 	struct sched_clock clock[SCHED_CLOCK_DEPTH + 1];
 	struct sched_node nested[3];
+	struct sched_node crowd[SHORT_RING];
+	struct sched_calendar calendar;
 } s, intact;
 
 /* What the probe takes for freed memory. */
@@ -43,9 +46,7 @@ static void set_up(void)
 	sched_queue_init(&s.queue, SCHED_SECOND);
 	for (int i = 0; i < 5; i++) {
 		sched_node_set_owner(&s.node[i], i < 3 ? &s.owner : NULL);
-		sched_node_after(&s.node[i], &s.queue, 100);
-		/* Unlike an arming, this makes followers of ties alone. */
-		sched_node_set_remaining(&s.node[i], 10 + (i < 2 ? i : 2));
+		sched_node_after(&s.node[i], &s.queue, 10 + (i < 2 ? i : 2));
 	}
 	sched_loop_init(&s.loop);
 	sched_clock_init(&s.clock[0], &s.loop.game);
@@ -55,6 +56,19 @@ static void set_up(void)
 	sched_node_after(&s.nested[1], &s.clock[1].update, 20);
 	sched_node_each_tick(&s.nested[2], &s.clock[2].fixed);
 	freed = freed_end = 0;
+	memcpy(&intact, &s, sizeof(s));
+}
+
+/* Puts a crowd behind nodes 0 to 2, which then go to the tree: a black root between red leaves. */
+static void set_up_crowd(struct sched_calendar *calendar)
+{
+	set_up();
+	sched_queue_clear(&s.queue);
+	sched_queue_set_calendar(&s.queue, calendar);
+	for (int i = 0; i < SHORT_RING; i++)
+		sched_node_after(&s.crowd[i], &s.queue, 1000 + 1000 * i);
+	for (int i = 0; i < 3; i++)
+		sched_node_after(&s.node[i], &s.queue, 10 + i);
 	memcpy(&intact, &s, sizeof(s));
 }
 
@@ -118,7 +132,7 @@ TEST(the_init_or_loss_of_any_pending_node_is_found)
 TEST(a_misplaced_node_is_found)
 {
 	set_up();
-	link(1).place = PAUSED;
+	link(1).spot = PAUSED;
 	found_at(MISPLACED, 1);
 	sched_node_init(&s.node[4], NULL);
 	sched_node_after(&s.node[4], &s.loop.game.update, 1);
@@ -128,15 +142,15 @@ TEST(a_misplaced_node_is_found)
 TEST(a_damaged_ring_is_found_and_never_circled)
 {
 	set_up();
-	link(1).next = NULL;
+	link(1).side[NEXT] = NULL;
 	found_at(RING, 1);
-	link(2).prev = &link(0);
+	link(2).side[PREV] = &link(0);
 	found_at(RING, 2);
-	link(0).prev = &link(3);
+	link(0).side[PREV] = &link(3);
 	found_at(RING, 0);
-	link(3).next = &link(1);
+	link(3).side[NEXT] = &link(1);
 	found_at(RING, 1);
-	link(2).next = &link(2);
+	link(2).side[NEXT] = &link(2);
 	found_at(RING, 2);
 	link(1).end = link(0).end - 1;
 	found_at("nodes are out of order", 1);
@@ -144,66 +158,70 @@ TEST(a_damaged_ring_is_found_and_never_circled)
 	found_at("nodes are out of order", 4);
 }
 
-TEST(a_damaged_run_of_followers_is_found)
+TEST(a_wrong_first_node_is_found)
 {
 	set_up();
-	link(0).gap = 1;
-	found_at(OUTSIDE, 0);
-	link(0).gap = FOLLOWER;
-	found_at(OUTSIDE, 0);
-	link(1).gap = GAP_LIMIT;
+	s.queue.order[TIMED].first = &link(1);
+	found_in(LOST_FIRST, &s.queue);
+	s.queue.order[TIMED].first = NULL;
+	found_in(LOST_FIRST, &s.queue);
+	set_up_crowd(NULL);
+	s.queue.order[TIMED].first = &s.crowd[0].link;
+	found_in(LOST_FIRST, &s.queue);
+	s.crowd[0].link.end = 0;
+	found_in(LOST_FIRST, &s.queue);
+	set_up_crowd(&s.calendar);
+	slot_of(&link(0))->state = MIXED;
 	SOUND_QUEUE(&s.queue);
-	link(1).gap++;
-	found_at(OUTSIDE, 1);
+	s.queue.order[TIMED].first = &link(1);
+	found_in(LOST_FIRST, &s.queue);
 }
 
 TEST(a_damaged_tree_is_found_and_never_circled)
 {
-	static struct sched_link_ stray;
-
-	set_up();
-	link(2).rb.parent = (uintptr_t)&link(0).rb;
+	set_up_crowd(NULL);
+	link(2).up = (uintptr_t)&link(0);
 	found_at(TREE, 2);
-	link(0).rb.child[LEFT] = &link(1).rb;
+	link(0).side[LEFT] = &link(1);
 	found_at(TREE, 1);
-	link(2).rb.child[RIGHT] = &link(2).rb;
+	link(2).side[RIGHT] = &link(2);
 	found_at(TREE, 2);
-	link(1).rb.child[LEFT] = NULL;
+	link(1).side[LEFT] = &link(2);
 	found_at(TREE, 1);
-	link(2).rb.child[RIGHT] = &stray.rb;
-	pretend_freed(stray.self);
-	found_at(TREE, 2);
-	link(1).rb.child[RIGHT] = NULL;
-	found_at("a node is missing from the tree", 2);
-	s.queue.order[TIMED].root = NULL;
-	found_at("a node is missing from the tree", 0);
+	link(2).end = link(0).end;
+	found_at("nodes are out of order", 2);
+	pretend_freed(s.node[2].name);
+	found_at(FREED, 2);
+	link(1).side[RIGHT] = NULL;
+	found_in(COUNT, &s.queue);
 }
 
 TEST(a_tree_too_tall_to_be_real_does_not_exhaust_the_stack)
 {
 	static struct sched_node spine[200];
-	struct sched_rb_ *parent = &link(0).rb;
+	struct sched_link_ *parent = &link(0);
 
-	set_up();
+	set_up_crowd(NULL);
 	for (size_t i = 0; i < COUNT_OF(spine); i++) {
-		spine[i].link.rb.parent = (uintptr_t)parent;
-		parent->child[LEFT] = &spine[i].link.rb;
-		parent = &spine[i].link.rb;
+		spine[i].queue = &s.queue;
+		spine[i].link.self = sched_tag_(&spine[i]);
+		spine[i].link.up = (uintptr_t)parent;
+		parent = parent->side[LEFT] = &spine[i].link;
 	}
-	YES(finds(TREE, &spine[125], &s.queue));
+	YES(finds(TREE, &spine[126], &s.queue));
 }
 
 TEST(wrong_colours_are_found)
 {
-	set_up();
-	link(0).rb.parent ^= RB_RED;
+	set_up_crowd(NULL);
+	link(0).up ^= RB_RED;
 	found_at(BALANCE, 1);
-	link(2).rb.parent ^= RB_RED;
+	link(2).up ^= RB_RED;
 	found_at(BALANCE, 1);
-	link(1).rb.parent ^= RB_RED;
+	link(1).up ^= RB_RED;
 	found_at(BALANCE, 0);
 	for (int i = 0; i < 3; i++)
-		link(i).rb.parent ^= RB_RED;
+		link(i).up ^= RB_RED;
 	found_at(BALANCE, 1);
 }
 
@@ -256,31 +274,36 @@ TEST(an_owner_leads_to_a_damaged_node_on_another_queue)
 	}
 }
 
-static void park(void)
+TEST(a_damaged_calendar_is_found_and_never_circled)
 {
-	for (int i = 2; i < 5; i++)
-		sched_node_after(&s.node[i], &s.queue, (9 - i) * SCHED_SECOND);
-	EQ_PTR(s.queue.intake.ring[PARKED], &link(2));
-	SOUND_QUEUE(&s.queue);
-}
+	struct sched_rung_ *rung;
 
-TEST(a_damaged_intake_is_found)
-{
-	set_up();
-	park();
-	link(2).gap = RING_HEAD + BATCH;
+	set_up_crowd(&s.calendar);
+	rung = s.queue.order[TIMED].top.to.rung;
+	pretend_freed(s.calendar.rung[RUNGS - 1].used);
+	found_in("a calendar was freed while lent", &s.queue);
+	sched_queue_set_calendar(OTHER, &s.calendar);
+	sched_queue_init(OTHER, 0);
+	found_in(CALENDAR, &s.queue);
+	s.queue.calendar = NULL;
+	found_in(CALENDAR, &s.queue);
+	rung->parent = NULL;
+	found_in(CALENDAR, &s.queue);
+	rung->shift = 64;
+	found_in(CALENDAR, &s.queue);
+	rung->used = 0;
+	found_in(CALENDAR, &s.queue);
+	rung->used = UINT64_MAX;
+	found_in(CALENDAR, &s.queue);
+	rung->slot[RUNG_SLOTS - 1].index = 0;
+	found_in(CALENDAR, &s.queue);
+	slot_of(&link(0))->count++;
+	found_in(COUNT, &s.queue);
+	link(1).up += sizeof(struct sched_slot_);
+	found_at(MISPLACED, 1);
+	link(2).end += 2000;
 	found_at(MISPLACED, 2);
-	park();
-	link(3).gap = 0;
-	found_at(MISPLACED, 3);
-	park();
-	link(4).next = &link(3);
-	found_at(RING, 3);
-	park();
-	s.node[2].owner_prev = NULL;
-	found_at(UNLISTED, 2);
-	park();
-	s.queue.intake.ring[BATCH] = &link(2);
+	link(2).end += INT64_C(1) << 60;
 	found_at(MISPLACED, 2);
 }
 
@@ -337,17 +360,19 @@ TEST(a_damaged_place_under_a_parent_is_found)
 	set_up();
 	proxy->end--;
 	found_in(STALE, game);
+	proxy->priority++;
+	found_in(STALE, game);
 	proxy->seq++;
 	found_in(STALE, game);
 	s.clock[0].pace.rate.num = 0;
 	found_in(STALE, game);
 	s.clock[2].fixed.ticks++;
 	found_in(STALE, &s.loop.real.fixed);
-	proxy->place = TIMED;
+	proxy->self = 0;
 	found_in(CLOCK_OVERWRITTEN, game);
-	proxy->next = NULL;
+	proxy->side[NEXT] = NULL;
 	found_in(RING, game);
-	s.loop.game.update.as.nest[TIMED].children = (struct sched_order_){ NULL, NULL };
+	s.loop.game.update.as.nest[TIMED].children = (struct sched_order_){ .first = NULL };
 	found_in("a clock is missing from its parent's queue", game);
 	s.loop.game.children = NULL;
 	pretend_freed(proxy->self);

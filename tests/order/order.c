@@ -1,300 +1,269 @@
-/* The order from inside: its ring, its tree, and the followers that are in the ring alone. */
-#include "order.h"
+/* The order from inside, against a flat array: its slots, its calendar and its tree. */
+#include "inspect/audit.h"
 
 #include "trees.h"
 
-#include <string.h>
+enum { MOST = 6000, SHARE = 256 /* of a slot, when the crowd is given as 0 */ };
 
-enum { MOST = 4 * GAP_LIMIT };
+static struct sched_order_ order;
+static struct sched_calendar storage, *calendar;
+static struct sched_link_ links[MOST]; /* zeros when not in the order */
+static size_t used, seen;
+static uint64_t seq;
 
-static struct state {
-	struct sched_order_ order;
-	struct sched_link_ links[MOST]; /* zeros when not in the order */
-} state;
-
-static uint8_t slack;
-static int used;       /* how many of the links a test draws on */
-static unsigned rises; /* in a search, bit i says that link i + 1 ends later than link i */
-
-static bool is_linked(int i)
+static bool count_link(struct audit *audit, const struct sched_link_ *link)
 {
-	return state.links[i].next;
+	seen++;
+	return link->self || fault_at(audit, "a link that was removed is still there", link);
 }
 
-static int count_linked(void)
+static size_t count_where(bool in_tree)
 {
-	int count = 0;
+	size_t count = 0;
 
-	for (int i = 0; i < used; i++)
-		count += is_linked(i);
+	for (size_t i = 0; i < used; i++)
+		count += links[i].self && is_listed(&links[i]) != in_tree;
 	return count;
 }
 
-static void verify_neighbours(const struct sched_link_ *link)
+static bool sorts_before(const struct sched_link_ *a, const struct sched_link_ *b)
 {
-	const struct sched_link_ *prev = link->prev;
-
-	if (!link->next || link->next->prev != link)
-		FAIL("the ring is broken");
-	if (link->gap == FOLLOWER && link == state.order.first)
-		FAIL("a follower has nothing to follow");
-	if (link != state.order.first &&
-	    (prev->end == link->end ? prev->seq > link->seq : prev->end > link->end))
-		FAIL("the ring is not sorted");
+	if (a->end != b->end)
+		return a->end < b->end;
+	return a->priority != b->priority ? a->priority < b->priority : a->seq < b->seq;
 }
 
-static void verify_gap(const struct sched_link_ *link)
+static void verify(void)
 {
-	int followers = 0;
+	struct audit audit = { .vouch = count_link };
 
-	for (const struct sched_link_ *at = link->prev; at->gap == FOLLOWER; at = at->prev)
-		followers++;
-	if (followers > link->gap || link->gap > GAP_LIMIT)
-		FAIL("%d followers stand before a gap of %d", followers, link->gap);
+	seen = 0;
+	if (!sched__audit_order(&audit, &order, calendar))
+		FAIL("%s", audit.what);
+	EQ(seen, count_where(false) + count_where(true));
+	for (size_t i = 0; i < used; i++)
+		if (links[i].self && sorts_before(&links[i], order.first))
+			FAIL("link %zu is before the first", i);
+	EQ(__builtin_popcount(storage.taken), storage.count);
 }
 
-/* Returns how many links are in the tree. */
-static int verify(void)
+static void start(bool with_calendar)
 {
-	const struct sched_link_ *link = state.order.first;
-	const struct sched_rb_ *nodes[MOST];
-	int in_tree = 0;
-
-	for (int left = count_linked(); left; left--) {
-		if (!link)
-			FAIL("a link is missing from the ring");
-		verify_neighbours(link);
-		if (link->gap != FOLLOWER) {
-			verify_gap(link);
-			nodes[in_tree++] = &link->rb;
-		}
-		link = order_next(&state.order, link);
-	}
-	if (link)
-		FAIL("the ring holds a link too many");
-	expect_tree(state.order.root, nodes, in_tree);
-	return in_tree;
+	memset(&order, 0, sizeof(order));
+	memset(links, 0, sizeof(links));
+	memset(&storage, 0xa5, sizeof(storage));
+	calendar_clear(&storage);
+	calendar = with_calendar ? &storage : NULL;
+	used = 0;
 }
 
-static void start(int count)
+static void add_at(size_t i, int64_t end, int priority)
 {
-	memset(&state, 0, sizeof(state));
-	used = count;
-	slack = 0;
+	links[i] = (struct sched_link_){ .end = end, .seq = seq++, .self = 1 };
+	links[i].priority = (int8_t)priority;
+	order_insert(&order, &links[i], calendar, 0);
+	used = i < used ? used : i + 1;
 }
 
-static void add(int i, int64_t end, uint64_t seq, bool newest)
+static void add(int64_t end)
 {
-	state.links[i].end = end;
-	state.links[i].seq = seq;
-	if (newest)
-		sched__order_insert_newest(&state.order, &state.links[i], slack);
+	add_at(used, end, 0);
+}
+
+static void drop(struct sched_link_ *link)
+{
+	if (link == order.first)
+		order_pop(&order);
 	else
-		sched__order_insert(&state.order, &state.links[i]);
+		order_remove(&order, link);
+	memset(link, 0, sizeof(*link));
+}
+
+/* Everything comes out in order, and every rung comes back. */
+static void drain(void)
+{
+	struct sched_link_ last = { .end = INT64_MIN };
+	size_t count = count_where(false) + count_where(true);
+
+	verify();
+	for (; order.first; count--) {
+		NO(sorts_before(order.first, &last));
+		last = *order.first;
+		drop(order.first);
+	}
+	EQ(count, 0);
+	EQ(storage.taken, 0);
 	verify();
 }
 
-static void forget(int i)
+TEST(a_short_ring_and_links_in_order_need_no_tree)
 {
-	memset(&state.links[i], 0, sizeof(state.links[i]));
-	verify();
+	start(false);
+	EQ(order_first_end(&order), SCHED_NEVER);
+	for (int i = 0; i < SHORT_RING; i++)
+		add(i * 7 % SHORT_RING);
+	for (int i = 0; i < 100; i++)
+		add(SHORT_RING + i / 3);
+	EQ(count_where(true), 0);
+	add(-3);
+	EQ(count_where(true), 1);
+	EQ(order_first_end(&order), -3);
+	drain();
 }
 
-static void drop(int i)
+TEST(a_calendar_needs_no_tree_at_any_scale_or_sign)
 {
-	order_remove(&state.order, &state.links[i]);
-	forget(i);
-}
-
-static void drop_by_quickest_call(int i)
-{
-	if (&state.links[i] != state.order.first) {
-		drop(i);
-		return;
-	}
-	sched__order_remove_first(&state.order);
-	forget(i);
-}
-
-static void move(int to, int from)
-{
-	state.links[to] = state.links[from];
-	sched__order_move(&state.order, &state.links[to], &state.links[from]);
-	forget(from);
-}
-
-static int end_of(int i)
-{
-	return __builtin_popcount(rises & ((1U << i) - 1));
-}
-
-static void add_with_old_seq(int i)
-{
-	add(i, end_of(i), (uint64_t)i, false);
-}
-
-/*
- * Links with one end are alike until they get a seq.  Taking the first that is free, and numbering
- * it by its index afterwards, keeps their order and lets the search see that two states are one.
- */
-static void add_as_newest(int like)
-{
-	int i = 0;
-
-	while (end_of(i) != end_of(like) || is_linked(i))
-		i++;
-	add(i, end_of(i), EXPLORE_MOST, true);
-	state.links[i].seq = (uint64_t)i;
-}
-
-static void explore_every_pattern_of_ties(void (*insert)(int), void (*remove)(int),
-					  uint8_t with_slack)
-{
-	for (int count = 1; count <= EXPLORE_MOST; count++) {
-		size_t size = offsetof(struct state, links) + count * sizeof(state.links[0]);
-
-		start(count);
-		slack = with_slack;
-		for (rises = 0; rises < 1U << (count - 1); rises++)
-			explore(&(struct subject){ &state, size, insert, remove }, count);
-	}
-}
-
-TEST(every_order_of_new_links_with_every_pattern_of_ties)
-{
-	explore_every_pattern_of_ties(add_as_newest, drop, 0);
-	explore_every_pattern_of_ties(add_as_newest, drop_by_quickest_call, 2);
-}
-
-TEST(every_order_of_old_links_with_every_pattern_of_ties)
-{
-	explore_every_pattern_of_ties(add_with_old_seq, drop, 0);
-}
-
-TEST(a_long_run_of_ties_puts_few_links_in_the_tree)
-{
-	for (int later = 0; later <= 1; later++) {
-		start(MOST);
-		if (later)
-			add(MOST - 1, 6, 0, true);
-		for (int i = 0; i < MOST - 1; i++) {
-			add(i, 5, (uint64_t)i + 1, true);
-			EQ(verify(), later + 1 + i / (GAP_LIMIT + 1));
+	for (int shift = 0; shift <= 50; shift += 5) {
+		start(true);
+		for (int64_t i = 0; i < 2000; i++)
+			add((i * 7919 % 2000 - (shift % 2 ? 2001 : 0)) * (INT64_C(1) << shift));
+		while (order.first) {
+			YES(is_listed(order.first));
+			drop(order.first);
 		}
+		drain();
 	}
 }
 
-TEST(slack_lets_a_few_links_with_other_ends_follow)
+TEST(the_top_rung_is_the_finest_that_spans_the_links)
 {
-	start(MOST);
-	slack = 7;
-	for (int i = 0; i < MOST; i++) {
-		add(i, i, (uint64_t)i, true);
-		EQ(verify(), 1 + i / 8);
+	start(true);
+	for (int i = 0; i <= SHORT_RING; i++)
+		add(1024 + i % SHORT_RING * 8);
+	EQ(order.top.to.rung->shift, 1);
+	add(INT64_C(1) << 18);
+	EQ(storage.count, 3);
+	add(SCHED_NEVER);
+	EQ(storage.count, 3);
+	drop(&links[SHORT_RING + 1]);
+	EQ(storage.count, 1);
+	drain();
+}
+
+static size_t largest_mixed_slot(void)
+{
+	size_t most = 0;
+
+	for (struct sched_slot_ *slot = calendar_first(&order.top); slot;
+	     slot = sched__calendar_next(slot))
+		if (slot->state == MIXED && slot->count > most)
+			most = slot->count;
+	return most;
+}
+
+TEST(no_slot_that_needs_sorting_outgrows_its_share)
+{
+	static const int spreads[] = { 1, 3, 100, 100000 };
+
+	for (size_t i = 0; i < COUNT_OF(spreads); i++) {
+		uint64_t seed = i;
+
+		start(true);
+		add(INT64_C(1) << 30);
+		for (size_t n = 1; n < MOST; n++)
+			add_at(n, draw_below(&seed, spreads[i]), draw_below(&seed, 2));
+		GE(SHARE, largest_mixed_slot());
+		drain();
 	}
 }
 
-TEST(prefetch_counts_the_first_runs_up_to_an_end)
+TEST(ties_crowd_a_slot_without_splitting_it)
 {
-	start(MOST);
-	for (int i = 0; i < MOST; i++)
-		add(i, i / 3, (uint64_t)i, true);
-	for (int runs = 0; runs < 2 * RUNS_AT_ONCE; runs++)
-		EQ(sched__order_prefetch(&state.order, runs - 1), 3 * min_of(runs, RUNS_AT_ONCE));
+	start(true);
+	for (int i = 0; i <= SHORT_RING; i++)
+		add(i % 2 * 63 << 20);
+	for (int i = 0; i < 3 * SHARE; i++)
+		add(17 << 20);
+	EQ(storage.count, 1);
+	add((17 << 20) + 1); /* too many to deal out, but still in order */
+	EQ(count_where(true), 0);
+	EQ(storage.count, 1);
+	add(17 << 20);
+	EQ(count_where(true), 1);
+	drain();
 }
 
-TEST(a_link_goes_after_those_with_an_equal_key)
+TEST(when_the_rungs_run_out_the_tree_takes_over)
 {
-	start(MOST);
-	add(0, 9, 0, false);
-	for (int i = 1; i < MOST; i++) {
-		add(i, 5, 7, false);
-		EQ_PTR(state.links[i].next, &state.links[0]);
+	start(true);
+	for (int64_t i = 0; i < MOST; i++)
+		add((i % 20 << 50) + (i * 7919 % 1000));
+	GT(count_where(true), 0);
+	LT(storage.count, RUNGS);
+	drain();
+}
+
+TEST(a_ring_too_long_to_deal_out_stays_as_it_is)
+{
+	start(false);
+	for (int i = 0; i <= SHARE; i++)
+		add(i);
+	calendar = &storage;
+	add(0);
+	EQ(storage.count, 0);
+	sched__order_refile(&order, 5, calendar, 0);
+	EQ(order_first_end(&order), 5);
+	EQ(count_where(true), 0);
+	drain();
+}
+
+static void expect_cursors(int64_t end)
+{
+	size_t count = count_where(false) + count_where(true), until = 0, given = 0;
+	struct cursor cursor = sched__order_unsorted(&order);
+	const struct sched_link_ *link, *last = NULL;
+
+	for (; (link = sched__cursor_next(&cursor)); last = link, given++)
+		until += link->end <= end;
+	EQ(given, count);
+	EQ_PTR(last, order.first);
+	EQ(sched__order_count_until(&order, end), until);
+	cursor = sched__order_sorted(&order);
+	for (last = NULL; (link = sched__cursor_next(&cursor)); last = link, given--)
+		NO(last && sorts_before(link, last));
+	EQ(given, 0);
+}
+
+static void move(struct sched_link_ *to, struct sched_link_ *from)
+{
+	*to = *from;
+	sched__order_move_link(&order, to, from);
+	memset(from, 0, sizeof(*from));
+}
+
+/* Ends are drawn from a window that moves on, at one scale or at all. */
+static void shuffle(uint64_t seed, int count, int ends, int scales)
+{
+	used = (size_t)count;
+	for (int step = 0; step < 8 * count + 500; step++) {
+		struct sched_link_ *link = &links[draw_below(&seed, count)];
+		struct sched_link_ *other = &links[draw_below(&seed, count)];
+		int64_t end = (draw_below(&seed, ends) - ends / 2 + step / 16) *
+			      (INT64_C(1) << draw_below(&seed, scales));
+
+		if (!link->self) {
+			seq -= step % 64 == 0 && seq; /* a whole key may come twice */
+			add_at((size_t)(link - links), end,
+			       step % 5 ? 0 : draw_below(&seed, 256) - 128);
+		} else if (!other->self) {
+			move(other, link);
+		} else {
+			drop(step % 2 ? link : order.first);
+		}
+		if (step % (3 * count) == 3 * count - 1)
+			expect_cursors(end);
+		if (step % (count / 8 + 1) == 0)
+			verify();
 	}
+	drain();
 }
 
-TEST(the_first_end_of_an_empty_order_is_never)
+TEST(random_insertion_removal_moves_and_walks)
 {
-	start(1);
-	EQ(order_first_end(&state.order), SCHED_NEVER);
-	add(0, -3, 0, true);
-	EQ(order_first_end(&state.order), -3);
-}
+	static const int counts[] = { 3, 24, 200, 3000 }, ends[] = { 1, 9, 1000, 1 << 20 };
 
-/* Mostly full, so that with few ends the runs of ties outgrow GAP_LIMIT. */
-static void shuffle(uint64_t seed, int count, int ends, uint8_t with_slack)
-{
-	start(count);
-	slack = with_slack;
-	for (int step = 1; step <= 2500; step++) {
-		int i = draw_below(&seed, count), other = draw_below(&seed, count);
-		int64_t end = draw_below(&seed, ends) - ends / 2;
-
-		if (!is_linked(i) && !draw_below(&seed, 4))
-			add(i, end, (uint64_t)draw_below(&seed, step), false);
-		else if (!is_linked(i))
-			add(i, end, (uint64_t)step, true);
-		else if (!is_linked(other))
-			move(other, i);
-		else if (!draw_below(&seed, 4))
-			drop(i);
-	}
-	while (state.order.first)
-		drop_by_quickest_call((int)(state.order.first - state.links));
-}
-
-TEST(random_insertion_removal_and_moves)
-{
-	static const int ends[] = { 1, 2, 9, 1000 };
-
-	for (int i = 0; i < 4; i++) {
-		shuffle(i, 3, ends[i], 0);
-		shuffle(i, 24, ends[i], 3);
-		shuffle(i, MOST, ends[i], 0);
-		shuffle(i, MOST, ends[i], 7);
-	}
-}
-
-static void add_batch(uint64_t *seed, uint64_t *seq, int ends)
-{
-	struct sched_link_ *links[BATCH_SIZE];
-	int count = 0, wanted = 1 + draw_below(seed, BATCH_SIZE);
-
-	for (int i = 0; i < used && count < wanted; i++) {
-		if (is_linked(i))
-			continue;
-		state.links[i].end = draw_below(seed, ends);
-		state.links[i].seq = ++*seq;
-		links[count++] = &state.links[i];
-	}
-	sched__order_insert_batch(&state.order, links, (size_t)count);
-	verify();
-}
-
-/* Links added with slack leave runs of mixed ends for a batch to split. */
-static void shuffle_batches(uint64_t seed, int count, int ends)
-{
-	uint64_t seq = 0;
-
-	start(count);
-	for (int step = 0; step < 2000; step++) {
-		int i = draw_below(&seed, count);
-
-		slack = step & 256 ? 7 : 0;
-		if (is_linked(i))
-			drop_by_quickest_call(i);
-		else if (state.order.first && !draw_below(&seed, 3))
-			add_batch(&seed, &seq, ends);
-		else
-			add(i, draw_below(&seed, ends), ++seq, true);
-	}
-}
-
-TEST(random_batches)
-{
-	for (int ends = 1; ends <= 1000; ends *= 3) {
-		shuffle_batches(1, 8, ends);
-		shuffle_batches(2, 40, ends);
-		shuffle_batches(3, MOST, ends);
+	for (int i = 0; i < 64; i++) {
+		start(i & 16);
+		shuffle((uint64_t)i, counts[i % 4], ends[i / 4 % 4], i & 32 ? 43 : 1);
 	}
 }

@@ -1,5 +1,5 @@
 /* The red-black tree from inside.  A node's key is its index. */
-#include "rbtree.h"
+#include "order/rbtree.h"
 
 #include "trees.h"
 
@@ -8,9 +8,9 @@
 enum { MOST = 200 };
 
 static struct tree {
-	struct sched_rb_ *root;
+	struct sched_link_ *root;
 	struct item {
-		struct sched_rb_ rb;
+		struct sched_link_ rb;
 		bool linked;
 	} items[MOST];
 } tree;
@@ -19,7 +19,7 @@ static int keys;
 
 static void verify(void)
 {
-	const struct sched_rb_ *nodes[MOST];
+	const struct sched_link_ *nodes[MOST];
 	int count = 0;
 
 	for (int key = 0; key < keys; key++)
@@ -33,10 +33,10 @@ static void verify(void)
 
 static void insert(int key)
 {
-	struct sched_rb_ *rb = &tree.items[key].rb, *parent = NULL;
+	struct sched_link_ *rb = &tree.items[key].rb, *parent = NULL;
 	int side = LEFT;
 
-	for (struct sched_rb_ *at = tree.root; at; at = at->child[side]) {
+	for (struct sched_link_ *at = tree.root; at; at = at->side[side]) {
 		parent = at;
 		side = rb > at;
 	}
@@ -54,23 +54,23 @@ static void forget(int key)
 
 static void erase(int key)
 {
-	int next = key + 1;
-
-	while (next < keys && !tree.items[next].linked)
-		next++;
-	sched__rb_erase(&tree.root, &tree.items[key].rb, next < keys ? &tree.items[next].rb : NULL);
+	sched__rb_erase(&tree.root, &tree.items[key].rb);
 	forget(key);
 }
 
 static void erase_by_quickest_call(int key)
 {
+	const struct sched_link_ *next;
+
 	for (int lower = 0; lower < key; lower++) {
 		if (tree.items[lower].linked) {
 			erase(key);
 			return;
 		}
 	}
-	sched__rb_erase_first(&tree.root, &tree.items[key].rb);
+	next = sched__rb_pop(&tree.root, &tree.items[key].rb);
+	if (next != rb_least(tree.root))
+		FAIL("a pop gave the wrong least node");
 	forget(key);
 }
 

@@ -5,30 +5,30 @@
 #include <string.h>
 
 struct expected {
-	const struct sched_rb_ *const *next, *const *end;
+	const struct sched_link_ *const *next, *const *end;
 };
 
-static int black_height(const struct sched_rb_ *rb, const struct sched_rb_ *parent,
+static int black_height(const struct sched_link_ *rb, const struct sched_link_ *parent,
 			struct expected *expected)
 {
 	int red, left;
 
 	if (!rb)
 		return 0;
-	red = (int)(rb->parent & 1);
-	if (rb->parent - red != (uintptr_t)parent)
+	red = (int)(rb->up & 1);
+	if (rb->up - red != (uintptr_t)parent)
 		FAIL("a node does not point to its parent");
-	if (red && (!parent || parent->parent & 1))
+	if (red && (!parent || parent->up & 1))
 		FAIL("a red node is the root, or has a red parent");
-	left = black_height(rb->child[0], rb, expected);
+	left = black_height(rb->side[0], rb, expected);
 	if (expected->next == expected->end || *expected->next++ != rb)
 		FAIL("a node is out of order, or should not be in the tree");
-	if (black_height(rb->child[1], rb, expected) != left)
+	if (black_height(rb->side[1], rb, expected) != left)
 		FAIL("two paths differ in their number of black nodes");
 	return left + !red;
 }
 
-void expect_tree(const struct sched_rb_ *root, const struct sched_rb_ *const *nodes, int count)
+void expect_tree(const struct sched_link_ *root, const struct sched_link_ *const *nodes, int count)
 {
 	struct expected expected = { nodes, nodes + count };
 

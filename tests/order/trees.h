@@ -7,7 +7,7 @@
 enum { EXPLORE_MOST = 7 };
 
 /* Fails unless the tree is a red-black tree of exactly these nodes, from left to right. */
-void expect_tree(const struct sched_rb_ *root, const struct sched_rb_ *const *nodes, int count);
+void expect_tree(const struct sched_link_ *root, const struct sched_link_ *const *nodes, int count);
 
 /*
  * A container under test.  All of its state lies in one block, which starts as zeros.  Each of

@@ -196,27 +196,33 @@ TEST(a_long_run_of_ties_keeps_its_order_through_moves)
 	LOGGED(letters);
 }
 
-/* The queue is large enough to gather new nodes, and some of them are pushed back as well. */
-TEST(nodes_on_their_way_into_the_tree_can_move)
+/* The crowd fills the short ring, so the rest go to the tree, or to the calendar if there is one.
+ */
+TEST(nodes_in_the_tree_or_in_a_calendar_can_move)
 {
-	static struct sched_node crowd[2000];
-	struct sched_queue queue = SCHED_QUEUE_INIT(-SCHED_SECOND);
-	struct sched_node from[6], to[6];
+	static struct sched_node crowd[100];
+	static struct sched_calendar calendar;
 
-	for (size_t i = 0; i < COUNT_OF(crowd); i++)
-		sched_node_after(&crowd[i], &queue, SCHED_NEVER);
-	log_nodes(from, "abcdef");
-	for (int i = 0; i < 9; i++)
-		sched_node_after(&from[i % 6], &queue,
-				 (20 - i) * (i < 6 ? SCHED_MS : SCHED_SECOND));
-	YES(queue.intake.ring[0] && queue.intake.ring[1]);
-	for (size_t i = 0; i < 6; i++)
-		OK(sched_node_move(&to[i], &from[i]));
-	memset(from, 0x5a, sizeof(from));
-	SOUND_QUEUE(&queue);
-	sched_queue_tick(&queue, 20 * SCHED_SECOND);
-	LOGGED("fedcba");
-	sched_queue_clear(&queue);
+	for (int lent = 0; lent < 2; lent++) {
+		struct sched_queue queue = SCHED_QUEUE_INIT(-SCHED_SECOND);
+		struct sched_node from[6], to[6];
+
+		OK(sched_queue_set_calendar(&queue, lent ? &calendar : NULL));
+		for (size_t i = 0; i < COUNT_OF(crowd); i++)
+			sched_node_after(&crowd[i], &queue, 100 * SCHED_SECOND);
+		log_nodes(from, "abcdef");
+		for (int i = 0; i < 9; i++)
+			sched_node_after(&from[i % 6], &queue,
+					 (20 - i) * (i < 6 ? SCHED_MS : SCHED_SECOND));
+		EQ(queue.order[0].root != NULL, !lent);
+		for (size_t i = 0; i < 6; i++)
+			OK(sched_node_move(&to[i], &from[i]));
+		memset(from, 0x5a, sizeof(from));
+		SOUND_QUEUE(&queue);
+		sched_queue_tick(&queue, 20 * SCHED_SECOND);
+		LOGGED("fedcba");
+		sched_queue_clear(&queue);
+	}
 }
 
 static void move_pair(void *context)
@@ -290,7 +296,8 @@ TEST(a_moved_detached_clock_does_not_point_at_its_old_storage)
 	sched_clock_init(&from, &loop.game);
 	sched_clock_fini(&from);
 	OK(sched_clock_move(&to, &from));
-	EQ_PTR(to.update.pace, &to.pace);
+	OK(sched_clock_set_parent(&to, &loop.game));
+	SOUND_LOOP(&loop);
 }
 
 TEST(a_move_to_the_same_place_or_a_bad_one_changes_nothing)

@@ -8,7 +8,7 @@ import sys
 import zlib
 from pathlib import Path
 
-CODES = {"u8": "<B", "u32": "<I", "u64": "<Q", "i64": "<q"}
+CODES = {"i8": "b", "u16": "H", "u8": "<B", "u32": "<I", "u64": "<Q", "i64": "<q"}
 Layout = list[tuple[int, str, str]]
 
 
@@ -23,7 +23,7 @@ def table(section: str) -> Layout:
 
 
 def layouts(page: str) -> dict[str, Layout]:
-    header, *sections = page.split("\n.Ss ")[1:]
+    header, *sections = page.split("\n.Ss Node, version 2")[0].split("\n.Ss ")[1:]
     kinds = {}
     for section in sections:
         letter, size = re.findall(r"^Kind (\w), (\d+) bytes", section, re.MULTILINE)[0]

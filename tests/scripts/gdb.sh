@@ -13,7 +13,9 @@ sched-list loop
 sched-list &zone
 sched-list loop.real.fixed
 sched-list queue[EMPTY]
-sched-list &queue[INTAKE]
+sched-list &queue[FILED]
+sched-list queue[PLANTED]
+sched-list queue[UPROOTED]
 sched-list queue[OVERWRITTEN]
 sched-list queue[HEADLESS]
 sched-list queue[STOLEN]

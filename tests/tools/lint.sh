@@ -24,6 +24,8 @@ sources -name '*.c' | tidy -std=c11 -DTOP_SRCDIR='"."' "${flags[@]}"
 sources -name '*.cpp' | tidy -std=c++17
 echo "lint: clang-tidy passes"
 
+tests/tools/layers.py
+
 sources -name '*.sh' -o -name run | xargs shellcheck -x dev
 echo "lint: shellcheck passes"
 

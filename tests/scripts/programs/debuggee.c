@@ -10,7 +10,7 @@ static struct sched_clock zone;
 static struct sched_owner orc, nameless;
 static struct sched_node node[10];
 
-enum { EMPTY, INTAKE, OVERWRITTEN, HEADLESS, STOLEN, WILD, CYCLE, QUEUES };
+enum { EMPTY, FILED, PLANTED, UPROOTED, OVERWRITTEN, HEADLESS, STOLEN, WILD, CYCLE, QUEUES };
 
 static struct sched_queue queue[QUEUES];
 static struct sched_node row[QUEUES][4];
@@ -60,42 +60,39 @@ static void fill_loop(void)
 	sched_node_after(&node[8], &zone.update, SCHED_SECOND);
 }
 
-/* Leaves a in the tree, b and c gathered for it, and d parked. */
-static void fill_intake(struct sched_queue *into, struct sched_node *nodes)
+/* A crowd that comes and goes leaves the nodes in the tree, or in a calendar if there is one. */
+static void fill_queue(int q)
 {
-	static struct sched_node crowd[2000];
+	static const char *const names[] = { "a", "b", "c", "d" };
+	static const int ends[] = { 0, 1, 1, 2 };
+	static struct sched_calendar calendar;
+	static struct sched_node crowd[100];
 
-	for (int i = 0; i < 2000; i++)
-		sched_node_after(&crowd[i], into, SCHED_NEVER);
-	sched_node_after(&nodes[2], into, SCHED_SECOND);
-	sched_node_after(&nodes[1], into, SCHED_SECOND / 2);
-	sched_node_after(&nodes[3], into, 3 * SCHED_SECOND);
-	for (int i = 0; i < 2000; i++)
+	sched_queue_init(&queue[q], -SCHED_SECOND);
+	sched_queue_set_calendar(&queue[q], q == FILED ? &calendar : NULL);
+	for (int i = 0; q <= UPROOTED && i < 100; i++)
+		sched_node_after(&crowd[i], &queue[q], 9 * SCHED_SECOND);
+	for (int i = 0; i < 4; i++) {
+		sched_node_set_name(&row[q][i], names[i]);
+		sched_node_after(&row[q][i], &queue[q], ends[i] * SCHED_SECOND);
+	}
+	for (int i = 0; i < 100; i++)
 		sched_node_cancel(&crowd[i]);
-	if (!into->intake.ring[0] || !into->intake.ring[1])
-		abort();
 }
 
 static void fill_queues(void)
 {
-	static const char *const names[] = { "a", "b", "c", "d" };
-	static const int ends[] = { 0, 1, 1, 2 };
-
-	for (int q = INTAKE; q < QUEUES; q++) {
-		sched_queue_init(&queue[q], -SCHED_SECOND);
-		for (int i = 0; i < 4; i++) {
-			sched_node_set_name(&row[q][i], names[i]);
-			sched_node_after(&row[q][i], &queue[q], 0);
-			/* Unlike an arming, this puts all but ties in the tree. */
-			sched_node_set_remaining(&row[q][i], ends[i] * SCHED_SECOND);
-		}
-	}
-	fill_intake(&queue[INTAKE], row[INTAKE]);
+	for (int q = FILED; q < QUEUES; q++)
+		fill_queue(q);
+	if (!queue[FILED].calendar->taken || !queue[PLANTED].order[0].root)
+		abort();
+	sched_node_set_priority(&row[FILED][2], -1);
+	sched_node_init(&row[UPROOTED][2], NULL);
 	sched_node_init(&row[OVERWRITTEN][1], NULL);
 	sched_node_init(&row[HEADLESS][0], NULL);
 	row[STOLEN][3].queue = &queue[EMPTY];
-	row[WILD][1].link.next = (struct sched_link_ *)16;
-	row[CYCLE][2].link.next = &row[CYCLE][1].link;
+	row[WILD][1].link.side[1] = (struct sched_link_ *)16;
+	row[CYCLE][2].link.side[1] = &row[CYCLE][1].link;
 }
 
 static void fill_tangled(void)

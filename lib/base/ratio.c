@@ -1,0 +1,50 @@
+/* From a caller's double to a fraction. */
+#include "base/ratio.h"
+
+/*
+ * The double nearest to 1/3 is not 1/3, and would drift.  Its continued fraction gives back the
+ * ratio that the caller meant: the term after 1/3 is too large to fit.
+ */
+struct ratio sched__ratio_of(double scale)
+{
+	uint64_t top = (uint64_t)(scale * 0x1p53), bottom = UINT64_C(1) << 53;
+	uint64_t num = 1, den = 0, last_num = 0, last_den = 1;
+
+	while (bottom && top / bottom <= TERM_LIMIT) {
+		uint64_t term = top / bottom, rest = top % bottom;
+		uint64_t next_num = term * num + last_num, next_den = term * den + last_den;
+
+		if (next_num > TERM_LIMIT || next_den > TERM_LIMIT)
+			break;
+		last_num = num;
+		last_den = den;
+		num = next_num;
+		den = next_den;
+		top = bottom;
+		bottom = rest;
+	}
+	if (!num && scale > 0) {
+		num = 1;
+		den = TERM_LIMIT;
+	}
+	return (struct ratio){ (uint32_t)num, (uint32_t)den };
+}
+
+sched_time sched__time_times(sched_time t, double factor)
+{
+	enum { STRIDE = 1024 }; /* a power of two, which a double gains or loses exactly */
+	struct ratio ratio;
+
+	while (t && t != SCHED_NEVER && factor > STRIDE) {
+		t = mul_div(t, STRIDE, 0, 1).whole;
+		factor /= STRIDE;
+	}
+	while (t && t != SCHED_NEVER && factor * STRIDE * STRIDE < 1) {
+		t /= STRIDE;
+		factor *= STRIDE;
+	}
+	if (!t || t == SCHED_NEVER)
+		return t;
+	ratio = sched__ratio_of(factor);
+	return mul_div(t, ratio.num, ratio.den / 2, ratio.den).whole;
+}

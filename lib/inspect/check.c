@@ -1,0 +1,231 @@
+/* The consistency check: of nodes, owners and clocks, on top of what audit.h does for orders. */
+#include "inspect/audit.h"
+#include "loop/loop.h"
+#include "queue/held.h"
+
+struct check {
+	struct audit audit;
+	const struct sched_queue *queue; /* under check */
+	enum place place;
+	size_t links; /* seen in the orders so far */
+};
+
+static bool check_owner(struct check *check, const struct sched_node *node)
+{
+	const struct sched_node *next = node->owner_next;
+
+	if (!exists(&check->audit, node->owner, sizeof(*node->owner)))
+		return fault_at(&check->audit, "the owner of a pending node was freed",
+				&node->link);
+	if (!exists(&check->audit, node->owner_prev, sizeof(void *)) || *node->owner_prev != node)
+		return fault_at(&check->audit, "a node is missing from its owner's list",
+				&node->link);
+	if (next && !exists(&check->audit, next, sizeof(*next)))
+		return fault_at(&check->audit, "a node was freed while pending", &next->link);
+	if (next && (!is_pending(next) || next->owner != node->owner))
+		return fault_at(&check->audit,
+				"a node was initialised or overwritten while pending", &next->link);
+	if (next && next->owner_prev != &node->owner_next)
+		return fault_at(&check->audit, "a node is missing from its owner's list",
+				&next->link);
+	return true;
+}
+
+static bool vouch_for_node(struct audit *audit, const struct sched_link_ *link)
+{
+	struct check *check = outer(audit, struct check, audit);
+	const struct sched_node *node = node_of(link);
+
+	if (!exists(audit, node, sizeof(*node)))
+		return fault_at(audit, "a node was freed while pending", link);
+	if (!is_pending(node))
+		return fault_at(audit, "a node was initialised or overwritten while pending", link);
+	if (place_of(node) != check->place || (check->place != HELD && node->queue != check->queue))
+		return fault_at(audit, "a node is not where it says it is", link);
+	check->links++;
+	return true;
+}
+
+static bool vouch_for_proxy(struct audit *audit, const struct sched_link_ *link)
+{
+	if (!exists(audit, link, sizeof(*link)))
+		return fault_at(audit, "a clock was freed while attached", NULL);
+	if (link->self != PROXY)
+		return fault_at(audit, "a clock was initialised or overwritten while attached",
+				NULL);
+	outer(audit, struct check, audit)->links++;
+	return true;
+}
+
+static bool check_binding(struct check *check, const struct sched_node *node)
+{
+	if (node->owner && !check_owner(check, node))
+		return false;
+	return wants_pause(node) == (place_of(node) == PAUSED) ||
+	       fault_at(&check->audit, "a node and its owner disagree about a pause", &node->link);
+}
+
+static bool check_place(struct check *check, const struct sched_queue *queue, enum place place)
+{
+	struct cursor cursor;
+
+	check->place = place;
+	if (!sched__audit_order(&check->audit, &queue->order[place], queue->calendar))
+		return false;
+	if (queue->order[place].first && !check_binding(check, node_of(queue->order[place].first)))
+		return false;
+	cursor = sched__order_unsorted(&queue->order[place]);
+	for (const struct sched_link_ *link; (link = sched__cursor_next(&cursor));)
+		if (!check_binding(check, node_of(link)))
+			return false;
+	return true;
+}
+
+/* Once for a runner, before any of its queues. */
+static bool check_held(struct check *check, const struct sched_queue *queue)
+{
+	check->queue = queue;
+	check->place = HELD;
+	check->audit.vouch = vouch_for_node;
+	return sched__audit_tree(&check->audit, runner_of(queue)->held, sched__held_before);
+}
+
+static bool check_queue(struct check *check, const struct sched_queue *queue)
+{
+	check->queue = queue;
+	check->links = 0;
+	check->audit.vouch = vouch_for_node;
+	for (enum place place = TIMED; place <= PAUSED; place++)
+		if (!check_place(check, queue, place))
+			return false;
+	for (struct sched_node *node = sched__held_first(queue); node;
+	     node = sched__held_next(node)) {
+		if (!check_binding(check, node))
+			return false;
+		check->links++;
+	}
+	if (check->links != queue->count ||
+	    (!queue->runner && queue->as.own.pending != queue->count))
+		return fault_at(&check->audit, "the count of pending nodes is wrong", NULL);
+	return true;
+}
+
+/* A lane's proxies, once the queues under it have passed. */
+static bool check_nest(struct check *check, const struct sched_clock *clock, enum sched_phase phase,
+		       enum place lane)
+{
+	const struct sched_queue *queue = queue_in(clock, phase);
+	size_t expected = 0;
+
+	check->links = 0;
+	check->audit.vouch = vouch_for_proxy;
+	if (!sched__audit_order(&check->audit, &queue->as.nest[lane].children, queue->calendar))
+		return fault_at(&check->audit, check->audit.what,
+				NULL); /* a proxy is no node to blame */
+	for (const struct sched_clock *child = clock->children; child; child = child->next) {
+		const struct sched_queue *below = queue_in(child, phase);
+		const struct sched_link_ *proxy = &below->as.nest[lane].proxy;
+		const struct sched_link_ *head = nest_head(below, lane);
+		int64_t end = sched__nest_key(below, lane, head);
+
+		if (end == SCHED_NEVER ? proxy->self
+				       : proxy->end != end || proxy->seq != head->seq ||
+						 proxy->priority != head->priority)
+			return fault_at(&check->audit,
+					"a clock's place under its parent is out of date", NULL);
+		expected += end != SCHED_NEVER;
+	}
+	if (check->links != expected)
+		return fault_at(&check->audit, "a clock is missing from its parent's queue", NULL);
+	return true;
+}
+
+static bool check_child(struct check *check, const struct sched_clock *parent,
+			struct sched_clock *const *slot)
+{
+	const struct sched_clock *child = *slot;
+
+	check->queue = &parent->update;
+	if (!exists(&check->audit, child, sizeof(*child)))
+		return fault_at(&check->audit, "a clock was freed while attached", NULL);
+	if (child->prev != slot || clock_error(child) || child->update.parent != &parent->update ||
+	    child->fixed.parent != &parent->fixed)
+		return fault_at(&check->audit,
+				"a clock was initialised or overwritten while attached", NULL);
+	return true;
+}
+
+/* Adds what a clock and those under it hold to pending[], by phase. */
+static bool check_clock(struct check *check, const struct sched_clock *clock, int depth,
+			size_t pending[2])
+{
+	if (depth > SCHED_CLOCK_DEPTH)
+		return fault_at(&check->audit, "clocks are nested too deeply", NULL);
+	for (struct sched_clock *const *slot = &clock->children; *slot; slot = &(*slot)->next)
+		if (!check_child(check, clock, slot) ||
+		    !check_clock(check, *slot, depth + 1, pending))
+			return false;
+	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
+		if (!check_queue(check, queue_in(clock, phase)) ||
+		    !check_nest(check, clock, phase, TIMED) ||
+		    !check_nest(check, clock, phase, TICKS))
+			return false;
+		pending[phase] += queue_in(clock, phase)->count;
+	}
+	return true;
+}
+
+static bool check_loop(struct check *check, const struct sched_loop *loop)
+{
+	size_t pending[2] = { 0, 0 };
+
+	if (!is_loop(loop))
+		return fault_at(&check->audit, "the loop was copied, or never initialised", NULL);
+	if (!check_held(check, &loop->game.update) || !check_held(check, &loop->game.fixed) ||
+	    !check_clock(check, &loop->real, 0, pending) ||
+	    !check_clock(check, &loop->game, 0, pending))
+		return false;
+	check->queue = NULL;
+	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
+		if (pending[phase] != loop->runner[phase].pending)
+			return fault_at(&check->audit, "the count of pending nodes is wrong", NULL);
+	return true;
+}
+
+static int report(const struct check *check, bool sound, struct sched_fault *fault)
+{
+	const struct sched_link_ *link = check->audit.blamed;
+
+	if (fault)
+		*fault = (struct sched_fault){ check->audit.what, link ? node_of(link) : NULL,
+					       sound ? NULL : check->queue };
+	return sound ? 0 : -EFAULT;
+}
+
+int sched_queue_probe(const struct sched_queue *queue, sched_probe_fn *probe,
+		      struct sched_fault *fault)
+{
+	struct check check = { .audit.probe = probe };
+
+	if (!queue)
+		return -EINVAL;
+	return report(&check, check_held(&check, queue) && check_queue(&check, queue), fault);
+}
+
+int sched_loop_probe(const struct sched_loop *loop, sched_probe_fn *probe,
+		     struct sched_fault *fault)
+{
+	struct check check = { .audit.probe = probe };
+
+	return loop ? report(&check, check_loop(&check, loop), fault) : -EINVAL;
+}
+
+int sched_queue_check(const struct sched_queue *queue, struct sched_fault *fault)
+{
+	return sched_queue_probe(queue, NULL, fault);
+}
+
+int sched_loop_check(const struct sched_loop *loop, struct sched_fault *fault)
+{
+	return sched_loop_probe(loop, NULL, fault);
+}

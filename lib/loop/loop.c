@@ -1,0 +1,218 @@
+/* A loop's start, its source and its settings. */
+#include "loop/loop.h"
+
+#include "queue/pass.h"
+
+static void init_root(struct sched_loop *loop, struct sched_clock *root)
+{
+	bool real = root == &loop->real;
+
+	*root = (struct sched_clock)SCHED_ROOT_INIT_(*loop, real ? "real" : "game", real);
+}
+
+/* Piece by piece, since a whole loop is too large for some stacks. */
+void sched_loop_init(struct sched_loop *loop)
+{
+	if (!loop)
+		return;
+	for (size_t i = 0; i < sizeof(*loop); i++)
+		((unsigned char *)loop)[i] = 0;
+	init_root(loop, &loop->game);
+	init_root(loop, &loop->real);
+	loop->step = SCHED_STEP_;
+	loop->cap = SCHED_CAP_;
+}
+
+void sched__loop_give_up(struct sched_loop *loop)
+{
+	FOR_EACH_RUNNER(runner, loop)
+		sched__end_pass(runner);
+	loop->stepping = false;
+}
+
+sched_time sched__loop_input(struct sched_loop *loop)
+{
+	if (loop->engine) {
+		sched_time reading = loop->engine->now(loop->engine);
+
+		if (reading != SCHED_BAD_TIME)
+			loop->input = max_of(loop->input, time_shift(reading, loop->offset));
+		loop->game.update.seen = loop->game.fixed.seen = frame_time(loop);
+	}
+	return loop->input;
+}
+
+static sched_time read_scaled(struct sched_source *scaled)
+{
+	struct sched_loop *loop = outer(scaled, struct sched_loop, scaled);
+
+	sched__loop_input(loop);
+	return loop->game.update.seen;
+}
+
+static int source_error(const struct sched_loop *loop, const struct sched_source *source)
+{
+	if (!is_loop(loop) || (source && !source->now))
+		return -EINVAL;
+	return loop_is_busy(loop) ? -EBUSY : 0;
+}
+
+static void set_engine(struct sched_loop *loop, struct sched_source *engine, sched_time offset)
+{
+	loop->engine = engine;
+	loop->offset = offset;
+	loop->scaled.now = read_scaled;
+	FOR_EACH_RUNNER(runner, loop) {
+		runner->source = engine ? &loop->scaled : NULL;
+		update_fussy(runner);
+	}
+}
+
+int sched_loop_set_source(struct sched_loop *loop, struct sched_source *source)
+{
+	int err = source_error(loop, source);
+
+	if (err || (!source && !loop->engine))
+		return err;
+	if (source) {
+		struct sched_rate_ *rate = &loop->game.pace.rate;
+
+		loop->input = max_of(frame_time(loop), source->now(source));
+		rate->parent_at = rate->local_at = loop->input;
+		rate->fraction = 0;
+	}
+	loop->stepped = frame_time(loop);
+	set_root_time(&loop->game, loop->stepped);
+	set_engine(loop, source, 0);
+	return 0;
+}
+
+int sched_loop_follow(struct sched_loop *loop, struct sched_source *source)
+{
+	int err = source_error(loop, source);
+	sched_time reading;
+
+	if (err || !source)
+		return err ? err : sched_loop_set_source(loop, NULL);
+	reading = source->now(source);
+	if (reading == SCHED_BAD_TIME)
+		return -EINVAL;
+	set_engine(loop, source, time_shift(loop->input, -reading));
+	return 0;
+}
+
+int sched_loop_set_step(struct sched_loop *loop, sched_time step)
+{
+	if (!is_loop(loop) || step < SHORTEST_STEP)
+		return -EINVAL;
+	loop->step = step;
+	return 0;
+}
+
+sched_time sched_loop_step_size(const struct sched_loop *loop)
+{
+	return is_loop(loop) ? loop->step : SCHED_BAD_TIME;
+}
+
+int sched_loop_set_frame_cap(struct sched_loop *loop, sched_time cap)
+{
+	if (!is_loop(loop) || cap <= 0)
+		return -EINVAL;
+	loop->cap = cap;
+	return 0;
+}
+
+sched_time sched_loop_frame_cap(const struct sched_loop *loop)
+{
+	return is_loop(loop) ? loop->cap : SCHED_BAD_TIME;
+}
+
+int sched_loop_set_limit(struct sched_loop *loop, size_t pending_per_phase)
+{
+	if (!is_loop(loop))
+		return -EINVAL;
+	FOR_EACH_RUNNER(runner, loop) {
+		runner->limit = pending_per_phase;
+		update_fussy(runner);
+	}
+	return 0;
+}
+
+size_t sched_loop_limit(const struct sched_loop *loop)
+{
+	return is_loop(loop) ? loop->runner[SCHED_UPDATE].limit : 0;
+}
+
+int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass)
+{
+	if (!is_loop(loop))
+		return -EINVAL;
+	FOR_EACH_RUNNER(runner, loop)
+		runner->budget = runs_per_pass;
+	return 0;
+}
+
+size_t sched_loop_budget(const struct sched_loop *loop)
+{
+	return is_loop(loop) ? loop->runner[SCHED_UPDATE].budget : 0;
+}
+
+int sched_loop_set_chain_limit(struct sched_loop *loop, size_t links)
+{
+	int err = is_loop(loop) ? set_chain_limit(&loop->runner[SCHED_UPDATE], links) : -EINVAL;
+
+	return err ? err : set_chain_limit(&loop->runner[SCHED_FIXED], links);
+}
+
+size_t sched_loop_chain_limit(const struct sched_loop *loop)
+{
+	return is_loop(loop) ? get_chain_limit(&loop->runner[SCHED_UPDATE]) : 0;
+}
+
+void sched_loop_set_enabled(struct sched_loop *loop, bool enabled)
+{
+	if (!is_loop(loop))
+		return;
+	FOR_EACH_RUNNER(runner, loop) {
+		runner->disabled = !enabled;
+		update_fussy(runner);
+	}
+}
+
+bool sched_loop_enabled(const struct sched_loop *loop)
+{
+	return is_loop(loop) && !loop->runner[SCHED_UPDATE].disabled;
+}
+
+size_t sched_loop_count(const struct sched_loop *loop)
+{
+	return is_loop(loop)
+		       ? loop->runner[SCHED_UPDATE].pending + loop->runner[SCHED_FIXED].pending
+		       : 0;
+}
+
+struct sched_clock *sched__loop_next_clock(struct sched_loop *loop, const struct sched_clock *clock)
+{
+	const struct sched_clock *root = clock;
+	struct sched_clock *next;
+
+	while (is_nested(root))
+		root = parent_of(root);
+	next = sched__clock_next(clock, root);
+	return !next && root == &loop->real ? &loop->game : next;
+}
+
+int sched_loop_walk(struct sched_loop *loop, sched_visit_fn *visit, void *context)
+{
+	int result = 0;
+
+	if (!is_loop(loop))
+		return -EINVAL;
+	for (struct sched_clock *clock = &loop->real; clock && !result;
+	     clock = sched__loop_next_clock(loop, clock)) {
+		result = sched_queue_walk(&clock->fixed, visit, context);
+		if (!result)
+			result = sched_queue_walk(&clock->update, visit, context);
+	}
+	return result;
+}

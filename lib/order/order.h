@@ -1,0 +1,118 @@
+/*
+ * An order keeps links by (end, priority, seq), and always knows its first.
+ *
+ * Its red-black tree can hold any link, and bounds every cost.  But a link need not go there if it
+ * has a cheaper place, in a slot:
+ *
+ *  - The top slot is a sorted ring.  It takes a link that comes last, and any link while it is
+ *    short.  That serves a few timers, and any number that are armed in the order of their ends.
+ *  - Given a calendar, the top slot splits instead of growing long.  See calendar.h.
+ *
+ * Invariant: order->first is the least of all the links, and if it is in a slot that is sorted,
+ * it is that slot's first.
+ */
+#ifndef SCHED_ORDER_H
+#define SCHED_ORDER_H
+
+#include "order/calendar.h"
+#include "order/rbtree.h"
+
+enum { SHORT_RING = 16 }; /* links that are quicker to walk past than to file or balance */
+
+static inline int64_t order_first_end(const struct sched_order_ *order)
+{
+	return order->first ? order->first->end : SCHED_NEVER;
+}
+
+void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link,
+			 struct sched_calendar *calendar, size_t crowd);
+
+/* The calendar may be NULL, but not change.  crowd is at least the number of links. */
+static HOT_INLINE void order_insert(struct sched_order_ *order, struct sched_link_ *link,
+				    struct sched_calendar *calendar, size_t crowd)
+{
+	struct sched_slot_ *top = &order->top;
+
+	if (!order->first || link_before(link, order->first))
+		order->first = link;
+	if (top->state == SPLIT) {
+		if (likely(calendar_try_to_file(top, link, crowd)))
+			return;
+	} else if (top->count < SHORT_RING) {
+		if (top->to.first && link_before(link, top->to.first->side[PREV])) {
+			slot_claim(top, link);
+			slot_sort_in(top, link);
+		} else {
+			slot_append(top, link);
+		}
+		return;
+	}
+	sched__order_insert(order, link, calendar, crowd);
+}
+
+void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link);
+
+/* Removes a link if that concerns only its neighbours and its slot, as it does for most. */
+static HOT_INLINE bool order_try_to_remove(struct sched_order_ *order, struct sched_link_ *link)
+{
+	struct sched_slot_ *slot = slot_of(link);
+
+	if (!is_listed(link) || link == order->first || link->side[NEXT] == link)
+		return false;
+	ring_remove(link);
+	slot->to.first = slot->to.first == link ? link->side[NEXT] : slot->to.first;
+	slot->count--;
+	return true;
+}
+
+static HOT_INLINE void order_remove(struct sched_order_ *order, struct sched_link_ *link)
+{
+	if (!order_try_to_remove(order, link))
+		sched__order_remove(order, link);
+}
+
+/* The same for the first link, whose heir is mostly its neighbour. */
+static HOT_INLINE void order_pop(struct sched_order_ *order)
+{
+	struct sched_link_ *link = order->first, *next = link->side[NEXT];
+	struct sched_slot_ *slot = slot_of(link);
+
+	if (order->root || next == link || slot->state != SORTED) {
+		sched__order_remove(order, link);
+		return;
+	}
+	ring_remove(link);
+	order->first = slot->to.first = next;
+	slot->count--;
+}
+
+/* Points everything that points to from at to, which already holds the same bytes. */
+void sched__order_move_link(struct sched_order_ *order, struct sched_link_ *to,
+			    const struct sched_link_ *from);
+
+/* The same for an order itself. */
+void sched__order_moved(struct sched_order_ *order);
+
+/* Goes through an order.  The link that it gave last may be removed, and no other. */
+struct cursor {
+	struct sched_link_ *listed, *planted; /* the next in the slots, and in the tree */
+	struct sched_link_ *last;	      /* or NULL */
+};
+
+/* A cursor that gives the links in order, having sorted whatever was not. */
+struct cursor sched__order_sorted(struct sched_order_ *order);
+
+/* A cursor that sorts nothing.  The first link comes last, since its removal would sort. */
+struct cursor sched__order_unsorted(const struct sched_order_ *order);
+
+/* Returns NULL at the end. */
+struct sched_link_ *sched__cursor_next(struct cursor *cursor);
+
+/* How many links end by a time, at a cost that depends on those and on one slot. */
+size_t sched__order_count_until(const struct sched_order_ *order, int64_t end);
+
+/* Takes all the links out, shifts their ends, and files them in another calendar or the same. */
+void sched__order_refile(struct sched_order_ *order, int64_t shift, struct sched_calendar *calendar,
+			 size_t crowd);
+
+#endif

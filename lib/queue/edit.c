@@ -1,0 +1,175 @@
+/* Changing a timer that is running.  Each call is a lift and a lay; see wait.h. */
+#include "queue/arm.h"
+
+/* The error for editing a node, or a node's wait for a time. */
+static int edit_error(const struct sched_node *node, bool good_argument, bool timed)
+{
+	int err = good_argument ? node_error(node) : -EINVAL;
+
+	if (err)
+		return err;
+	if (!node->link.self)
+		return -ENOENT;
+	return timed && (node->link.flags & BY_TICKS) ? -EINVAL : 0;
+}
+
+/* The source was read when the node was lifted.  A second reading would shift the end. */
+static int finish_edit(struct sched_node *node, struct wait wait)
+{
+	sched__lay(node, wait, AT_SEEN);
+	trace_arming(node);
+	return 0;
+}
+
+/* A node has no room for its lateness beside a wait that is not as long as its period. */
+static void set_lengths(struct sched_node *node, sched_time span, sched_time period)
+{
+	node->period = period;
+	if ((node->link.flags & HAS_RUN) && span == period)
+		return;
+	change_flags(node, HAS_RUN, 0);
+	node->span = span;
+}
+
+int sched_node_set_remaining(struct sched_node *node, sched_time remaining)
+{
+	int err = edit_error(node, remaining != SCHED_BAD_TIME, true);
+	struct sched_runner_ *runner;
+
+	if (err)
+		return err;
+	runner = runner_of(node->queue);
+	if (runner->disabled)
+		return refuse(runner);
+	sched__take_out(node);
+	node->link.seq = runner->seq++;
+	sched__start_wait(node, max_of(remaining, 0), AT_LIVE);
+	trace_arming(node);
+	return 0;
+}
+
+int sched_node_set_period(struct sched_node *node, sched_time period)
+{
+	int err = edit_error(node, period > 0, true);
+
+	if (err)
+		return err;
+	if (!is_periodic(node))
+		node->runs = 0;
+	change_flags(node, 0, REPEATS);
+	set_lengths(node, span_of(node), period);
+	return 0;
+}
+
+int sched_node_set_runs_left(struct sched_node *node, uint32_t runs)
+{
+	int err = edit_error(node, true, true);
+
+	if (err)
+		return err;
+	if (!is_periodic(node))
+		return runs == 1 ? 0 : -EINVAL;
+	node->runs = runs;
+	return 0;
+}
+
+int sched_node_set_duration(struct sched_node *node, sched_time duration)
+{
+	int err = edit_error(node, duration != SCHED_BAD_TIME, true);
+	struct wait wait;
+	sched_time elapsed;
+
+	if (err)
+		return err;
+	duration = max_of(duration, 0);
+	wait = sched__lift(node, AT_LIVE);
+	elapsed = time_between(wait.left, span_of(node));
+	wait.left = time_until(elapsed, duration);
+	set_lengths(node, duration, node->period);
+	return finish_edit(node, wait);
+}
+
+/* An overdue repeater stays as many whole periods behind as it was. */
+static sched_time stretch_lateness(sched_time late, sched_time period, sched_time stretched,
+				   double factor)
+{
+	sched_time owed = late / period;
+
+	if (owed > SCHED_NEVER / stretched)
+		return SCHED_NEVER;
+	return time_add(owed * stretched,
+			min_of(sched__time_times(late % period, factor), stretched - 1));
+}
+
+int sched_node_stretch(struct sched_node *node, double factor)
+{
+	int err = edit_error(node, factor >= 0, true);
+	sched_time period;
+	struct wait wait;
+
+	if (err || (factor == 0 && is_periodic(node)))
+		return err ? err : -EINVAL;
+	period = is_periodic(node) ? max_of(sched__time_times(node->period, factor), 1) : 0;
+	wait = sched__lift(node, AT_LIVE);
+	if (wait.left > 0)
+		wait.left = sched__time_times(wait.left, factor);
+	else if (period)
+		wait.left = -stretch_lateness(-wait.left, node->period, period, factor);
+	set_lengths(node,
+		    node->link.flags & HAS_RUN ? period : sched__time_times(node->span, factor),
+		    period);
+	return finish_edit(node, wait);
+}
+
+int sched_node_set_queue(struct sched_node *node, struct sched_queue *queue)
+{
+	int err = edit_error(node, queue, false);
+	struct wait wait;
+
+	if (err || (err = sched__admit(node, queue, 0)))
+		return err;
+	wait = sched__lift(node, AT_LIVE);
+	if (queue != node->queue)
+		queue_time(queue); /* its source may be another */
+	count_out(node->queue, runner_of(node->queue));
+	count_in(node, queue, runner_of(queue));
+	node->link.seq = runner_of(queue)->seq++;
+	change_flags(node, IN_FIXED, queue->phase);
+	return finish_edit(node, wait);
+}
+
+int sched_node_set_priority(struct sched_node *node, int priority)
+{
+	int err = priority >= INT8_MIN && priority <= INT8_MAX ? node_error(node) : -EINVAL;
+	struct wait wait;
+
+	if (err)
+		return err;
+	if (!node->link.self) {
+		node->link.priority = (int8_t)priority;
+		return 0;
+	}
+	wait = sched__lift(node, AT_SEEN);
+	node->link.priority = (int8_t)priority;
+	sched__lay(node, wait, AT_SEEN);
+	return 0;
+}
+
+int sched_owner_delay(struct sched_owner *owner, sched_time delay)
+{
+	int err = delay == SCHED_BAD_TIME ? -EINVAL : owner_error(owner);
+
+	if (err || delay <= 0)
+		return err;
+	for (struct sched_node *node = owner->first; node; node = node->owner_next) {
+		struct wait wait;
+
+		if (node->link.flags & BY_TICKS)
+			continue;
+		wait = sched__lift(node, AT_LIVE);
+		wait.left = time_add(wait.left, delay);
+		set_lengths(node, time_add(span_of(node), delay), node->period);
+		finish_edit(node, wait);
+	}
+	return 0;
+}

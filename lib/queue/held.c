@@ -1,0 +1,41 @@
+/* The tree of held nodes.  The address of a queue groups them, and decides nothing else. */
+#include "queue/held.h"
+
+static uintptr_t group_of(const struct sched_link_ *link)
+{
+	return (uintptr_t)outer(link, struct sched_node, link)->queue;
+}
+
+bool sched__held_before(const struct sched_link_ *a, const struct sched_link_ *b)
+{
+	return group_of(a) == group_of(b) ? link_before(a, b) : group_of(a) < group_of(b);
+}
+
+void sched__held_add(struct sched_node *node)
+{
+	rb_add(&runner_of(node->queue)->held, &node->link, sched__held_before);
+}
+
+static struct sched_node *if_on(const struct sched_link_ *link, const struct sched_queue *queue)
+{
+	return link && group_of(link) == (uintptr_t)queue ? outer(link, struct sched_node, link)
+							  : NULL;
+}
+
+struct sched_node *sched__held_first(const struct sched_queue *queue)
+{
+	const struct sched_link_ *at = runner_of(queue)->held, *found = NULL;
+
+	while (at) {
+		bool before = group_of(at) < (uintptr_t)queue;
+
+		found = before ? found : at;
+		at = at->side[before];
+	}
+	return if_on(found, queue);
+}
+
+struct sched_node *sched__held_next(const struct sched_node *node)
+{
+	return if_on(sched__rb_next(&node->link), node->queue);
+}

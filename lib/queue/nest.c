@@ -1,0 +1,91 @@
+/* Time and proxies along the path from a queue to its root.  Recursion ends at the depth limit. */
+#include "queue/nest.h"
+
+sched_time sched__nest_time(const struct sched_queue *queue, enum moment moment)
+{
+	struct sched_source *source;
+
+	if (queue->parent)
+		return sched__pace_time(pace_of(queue), sched__nest_time(queue->parent, moment));
+	if (moment == AT_PASS)
+		return queue->now;
+	source = runner_of(queue)->source;
+	if (moment == AT_LIVE && source && !queue->root) {
+		/* Even a question must remember the answer, or time could be seen to go back. */
+		struct sched_queue *root = writable(queue);
+		sched_time reading = source->now(source);
+
+		root->seen = max_of(root->seen, reading);
+	}
+	return queue->seen;
+}
+
+/* Whether a queue takes part in its parent's passes.  Fixed steps stop where time stands still. */
+static bool follows(const struct sched_queue *queue)
+{
+	return queue->parent && (queue->phase == SCHED_UPDATE || !pace_stands(pace_of(queue)));
+}
+
+int64_t sched__nest_ticks(const struct sched_queue *queue)
+{
+	return queue->ticks + (follows(queue) ? sched__nest_ticks(queue->parent) : 0);
+}
+
+void sched__nest_set_ticks(struct sched_queue *queue, int64_t ticks)
+{
+	queue->ticks += ticks - sched__nest_ticks(queue);
+}
+
+int64_t sched__nest_key(const struct sched_queue *queue, enum place lane,
+			const struct sched_link_ *head)
+{
+	if (!head || !follows(queue))
+		return SCHED_NEVER;
+	if (lane == TICKS)
+		return time_shift(head->end, -queue->ticks);
+	return sched__pace_due(pace_of(queue), head->end);
+}
+
+/* Returns whether the proxy was the first of its parent's. */
+static bool unlink_proxy(struct sched_queue *queue, enum place lane)
+{
+	struct sched_order_ *siblings = &queue->parent->as.nest[lane].children;
+	struct sched_link_ *proxy = &queue->as.nest[lane].proxy;
+	bool was_first = siblings->first == proxy;
+
+	if (was_first)
+		order_pop(siblings);
+	else if (proxy->self)
+		order_remove(siblings, proxy);
+	proxy->self = 0;
+	return was_first;
+}
+
+void sched__nest_refresh(struct sched_queue *queue, enum place lane)
+{
+	for (; queue->parent; queue = queue->parent) {
+		struct sched_order_ *siblings = &queue->parent->as.nest[lane].children;
+		struct sched_link_ *proxy = &queue->as.nest[lane].proxy;
+		const struct sched_link_ *head = nest_head(queue, lane);
+		int64_t end = sched__nest_key(queue, lane, head);
+		bool was_first = unlink_proxy(queue, lane);
+
+		if (end != SCHED_NEVER) {
+			proxy->end = end;
+			proxy->seq = head->seq;
+			proxy->priority = head->priority;
+			proxy->self = PROXY;
+			order_insert(siblings, proxy, queue->parent->calendar,
+				     queue->runner->pending);
+		}
+		if (!was_first && siblings->first != proxy)
+			return;
+	}
+}
+
+void sched__nest_withdraw(struct sched_queue *queue)
+{
+	for (enum place lane = TIMED; lane <= TICKS; lane++)
+		if (unlink_proxy(queue, lane))
+			sched__nest_refresh(queue->parent, lane);
+}

@@ -1,0 +1,90 @@
+/*
+ * Queues under queues.
+ *
+ * A queue waits in two lanes: for a time, and for a count of passes.  In each lane a nested queue
+ * offers its parent one proxy, keyed by when its first node falls due there and by that node's
+ * priority and seq.  So the root sees the next node of the whole tree in O(1), however many queues
+ * are idle.
+ *
+ * Invariant: the proxies are exact between calls.  Whatever changes the head of a lane, or how a
+ * queue's time follows from its parent's, calls sched__nest_refresh().
+ */
+#ifndef SCHED_NEST_H
+#define SCHED_NEST_H
+
+#include "order/order.h"
+#include "queue/pace.h"
+#include "queue/runner.h"
+
+/* Where a node is.  The first two are the lanes, and the first three index queue->order. */
+enum place { TIMED, TICKS, PAUSED, HELD };
+
+/* In link.self of a proxy that is in its parent's order.  No node's tag is even. */
+enum { PROXY = 2 };
+
+/* NULL for a queue that is not part of a clock. */
+static inline struct sched_clock *clock_of(const struct sched_queue *queue)
+{
+	if (queue->kind < SCHED_ROOT_)
+		return NULL;
+	return queue->phase == SCHED_FIXED ? outer(queue, struct sched_clock, fixed)
+					   : outer(queue, struct sched_clock, update);
+}
+
+static inline struct sched_pace_ *pace_of(const struct sched_queue *queue)
+{
+	return &clock_of(queue)->pace;
+}
+
+static inline bool is_copied_queue(const struct sched_queue *queue)
+{
+	return queue->parent && queue->self != sched_tag_(queue);
+}
+
+static inline struct sched_queue *proxy_queue(const struct sched_link_ *proxy, enum place lane)
+{
+	return outer(outer(proxy, struct sched_nest_, proxy) - lane, struct sched_queue, as.nest);
+}
+
+/* The first link in a lane of a loop's queue: a node of its own, or a proxy. */
+static HOT_INLINE struct sched_link_ *nest_head(const struct sched_queue *queue, enum place lane)
+{
+	return earlier_link(queue->order[lane].first, queue->as.nest[lane].children.first);
+}
+
+static inline int64_t nest_first_end(const struct sched_queue *queue, enum place lane)
+{
+	return min_of(order_first_end(&queue->order[lane]),
+		      order_first_end(&queue->as.nest[lane].children));
+}
+
+/* Which time of the root to start from. */
+enum moment {
+	AT_PASS, /* that of the last pass */
+	AT_SEEN, /* the latest that is known */
+	AT_LIVE, /* the same, after asking the source */
+};
+
+sched_time sched__nest_time(const struct sched_queue *queue, enum moment moment);
+
+/* The time that a delay counts from. */
+static inline sched_time queue_time(const struct sched_queue *queue)
+{
+	return queue->parent || runner_of(queue)->source ? sched__nest_time(queue, AT_LIVE)
+							 : queue->seen;
+}
+
+/* How many passes a queue has had, and a way to keep that across a change of pace or parent. */
+int64_t sched__nest_ticks(const struct sched_queue *queue);
+void sched__nest_set_ticks(struct sched_queue *queue, int64_t ticks);
+
+/* The end that a nested queue's proxy has if head is its first link: never means no proxy. */
+int64_t sched__nest_key(const struct sched_queue *queue, enum place lane,
+			const struct sched_link_ *head);
+
+void sched__nest_refresh(struct sched_queue *queue, enum place lane);
+
+/* Takes a nested queue's proxies out of its parent. */
+void sched__nest_withdraw(struct sched_queue *queue);
+
+#endif

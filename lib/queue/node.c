@@ -1,0 +1,74 @@
+/* The steps of a node's life that node.h draws, and the calls that begin and end it. */
+#include "queue/node.h"
+
+#include "queue/held.h"
+
+_Static_assert(sizeof(struct sched_node) <= 128, "the size of a node is a promise");
+
+void sched_node_init_named(struct sched_node *node, sched_fn *fn, const char *fn_name)
+{
+	if (node)
+		*node = (struct sched_node){ .fn = fn, .fn_name = fn_name };
+}
+
+/* The function behind the macro, for a caller that takes its address or binds another language. */
+void(sched_node_init)(struct sched_node *node, sched_fn *fn)
+{
+	sched_node_init_named(node, fn, NULL);
+}
+
+void sched__put_in(struct sched_node *node)
+{
+	struct sched_queue *queue = node->queue;
+	enum place place = place_of(node);
+
+	if (unlikely(place == HELD)) {
+		sched__held_add(node);
+		return;
+	}
+	order_insert(&queue->order[place], &node->link, place == PAUSED ? NULL : queue->calendar,
+		     queue->count);
+	if (queue->parent && place != PAUSED && queue->order[place].first == &node->link)
+		sched__nest_refresh(queue, place);
+}
+
+void sched__take_out(struct sched_node *node)
+{
+	struct sched_queue *queue = node->queue;
+	enum place place = place_of(node);
+
+	if (unlikely(place == HELD)) {
+		sched__rb_erase(&runner_of(queue)->held, &node->link);
+	} else if (queue->order[place].first != &node->link) {
+		order_remove(&queue->order[place], &node->link);
+	} else {
+		order_pop(&queue->order[place]);
+		if (queue->parent && place != PAUSED)
+			sched__nest_refresh(queue, place);
+	}
+}
+
+static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
+{
+	trace(runner_of(node->queue), SCHED_EVENT_CANCEL, node);
+	sched__take_out(node);
+	delist(node, runner_of(node->queue));
+	if (place_of(node) == TICKS || place_of(node) == PAUSED)
+		node->link.end = SCHED_NEVER; /* it was not a time */
+	return true;
+}
+
+/* The common case makes no call, so the cache misses of several cancels in a row overlap. */
+bool sched_node_cancel(struct sched_node *node)
+{
+	struct sched_runner_ *runner;
+
+	if (!is_pending(node))
+		return false;
+	runner = runner_of(node->queue);
+	if (node->link.spot != TIMED || runner->tracer ||
+	    !order_try_to_remove(&node->queue->order[TIMED], &node->link))
+		return cancel_pending(node);
+	delist(node, runner);
+	return true;
+}

@@ -1,0 +1,211 @@
+/*
+ * A node's life.
+ *
+ *	          enlist               put_in
+ *	idle  ------------>  loose  ----------->  TIMED, TICKS, PAUSED or HELD
+ *	      <------------         <-----------
+ *	          delist              take_out
+ *
+ * A node is loose only inside a call: counted and on its owner's list, but in no order.  link.end
+ * is a time (TIMED, HELD), a count of passes (TICKS), or what remains of either (PAUSED).
+ *
+ * An owner lists only its pending nodes, so an idle node can be freed without telling it.
+ */
+#ifndef SCHED_NODE_H
+#define SCHED_NODE_H
+
+#include "queue/nest.h"
+
+#include <gamesched/owner.h>
+
+/* link.flags.  Arming keeps only the policy. */
+enum {
+	IN_FIXED = SCHED_FIXED, /* kept here, since an idle node's queue may be gone */
+	BY_TICKS = 2,
+	REPEATS = 4, /* period and runs mean nothing without it */
+	OWN_PAUSE = 8,
+	HAS_RUN = 16, /* span is the lateness, and the wait is as long as the period */
+	POLICY_SHIFT = 5,
+	POLICY = 3 << POLICY_SHIFT,
+	THAWED = 128, /* it was saved under a paused owner, and loaded without one */
+};
+
+/* link.spot holds the place, and above it how many links without progress led to the node. */
+enum { PLACE_BITS = 2 };
+
+static inline enum place place_of(const struct sched_node *node)
+{
+	return (enum place)(node->link.spot & ((1 << PLACE_BITS) - 1));
+}
+
+static inline unsigned depth_of(const struct sched_node *node)
+{
+	return node->link.spot >> PLACE_BITS;
+}
+
+static inline void set_spot(struct sched_node *node, enum place place, unsigned depth)
+{
+	node->link.spot = (uint16_t)(depth << PLACE_BITS | place);
+}
+
+static inline void change_flags(struct sched_node *node, int clear, int set)
+{
+	node->link.flags = (uint8_t)((node->link.flags & ~clear) | set);
+}
+
+static inline struct sched_node *node_of(const struct sched_link_ *link)
+{
+	return outer(link, struct sched_node, link);
+}
+
+static inline bool is_pending(const struct sched_node *node)
+{
+	return node && node->link.self == sched_tag_(node);
+}
+
+static inline bool is_copy(const struct sched_node *node)
+{
+	return node->link.self && node->link.self != sched_tag_(node);
+}
+
+/* The error for a node that no call may change. */
+static inline int node_error(const struct sched_node *node)
+{
+	if (!node)
+		return -EINVAL;
+	return is_copy(node) ? -EFAULT : 0;
+}
+
+/* The same for an owner.  A byte copy's nodes belong to the original. */
+static inline int owner_error(const struct sched_owner *owner)
+{
+	if (!owner)
+		return -EINVAL;
+	if (owner->first && (!is_pending(owner->first) || owner->first->owner != owner))
+		return -EFAULT;
+	return 0;
+}
+
+/* The same for a queue that is to take a node. */
+static inline int queue_error(const struct sched_queue *queue)
+{
+	if (!queue || queue->kind == SCHED_UNUSABLE_ || queue->kind == SCHED_DETACHED_)
+		return -EINVAL;
+	return is_copied_queue(queue) ? -EFAULT : 0;
+}
+
+static inline bool is_periodic(const struct sched_node *node)
+{
+	return (node->link.flags & (REPEATS | BY_TICKS)) == REPEATS;
+}
+
+static inline enum sched_late_policy policy_of(const struct sched_node *node)
+{
+	return (enum sched_late_policy)((node->link.flags & POLICY) >> POLICY_SHIFT);
+}
+
+static inline uint32_t cap_of(const struct sched_node *node)
+{
+	return node->cap ? node->cap : SCHED_CATCH_UP_CAP;
+}
+
+/* The whole of the wait that a pending node is in. */
+static inline int64_t span_of(const struct sched_node *node)
+{
+	return node->link.flags & HAS_RUN ? node->period : node->span;
+}
+
+static inline bool owner_holds(const struct sched_node *node)
+{
+	return node->owner && node->owner->pauses;
+}
+
+static inline bool wants_pause(const struct sched_node *node)
+{
+	return (node->link.flags & OWN_PAUSE) || owner_holds(node);
+}
+
+static inline void join_owner(struct sched_node *node)
+{
+	struct sched_owner *owner = node->owner;
+
+	if (!owner)
+		return;
+	node->owner_next = owner->first;
+	node->owner_prev = &owner->first;
+	if (owner->first)
+		owner->first->owner_prev = &node->owner_next;
+	owner->first = node;
+}
+
+static inline void leave_owner(const struct sched_node *node)
+{
+	if (!node->owner)
+		return;
+	*node->owner_prev = node->owner_next;
+	if (node->owner_next)
+		node->owner_next->owner_prev = node->owner_prev;
+}
+
+static HOT_INLINE void count_in(struct sched_node *node, struct sched_queue *queue,
+				struct sched_runner_ *runner)
+{
+	node->queue = queue;
+	queue->count++;
+	if (unlikely(++runner->pending > runner->peak))
+		runner->peak = runner->pending;
+}
+
+static HOT_INLINE void count_out(struct sched_queue *queue, struct sched_runner_ *runner)
+{
+	queue->count--;
+	runner->pending--;
+}
+
+static HOT_INLINE void enlist(struct sched_node *node, struct sched_queue *queue,
+			      struct sched_runner_ *runner)
+{
+	node->link.self = sched_tag_(node);
+	count_in(node, queue, runner);
+	join_owner(node);
+}
+
+static HOT_INLINE void delist(struct sched_node *node, struct sched_runner_ *runner)
+{
+	node->link.self = 0;
+	count_out(node->queue, runner);
+	leave_owner(node);
+}
+
+/* Puts a loose node at its spot, by the key that it has. */
+void sched__put_in(struct sched_node *node);
+
+void sched__take_out(struct sched_node *node);
+
+/* Faster, for a TIMED node on a queue with no parent. */
+static HOT_INLINE void put_in_root(struct sched_node *node, struct sched_queue *queue)
+{
+	order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
+}
+
+static inline void trace_arming(const struct sched_node *node)
+{
+	trace(runner_of(node->queue), SCHED_EVENT_ARM, node);
+}
+
+/* Takes a node out of the pass under way, for the next. */
+static inline void hold(struct sched_node *node)
+{
+	sched__take_out(node);
+	set_spot(node, HELD, 0);
+	sched__put_in(node);
+}
+
+static inline void release(struct sched_node *node)
+{
+	sched__take_out(node);
+	set_spot(node, TIMED, 0);
+	sched__put_in(node);
+}
+
+#endif

@@ -1,0 +1,82 @@
+/*
+ * A clock's time is worked out from one anchor whenever it is asked for, never summed frame by
+ * frame.  So it cannot drift, and a clock that nobody asks costs nothing.
+ */
+#include "queue/pace.h"
+
+/* The fraction of a flick at the anchor, in units of 1/den, with 32 bits below the point. */
+static uint64_t head_start(const struct sched_rate_ *rate)
+{
+	return (uint64_t)rate->fraction * rate->den;
+}
+
+static struct quotient since_anchor(const struct sched_rate_ *rate, sched_time parent)
+{
+	return mul_div(time_between(rate->parent_at, parent), rate->num, head_start(rate) >> 32,
+		       rate->den);
+}
+
+sched_time sched__pace_time(const struct sched_pace_ *pace, sched_time parent)
+{
+	if (pace->rate.num == pace->rate.den) /* most clocks, most of the time */
+		return time_add(pace->rate.local_at, time_between(pace->rate.parent_at, parent));
+	return time_add(pace->rate.local_at, since_anchor(&pace->rate, parent).whole);
+}
+
+/* Solves since_anchor(t) >= end - local_at for the least t. */
+static sched_time rate_due(const struct sched_rate_ *rate, sched_time end)
+{
+	uint64_t round_up;
+
+	if (end <= rate->local_at)
+		return rate->parent_at;
+	if (!rate->num)
+		return SCHED_NEVER;
+	round_up = rate->den - (head_start(rate) >> 32) + rate->num - 1;
+	return time_add(rate->parent_at,
+			mul_div(end - rate->local_at - 1, rate->den, round_up, rate->num).whole);
+}
+
+sched_time sched__pace_due(const struct sched_pace_ *pace, sched_time end)
+{
+	if (end == SCHED_NEVER)
+		return SCHED_NEVER;
+	if (end > pace->rate.local_at)
+		return rate_due(&pace->rate, end);
+	/* A change of scale in a callback must not reorder the nodes that were due before it. */
+	return min_of(rate_due(&pace->before, end), pace->rate.parent_at);
+}
+
+struct sched_rate_ sched__pace_rebase(const struct sched_pace_ *pace, sched_time parent)
+{
+	struct sched_rate_ rate = pace->rate;
+	struct quotient passed = since_anchor(&rate, parent);
+	uint64_t left_over = (uint64_t)passed.rest << 32 | (head_start(&rate) & UINT32_MAX);
+
+	rate.parent_at = parent;
+	rate.local_at = time_add(rate.local_at, passed.whole);
+	/* Rounded up, so that a third and two thirds make a whole. */
+	left_over = (left_over + rate.den - 1) / rate.den;
+	rate.fraction = left_over > UINT32_MAX ? UINT32_MAX : (uint32_t)left_over;
+	if (rate.local_at == SCHED_NEVER)
+		rate.fraction = 0;
+	return rate;
+}
+
+void sched__pace_anchor(struct sched_pace_ *pace, sched_time parent)
+{
+	if (parent > pace->rate.parent_at)
+		pace->before = pace->rate;
+	pace->rate = sched__pace_rebase(pace, parent);
+}
+
+void sched__pace_apply(struct sched_pace_ *pace, sched_time parent)
+{
+	uint32_t num = pace->paused ? 0 : pace->num, den = pace->paused ? 1 : pace->den;
+
+	if (num == pace->rate.num && den == pace->rate.den)
+		return;
+	sched__pace_anchor(pace, parent);
+	pace->rate.num = num;
+	pace->rate.den = den;
+}

@@ -1,0 +1,26 @@
+/* The arithmetic of a scaled time line: from a parent's time to a clock's, and back. */
+#ifndef SCHED_PACE_H
+#define SCHED_PACE_H
+
+#include "base/ratio.h"
+
+static inline bool pace_stands(const struct sched_pace_ *pace)
+{
+	return !pace->rate.num;
+}
+
+sched_time sched__pace_time(const struct sched_pace_ *pace, sched_time parent);
+
+/* The earliest time on the parent at which the clock reads end or later. */
+sched_time sched__pace_due(const struct sched_pace_ *pace, sched_time end);
+
+/* The rate in force, restated from a given time on the parent. */
+struct sched_rate_ sched__pace_rebase(const struct sched_pace_ *pace, sched_time parent);
+
+/* Moves the anchor there, before a change of rate or a jump. */
+void sched__pace_anchor(struct sched_pace_ *pace, sched_time parent);
+
+/* Puts the scale and the pause flag into force from a given time on the parent. */
+void sched__pace_apply(struct sched_pace_ *pace, sched_time parent);
+
+#endif

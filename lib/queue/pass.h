@@ -1,0 +1,25 @@
+/* Running what is due. */
+#ifndef SCHED_PASS_H
+#define SCHED_PASS_H
+
+#include "queue/node.h"
+
+/* Whether a pass would find a link due in one of a root's lanes. */
+static HOT_INLINE bool is_due(const struct sched_link_ *link, int64_t reached)
+{
+	return link && link->end <= reached && link->end != SCHED_NEVER;
+}
+
+/* One pass over the two roots of a phase, or the rest of a broken one, at the times they hold. */
+long sched__pass(struct sched_queue *real, struct sched_queue *game);
+
+/* Ends a pass, or gives up a broken one. */
+void sched__end_pass(struct sched_runner_ *runner);
+
+/* Closes whatever a callback that did not return has left open. */
+void sched__recover(struct sched_runner_ *runner);
+
+/* Asks the owner and calls back, outside the order of a pass.  Returns whether the node ran. */
+bool sched__run_now(struct sched_runner_ *runner, struct sched_node *node);
+
+#endif

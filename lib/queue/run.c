@@ -1,0 +1,34 @@
+/* Running a node ahead of its time. */
+#include "queue/pass.h"
+#include "queue/repeat.h"
+
+/* Makes a node idle, as if it had fallen due by now. */
+static void end_early(struct sched_node *node, struct sched_runner_ *runner)
+{
+	bool has_end = place_of(node) == TIMED || place_of(node) == HELD;
+	sched_time now = queue_time(node->queue);
+
+	sched__take_out(node);
+	delist(node, runner);
+	node->link.end = has_end ? min_of(node->link.end, now) : now;
+	node->link.flags |= HAS_RUN;
+}
+
+int sched_node_run(struct sched_node *node)
+{
+	int err = node_error(node);
+	struct sched_runner_ *runner;
+
+	if (err || !node->link.self)
+		return err ? err : -ENOENT;
+	runner = runner_of(node->queue);
+	if (runner->disabled)
+		return refuse(runner);
+	if (runner->immediate == IMMEDIATE_LIMIT)
+		return -ELOOP;
+	if (!(node->link.flags & REPEATS) || (is_periodic(node) && spend_last_run(node)))
+		end_early(node, runner);
+	if (node->link.flags & HAS_RUN)
+		node->span = 0; /* this run is not late */
+	return sched__run_now(runner, node);
+}

@@ -1,0 +1,83 @@
+/*
+ * A runner holds what a pass needs: that of a standalone queue, or of one phase of a loop.
+ *
+ *	           a pass begins           sched_queue_stop
+ *	RESTING  --------------->  RUNNING  ------------>  STOPPING
+ *	         <---------------   |   ^
+ *	            it ends         |   | the next tick or frame
+ *	                    recover v   |
+ *	                            BROKEN   <-- a load of what was saved in a pass
+ */
+#ifndef SCHED_RUNNER_H
+#define SCHED_RUNNER_H
+
+#include "base/base.h"
+
+#include <gamesched/trace.h>
+
+enum runner_state { RESTING, BROKEN, RUNNING, STOPPING };
+
+/* Stands in runner->due while the running node is one that waited for ticks. */
+#define NOT_TIMED SCHED_BAD_TIME
+
+/* How deep immediate runs may nest. */
+enum { IMMEDIATE_LIMIT = 100 };
+
+static inline struct sched_runner_ *runner_of(const struct sched_queue *queue)
+{
+	return queue->runner ? queue->runner : writable(&queue->as.own);
+}
+
+/* Whether a queue is ticked by hand.  A clock's queues take their settings from the loop. */
+static inline bool stands_alone(const struct sched_queue *queue)
+{
+	return queue && queue->kind == SCHED_ALONE_;
+}
+
+static inline bool is_busy(const struct sched_runner_ *runner)
+{
+	return runner->state >= RUNNING;
+}
+
+/* Follows a change to any of the settings that it names. */
+static inline void update_fussy(struct sched_runner_ *runner)
+{
+	runner->fussy = runner->disabled || runner->tracer || runner->source || runner->limit;
+}
+
+/* One more than any depth, for no limit. */
+static inline unsigned chain_limit(const struct sched_runner_ *runner)
+{
+	return (unsigned)(SCHED_CHAIN_DEFAULT + runner->chain_extra);
+}
+
+static inline size_t get_chain_limit(const struct sched_runner_ *runner)
+{
+	return chain_limit(runner) > SCHED_CHAIN_MAX ? SCHED_CHAIN_UNLIMITED : chain_limit(runner);
+}
+
+static inline int set_chain_limit(struct sched_runner_ *runner, size_t links)
+{
+	if (links == SCHED_CHAIN_UNLIMITED)
+		links = SCHED_CHAIN_MAX + 1;
+	else if (links > SCHED_CHAIN_MAX)
+		return -ERANGE;
+	runner->chain_extra = (int16_t)((int)links - SCHED_CHAIN_DEFAULT);
+	return 0;
+}
+
+/* The error for arming on a runner that is disabled or at its limit. */
+static inline int refuse(struct sched_runner_ *runner)
+{
+	runner->refusals++;
+	return runner->disabled ? -EPERM : -ENOSPC;
+}
+
+static inline void trace(const struct sched_runner_ *runner, enum sched_event event,
+			 const struct sched_node *node)
+{
+	if (unlikely(runner->tracer))
+		runner->tracer->event(runner->tracer, event, node);
+}
+
+#endif

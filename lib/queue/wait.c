@@ -1,0 +1,88 @@
+/* Where a wait puts a node, and how deep in a chain of callbacks that leaves it. */
+#include "queue/wait.h"
+
+/*
+ * Tells a chain of callbacks that moves on in time from one that would never end.  A link that is
+ * due later than the one that armed it is never counted, but only one that passes all that the
+ * pass has reached clears the count.  Otherwise two nodes that arm each other for two times in the
+ * past would run for ever.
+ */
+static unsigned chain_depth(const struct sched_runner_ *runner, const struct sched_queue *queue,
+			    sched_time end)
+{
+	if (runner->due == NOT_TIMED || chain_limit(runner) > SCHED_CHAIN_MAX)
+		return 0;
+	for (; queue->parent; queue = queue->parent)
+		end = sched__pace_due(pace_of(queue), end);
+	if (queue->root != runner->root) /* game time and real time cannot be compared */
+		return runner->depth + 1U;
+	if (end > runner->front[queue->root])
+		return 0;
+	return runner->depth + (unsigned)(end <= runner->due);
+}
+
+void sched__wait_until(struct sched_node *node, sched_time now, sched_time end)
+{
+	const struct sched_runner_ *runner = runner_of(node->queue);
+
+	node->link.end = end;
+	if (end > now || !is_busy(runner))
+		set_spot(node, TIMED, 0);
+	else if (chain_limit(runner))
+		set_spot(node, TIMED,
+			 (unsigned)min_of(chain_depth(runner, node->queue, end), SCHED_CHAIN_MAX));
+	else
+		set_spot(node, HELD, 0);
+	sched__put_in(node);
+}
+
+void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment)
+{
+	bool by_ticks = node->link.flags & BY_TICKS;
+
+	if (wants_pause(node)) {
+		node->link.end = max_of(left, by_ticks);
+		set_spot(node, PAUSED, 0);
+		sched__put_in(node);
+	} else if (by_ticks) {
+		node->link.end = time_plus(sched__nest_ticks(node->queue), max_of(left, 1));
+		set_spot(node, TICKS, 0);
+		sched__put_in(node);
+	} else {
+		sched_time now = sched__nest_time(node->queue, moment);
+
+		sched__wait_until(node, now, time_plus(now, left));
+	}
+}
+
+int64_t sched__wait_until_end(const struct sched_node *node, enum moment moment)
+{
+	if (place_of(node) == PAUSED)
+		return node->link.end;
+	if (place_of(node) == TICKS)
+		return time_until(sched__nest_ticks(node->queue), node->link.end);
+	return time_until(sched__nest_time(node->queue, moment), node->link.end);
+}
+
+struct wait sched__lift(struct sched_node *node, enum moment moment)
+{
+	int64_t left = sched__wait_until_end(node, moment);
+
+	sched__take_out(node);
+	return (struct wait){ left, left, node->queue };
+}
+
+void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
+{
+	if (wait.left == wait.left_before && node->queue == wait.queue_before &&
+	    wants_pause(node) == (place_of(node) == PAUSED))
+		sched__put_in(node);
+	else
+		sched__start_wait(node, wait.left, moment);
+}
+
+void sched__settle_pause(struct sched_node *node, enum moment moment)
+{
+	if (wants_pause(node) != (place_of(node) == PAUSED))
+		sched__lay(node, sched__lift(node, moment), moment);
+}

@@ -1,0 +1,98 @@
+/* The envelope of a record, and its little-endian fields.  gamesched-records(5) has the bytes. */
+#ifndef SCHED_CODEC_H
+#define SCHED_CODEC_H
+
+#include "base/base.h"
+
+#include <gamesched/record.h>
+
+enum { HEADER_SIZE = 6, CHECKSUM_SIZE = 4 };
+
+enum { NEWEST_VERSION = 2 };
+
+/*
+ * Each kind has one size in each version, or 0, so a record is known to fit before a byte of it is
+ * written or used.  A record is written in the oldest version that can hold it.
+ */
+struct kind {
+	uint8_t letter, size[NEWEST_VERSION];
+};
+
+#if defined(SCHED_GNU_) && defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define copy_little_endian(to, from, bytes) __builtin_memcpy(to, from, (size_t)(bytes))
+#endif
+
+static HOT_INLINE void put(uint8_t **at, uint64_t value, int bytes)
+{
+	uint8_t *out = *at;
+
+#ifdef copy_little_endian
+	copy_little_endian(out, &value, bytes);
+#else
+	for (int i = 0; i < bytes; i++)
+		out[i] = (uint8_t)(value >> 8 * i);
+#endif
+	*at = out + bytes;
+}
+
+static HOT_INLINE uint64_t take(const uint8_t **at, int bytes)
+{
+	uint64_t value = 0;
+
+#ifdef copy_little_endian
+	copy_little_endian(&value, *at, bytes);
+#else
+	for (int i = 0; i < bytes; i++)
+		value |= (uint64_t)(*at)[i] << 8 * i;
+#endif
+	*at += bytes;
+	return value;
+}
+
+static inline void put_time(uint8_t **at, int64_t t)
+{
+	put(at, (uint64_t)t, 8);
+}
+
+static inline int64_t take_time(const uint8_t **at)
+{
+	return (int64_t)take(at, 8);
+}
+
+/* A size that a 64-bit machine saved is as good as none on a smaller one. */
+static inline size_t take_size(const uint8_t **at)
+{
+	uint64_t size = take(at, 8);
+
+	return size == (size_t)size ? (size_t)size : SIZE_MAX;
+}
+
+/* No run lasts this long, and a counter that starts below it cannot wrap. */
+static inline bool is_sound_seq(uint64_t seq)
+{
+	return seq < UINT64_C(1) << 63;
+}
+
+/* Each step is one to one in either argument, so a single difference always shows. */
+static inline uint64_t mix(uint64_t digest, uint64_t value)
+{
+	digest = (digest ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+	digest = (digest ^ digest >> 29) * UINT64_C(0x9e3779b97f4a7c15);
+	return (digest ^ digest >> 32) + 1;
+}
+
+/* Writes the header and sets *at to the first field, or returns an error. */
+int sched__record_begin(struct kind kind, int version, void *buf, size_t size, uint8_t **at);
+
+/* Adds the checksum, and returns the size of the record. */
+int sched__record_end(void *buf);
+
+static inline int record_size(const void *buf)
+{
+	return ((const uint8_t *)buf)[4];
+}
+
+/* Verifies the envelope and sets *at to the first field.  Returns the version, or an error. */
+int sched__record_open(struct kind kind, const void *buf, size_t size, const uint8_t **at);
+
+#endif

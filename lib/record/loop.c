@@ -1,0 +1,256 @@
+/* The records of what makes passes: standalone queues, and loops. */
+#include "queue/pass.h"
+#include "record/clock.h"
+
+static const struct kind queue_kind = { 'Q', { 42, 65 } };
+static const struct kind loop_kind = { 'L', { 128, 183 } };
+
+/* What version 2 adds for each runner.  All but the limit is 0 outside a pass. */
+struct pass_fields {
+	uint64_t chain_limit, broken;
+	uint32_t spent;
+	sched_time front[2];
+};
+
+static const struct pass_fields no_pass = { .chain_limit = SCHED_CHAIN_DEFAULT };
+
+static bool is_in_pass(const struct sched_runner_ *runner)
+{
+	return runner->state == RUNNING || runner->state == BROKEN;
+}
+
+static bool needs_version_2(const struct sched_runner_ *runner)
+{
+	return is_in_pass(runner) || runner->chain_extra;
+}
+
+static void put_pass(uint8_t **at, const struct sched_runner_ *runner)
+{
+	bool broken = is_in_pass(runner);
+
+	put(at, chain_limit(runner), 2);
+	put(at, broken, 1);
+	put(at, broken ? runner->spent : 0, 4);
+	put_time(at, broken ? runner->front[0] : 0);
+	put_time(at, broken ? runner->front[1] : 0);
+}
+
+static bool take_pass(const uint8_t **at, struct pass_fields *f)
+{
+	f->chain_limit = take(at, 2);
+	f->broken = take(at, 1);
+	f->spent = (uint32_t)take(at, 4);
+	f->front[0] = take_time(at);
+	f->front[1] = take_time(at);
+	return f->chain_limit <= SCHED_CHAIN_MAX + 1 &&
+	       (f->broken == 1 || !(f->broken || f->spent || f->front[0] || f->front[1]));
+}
+
+static void restore_runner(struct sched_runner_ *runner, const struct pass_fields *f, uint64_t seq)
+{
+	runner->chain_extra = (int16_t)((int)f->chain_limit - SCHED_CHAIN_DEFAULT);
+	runner->state = f->broken ? BROKEN : RESTING;
+	runner->spent = f->spent;
+	runner->front[0] = f->front[0];
+	runner->front[1] = f->front[1];
+	runner->loaded_seq = seq;
+	runner->seq = runner->pending && runner->seq > seq ? runner->seq : seq;
+}
+
+int sched_queue_save(const struct sched_queue *queue, void *buf, size_t size)
+{
+	int version, err;
+	uint8_t *at;
+
+	if (!stands_alone(queue))
+		return -EINVAL;
+	version = 1 + needs_version_2(&queue->as.own);
+	err = sched__record_begin(queue_kind, version, buf, size, &at);
+	if (err)
+		return err;
+	put_time(&at, queue->now);
+	put_time(&at, queue->seen);
+	put(&at, queue->as.own.seq, 8);
+	put(&at, queue->as.own.budget, 8);
+	if (version > 1)
+		put_pass(&at, &queue->as.own);
+	return sched__record_end(buf);
+}
+
+int sched_queue_load(struct sched_queue *queue, const void *buf, size_t size)
+{
+	struct pass_fields pass = no_pass;
+	sched_time now, seen;
+	const uint8_t *at;
+	size_t budget;
+	uint64_t seq;
+	int version;
+
+	if (!stands_alone(queue) || !buf)
+		return -EINVAL;
+	version = is_busy(&queue->as.own) ? -EBUSY : sched__record_open(queue_kind, buf, size, &at);
+	if (version < 0)
+		return version;
+	now = take_time(&at);
+	seen = take_time(&at);
+	seq = take(&at, 8);
+	budget = take_size(&at);
+	if (now == SCHED_BAD_TIME || seen < now || !is_sound_seq(seq) ||
+	    (version > 1 && !take_pass(&at, &pass)))
+		return -EDOM;
+	if (queue->count)
+		return -ENOTEMPTY;
+	queue->now = now;
+	queue->seen = seen;
+	queue->ticks = 0;
+	queue->as.own.budget = budget;
+	restore_runner(&queue->as.own, &pass, seq);
+	return record_size(buf);
+}
+
+int sched_loop_save(const struct sched_loop *loop, void *buf, size_t size)
+{
+	int version, err;
+	uint8_t *at;
+
+	if (!is_loop(loop))
+		return -EINVAL;
+	version = 1 + (needs_version_2(&loop->runner[SCHED_UPDATE]) ||
+		       needs_version_2(&loop->runner[SCHED_FIXED]) || loop->stepping);
+	err = sched__record_begin(loop_kind, version, buf, size, &at);
+	if (err)
+		return err;
+	put_time(&at, loop->real.update.now);
+	put_time(&at, loop->game.update.seen);
+	put_time(&at, loop->stepped);
+	put_time(&at, loop->input);
+	put_time(&at, loop->lost);
+	put_time(&at, loop->step);
+	put_time(&at, loop->cap);
+	sched__put_pace(&at, &loop->game.pace, loop->input);
+	put(&at, loop->runner[SCHED_UPDATE].seq, 8);
+	put(&at, loop->runner[SCHED_FIXED].seq, 8);
+	put(&at, loop->runner[SCHED_UPDATE].limit, 8);
+	put(&at, loop->runner[SCHED_UPDATE].budget, 8);
+	put(&at, sched_loop_enabled(loop), 1);
+	if (version > 1) {
+		put_pass(&at, &loop->runner[SCHED_UPDATE]);
+		put_pass(&at, &loop->runner[SCHED_FIXED]);
+		put_time(&at, loop->game.update.now);
+		put(&at, loop->stepping, 1);
+	}
+	return sched__record_end(buf);
+}
+
+struct loop_fields {
+	sched_time real, game, stepped, input, lost, step, cap, pass_time;
+	struct sched_pace_ pace;
+	uint64_t seq[2], enabled, stepping;
+	size_t limit, budget;
+	struct pass_fields pass[2];
+};
+
+static bool take_passes(const uint8_t *at, struct loop_fields *f)
+{
+	struct pass_fields *update = &f->pass[SCHED_UPDATE], *fixed = &f->pass[SCHED_FIXED];
+
+	if (!take_pass(&at, update) || !take_pass(&at, fixed))
+		return false;
+	f->pass_time = take_time(&at);
+	f->stepping = take(&at, 1);
+	return update->chain_limit == fixed->chain_limit && f->stepping <= 1 &&
+	       !(update->broken && (fixed->broken || f->stepping)) && f->pass_time >= 0 &&
+	       f->pass_time <= f->game;
+}
+
+static bool take_loop(const uint8_t *at, struct loop_fields *f, int version)
+{
+	f->real = take_time(&at);
+	f->game = f->pass_time = take_time(&at);
+	f->stepped = take_time(&at);
+	f->input = take_time(&at);
+	f->lost = take_time(&at);
+	f->step = take_time(&at);
+	f->cap = take_time(&at);
+	if (f->input < 0 || !sched__take_pace(&at, &f->pace, f->input))
+		return false;
+	f->pace.before = f->pace.rate;
+	f->seq[SCHED_UPDATE] = take(&at, 8);
+	f->seq[SCHED_FIXED] = take(&at, 8);
+	f->limit = take_size(&at);
+	f->budget = take_size(&at);
+	f->enabled = take(&at, 1);
+	return f->real >= 0 && f->lost >= 0 && f->step >= SHORTEST_STEP && f->cap > 0 &&
+	       f->stepped >= 0 && f->stepped <= f->game &&
+	       f->game <= sched__pace_time(&f->pace, f->input) && f->enabled <= 1 &&
+	       is_sound_seq(f->seq[SCHED_UPDATE] | f->seq[SCHED_FIXED]) &&
+	       (version == 1 || take_passes(at, f));
+}
+
+/* A root's count of passes starts again, by which load.c can tell that none has been made. */
+static void jump(struct sched_clock *root, sched_time now)
+{
+	sched_time was = root->update.seen;
+
+	set_root_time(root, now);
+	root->update.ticks = root->fixed.ticks = 0;
+	sched__carry_children(root, was);
+}
+
+static void restore_game(struct sched_loop *loop, const struct loop_fields *f)
+{
+	sched__loop_give_up(loop);
+	jump(&loop->game, f->game);
+	loop->game.update.now = loop->game.fixed.now = f->pass_time;
+	loop->game.pace = f->pace;
+	loop->stepped = f->stepped;
+	loop->input = f->input;
+	loop->lost = f->lost;
+	loop->step = f->step;
+	loop->cap = f->cap;
+	loop->stepping = f->stepping;
+	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
+		restore_runner(&loop->runner[phase], &f->pass[phase], f->seq[phase]);
+	sched_loop_set_limit(loop, f->limit);
+	sched_loop_set_budget(loop, f->budget);
+	sched_loop_set_enabled(loop, f->enabled);
+}
+
+static bool has_nodes(const struct sched_clock *root)
+{
+	for (const struct sched_clock *clock = root; clock; clock = sched__clock_next(clock, root))
+		if (clock->update.count || clock->fixed.count)
+			return true;
+	return false;
+}
+
+static int load_loop(struct sched_loop *loop, const void *buf, size_t size, bool with_real)
+{
+	struct loop_fields f = { .pass = { no_pass, no_pass } };
+	const uint8_t *at;
+	int version;
+
+	if (!is_loop(loop) || !buf)
+		return -EINVAL;
+	version = loop_is_busy(loop) ? -EBUSY : sched__record_open(loop_kind, buf, size, &at);
+	if (version < 0)
+		return version;
+	if (!take_loop(at, &f, version))
+		return -EDOM;
+	if (sched_loop_count(loop) && (with_real || has_nodes(&loop->game)))
+		return -ENOTEMPTY;
+	if (with_real)
+		jump(&loop->real, f.real);
+	restore_game(loop, &f);
+	return record_size(buf);
+}
+
+int sched_loop_load(struct sched_loop *loop, const void *buf, size_t size)
+{
+	return load_loop(loop, buf, size, true);
+}
+
+int sched_loop_load_game(struct sched_loop *loop, const void *buf, size_t size)
+{
+	return load_loop(loop, buf, size, false);
+}

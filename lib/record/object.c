@@ -1,0 +1,89 @@
+/* Moving an object, and ending it. */
+#include "record/parts.h"
+
+struct move {
+	uintptr_t to, from;
+	size_t size;
+};
+
+/* Where a pointer should lead after the move. */
+static void *moved(struct move move, const void *pointer)
+{
+	uintptr_t into = (uintptr_t)pointer - move.from;
+
+	return into < move.size ? (void *)(move.to + into) : writable(pointer);
+}
+
+/* No list leads to an idle node, so only its object can tell it of a move. */
+static void move_node(struct move move, struct sched_node *to, struct sched_node *from)
+{
+	sched_node_move(to, from);
+	to->name = moved(move, to->name);
+	if (to->link.self)
+		return;
+	to->owner = moved(move, to->owner);
+	to->queue = moved(move, to->queue);
+}
+
+static void move_owner(struct move move, struct sched_owner *to, struct sched_owner *from)
+{
+	sched_owner_move(to, from);
+	to->name = moved(move, to->name);
+}
+
+static void move_clock(struct move move, struct sched_clock *to, struct sched_clock *from)
+{
+	if (!from->pace.den)
+		*to = *from; /* it was never initialised */
+	else
+		sched_clock_move(to, from);
+	to->name = moved(move, to->name);
+	if (!to->loop)
+		return;
+	sched_queue_set_calendar(&to->update, moved(move, to->update.calendar));
+	sched_queue_set_calendar(&to->fixed, moved(move, to->fixed.calendar));
+}
+
+int sched_object_move(void *to, void *from, const struct sched_part *parts)
+{
+	struct object object = { (uintptr_t)from, parts };
+	int err = to ? sched__object_error(object) : -EINVAL;
+	struct move move;
+
+	if (err || to == from)
+		return err;
+	move = (struct move){ (uintptr_t)to, (uintptr_t)from, parts->object_size };
+	if (move.to - move.from < move.size || move.from - move.to < move.size)
+		return -EINVAL;
+	FOR_EACH_ELEMENT(part, index, object) {
+		void *element = element_of(object, part, index);
+
+		if (part->kind == SCHED_KIND_NODE)
+			move_node(move, moved(move, element), element);
+		else if (part->kind == SCHED_KIND_OWNER)
+			move_owner(move, moved(move, element), element);
+		else
+			move_clock(move, moved(move, element), element);
+	}
+	return 0;
+}
+
+int sched_object_fini(void *object, const struct sched_part *parts)
+{
+	struct object whole = { (uintptr_t)object, parts };
+	int err = sched__object_error(whole);
+
+	if (err)
+		return err;
+	FOR_EACH_ELEMENT(part, index, whole) {
+		void *element = element_of(whole, part, index);
+
+		if (part->kind == SCHED_KIND_NODE)
+			sched_node_cancel(element);
+		else if (part->kind == SCHED_KIND_OWNER)
+			sched_owner_cancel(element);
+		else
+			sched_clock_fini(element);
+	}
+	return 0;
+}
