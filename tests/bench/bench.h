@@ -4,64 +4,65 @@
 
 #include <gamesched/time.h>
 
+#define FRAME	    (16 * SCHED_MS)
+#define OBJECT_SIZE 320
+#define ROUNDS	    25
+#define COUNT(all)  (sizeof(all) / sizeof((all)[0]))
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define FRAME	    (16 * SCHED_MS)
-#define OBJECT_SIZE 320
-#define ROUNDS	    25
-
-enum workload {
-	EXPIRE,
-	COOLDOWN,
-	WATCHDOG,
-	CHURN,
-	EXPIRE_FINE, /* delays in flicks, so that end times are hardly ever equal */
-	CHURN_FINE,
-	EQUAL,
-	PERIODIC,
-	EACH_TICK,
-};
-
-struct tally {
-	uint64_t operations;
-	uint64_t order; /* a hash of which callbacks ran, in order */
-};
-
-/* One timer queue under test.  Each holds a single run at a time. */
-struct contender {
-	const char *name;
-	bool keeps_order;
-	bool event_loop;
-	void (*open)(enum workload workload, size_t pending);
-	struct tally (*play)(long frames);
-	void (*close)(void);
-};
-
-extern const struct contender on_queue, on_loop, on_libuv, on_libev, on_boost, on_tree_h;
+/* The command line. */
+extern struct options {
+	const char *only, *without; /* contenders, with commas between them */
+	long min, max;		    /* pending */
+	long longer;		    /* multiplies the length of a turn */
+	const char *words[2];	    /* what follows the part's name, or NULL */
+} options;
 
 /* What clock_gettime() tells the event loops. */
-extern sched_time virtual_now;
+extern int64_t virtual_ns;
 
 double real_ns(void);
+/* Leaves out the time that other programs take, but costs a system call. */
+double cpu_ns(void);
 /* The machine's other work only ever adds time, so this is steadier than the median. */
 double lower_quartile(double *values, size_t count);
-void sort_doubles(double *values, size_t count);
 void *allocate(size_t count, size_t size);
+uint32_t *shuffled(uint32_t count, uint64_t *state);
+long positive_number(const char *text);
 __attribute__((noreturn)) void die(const char *message);
 
-void bench_cells(void);
-void bench_more(void);
-void bench_variants(const char *shared_module);
-void bench_tails(void);
+void bench_named(void);
+void bench_drawn(void);
+void bench_shared(void);
+void bench_emulator(void);
 void bench_clocks(void);
+void bench_spikes(void);
+void bench_finishing(void);
 void bench_records(void);
+
+/* Only the high bits are good. */
+static inline uint64_t random_next(uint64_t *state)
+{
+	return *state = *state * UINT64_C(6364136223846793005) + 1;
+}
 
 static inline uint32_t random_below(uint64_t *state, uint32_t bound)
 {
-	*state = *state * UINT64_C(6364136223846793005) + 1;
-	return (uint32_t)((*state >> 32) * bound >> 32);
+	return (uint32_t)((random_next(state) >> 32) * bound >> 32);
+}
+
+static inline double random_share(uint64_t *state)
+{
+	return (double)(random_next(state) >> 11) / (double)(UINT64_C(1) << 53);
+}
+
+/* A hash of a sequence. */
+static inline uint64_t fold(uint64_t hash, uint64_t value)
+{
+	return (hash << 5 | hash >> 59) * 3 + value;
 }
 
 #ifdef __cplusplus

@@ -1,70 +1,54 @@
 /*
- * A timer queue as one would write it on a sorted container.  The includer defines `timer` with
- * the fields end, period and pending, and the three operations on the container.
+ * A timer queue as one would write it on a container.  The includer defines `timer` with the fields
+ * end, period and fn, and the operations on the container.  A timer goes behind its equals.
  */
 #ifndef BENCH_BY_HAND_H
 #define BENCH_BY_HAND_H
 
-#include "workload.h"
+#include "play.h"
 
-static timer *set_first(void);
-static void set_insert(timer *node); /* behind those with the same end */
+static timer *set_due(sched_time now); /* the first timer, if it is due */
+static void set_insert(timer *node, sched_time end);
+static void set_move(timer *node, sched_time end);
 static void set_erase(timer *node);
 
-static void queue_open(void)
+static void queue_tick(sched_time elapsed)
 {
-	if (set_first())
-		die("a container was not left empty");
-}
-
-static void queue_close(void)
-{
-	queue_open();
-}
-
-static void queue_tick(sched_time to)
-{
-	for (timer *node; (node = set_first()) && node->end <= to;) {
-		set_erase(node);
-		node->pending = node->period;
-		if (node->period) {
-			node->end += node->period;
-			set_insert(node);
-		}
-		fired(object_of(node));
+	(void)elapsed;
+	for (timer *node; (node = set_due(run.now));) {
+		if (node->period)
+			set_move(node, node->end + node->period);
+		else
+			set_erase(node);
+		node->fn(node);
 	}
 }
 
-static void timer_init(struct object *object)
+static void timer_init(timer *node)
 {
-	object->node.period = 0;
-	object->node.pending = false;
+	node->period = 0;
+	node->fn = expired;
 }
 
-static void timer_start(struct object *object, sched_time delay)
+static void timer_start(timer *node, sched_time delay)
 {
-	object->node.end = run.now + delay;
-	object->node.pending = true;
-	set_insert(&object->node);
+	set_insert(node, run.now + delay);
 }
 
-static void timer_stop(struct object *object)
+static void timer_restart(timer *node, sched_time delay)
 {
-	if (object->node.pending)
-		set_erase(&object->node);
-	object->node.pending = false;
+	set_move(node, run.now + delay);
 }
 
-static void timer_restart(struct object *object, sched_time delay)
+static void timer_repeat(timer *node, sched_time first, sched_time period)
 {
-	timer_stop(object);
-	timer_start(object, delay);
+	node->period = period;
+	timer_start(node, first);
 }
 
-static void timer_repeat(struct object *object, sched_time period)
+static void timer_stop(timer *node)
 {
-	object->node.period = period;
-	timer_start(object, period);
+	set_erase(node);
 }
 
 #endif

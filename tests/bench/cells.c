@@ -1,239 +1,237 @@
-/* The contenders side by side: time for an operation, and the slowest frames. */
-#include "bench.h"
+/* The tables of named and drawn workloads. */
+#include "workload.h"
 
 #include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-enum { MOST = 5, ORDERED = 4, ROUND_OPERATIONS = 60000 };
-enum { TAIL_FRAMES = 2000, TAIL_RUNS = 4 };
+enum { CALENDAR, QUEUE, LOOP, HEAP, BOOST, LAZY_TREE, LIST, LIBUV, WHEEL, LIBEV, CONTENDERS };
 
-static const char *const names[] = { "expire", "cooldown",    "watchdog",
-				     "churn",  "expire-fine", "churn-fine",
-				     "equal",  "periodic",    "each-tick" };
-static const size_t sizes[] = { 200, 10000, 100000 };
-static const struct contender *const peers[MOST] = { &on_queue, &on_libuv, &on_boost, &on_tree_h,
-						     &on_libev };
-
-struct cell {
-	enum workload workload;
-	size_t pending;
+static const struct contender *const contenders[CONTENDERS] = {
+	&on_calendar,  &on_queue, &on_loop,  &on_heap,	&on_boost,
+	&on_lazy_tree, &on_list,  &on_libuv, &on_wheel, &on_libev,
 };
 
-static struct cell main_cell(int index)
+/* clang-format off */
+static const struct scenario {
+	uint32_t sizes[4];
+	struct workload is;
+} scenarios[] = {
+	{ { 200, 10000, 100000, 1000000 }, { .name = "expire", .shortest = 0.05, .longest = 10 } },
+	{ { 200, 10000, 100000 }, { .name = "cooldown", .unit = MILLISECONDS, .shape = FIXED,
+				    .values = 8, .shortest = 0.1, .longest = 10 } },
+	{ { 200, 10000, 100000 }, { .name = "watchdog", .shape = FIXED, .values = 1, .shortest = 5,
+				    .longest = 5, .disturbed = 1.25, .pushed = 1 } },
+	{ { 200, 10000, 100000 }, { .name = "churn", .shortest = 0.05, .longest = 10,
+				    .disturbed = 1.25 } },
+	{ { 1000, 100000 }, { .name = "equal", .shape = FIXED, .values = 1, .shortest = 1,
+			      .longest = 1, .together = true } },
+	{ { 10000 }, { .name = "periodic", .shortest = 0.05, .longest = 10, .own_delays = true,
+		       .repeat = PERIODIC } },
+	{ { 10000 }, { .name = "each-tick", .shape = FIXED, .values = 1, .shortest = 0.016,
+		       .longest = 0.016, .repeat = EACH_TICK } },
+	{ { 200, 10000, 100000 }, { .name = "short", .shortest = 0.02, .longest = 0.8,
+				    .uneven = true, .asks_next = true, .disturbed = 3,
+				    .pushed = 0.5 } },
+};
+/* clang-format on */
+
+/* A geometric mean and its extremes. */
+struct ratio {
+	double logs, least, most;
+	char least_in[48], most_in[48];
+	int count;
+};
+
+static struct ratio over_best, over_boost, loop_cost, shared_cost;
+static const struct contender *chosen[CONTENDERS];
+static int cells_run;
+
+static void add_ratio(struct ratio *ratio, double value, const struct workload *cell)
 {
-	return (struct cell){ (enum workload)(index / 3), sizes[index % 3] };
-}
+	char name[sizeof(ratio->least_in)];
 
-/* libuv counts in milliseconds, and its repeats drift. */
-static bool can_play(const struct contender *contender, enum workload workload)
-{
-	return contender != &on_libuv ||
-	       (workload != EXPIRE_FINE && workload != CHURN_FINE && workload != PERIODIC);
-}
-
-static double time_frames(const struct contender *contender, long frames)
-{
-	double start = real_ns();
-
-	contender->play(frames);
-	return real_ns() - start;
-}
-
-/* What a pass of an event loop costs with a timer pending and none due. */
-static double empty_pass(const struct contender *contender)
-{
-	enum { FRAMES = 300, TRIES = 99 }; /* the watchdog's first 5 s */
-	double ns[TRIES];
-
-	if (!contender->event_loop)
-		return 0;
-	for (int i = 0; i < TRIES; i++) {
-		contender->open(WATCHDOG, 1);
-		ns[i] = time_frames(contender, FRAMES) / FRAMES;
-		contender->close();
+	if (isnan(value))
+		return;
+	snprintf(name, sizeof(name), "%s at %u", cell->name, cell->pending);
+	if (!ratio->count || value < ratio->least) {
+		ratio->least = value;
+		memcpy(ratio->least_in, name, sizeof(name));
 	}
-	return lower_quartile(ns, TRIES);
+	if (!ratio->count || value > ratio->most) {
+		ratio->most = value;
+		memcpy(ratio->most_in, name, sizeof(name));
+	}
+	ratio->logs += log(value);
+	ratio->count++;
 }
 
-static void check_same_work(const struct contender *contender, struct tally ours)
+static void print_ratio(const char *what, const struct ratio *ratio, bool more_is_better)
 {
-	struct tally theirs = contender->play(0);
-
-	if (contender->keeps_order && theirs.order != ours.order)
-		die("a contender ran callbacks in another order");
-	if (fabs((double)theirs.operations / (double)ours.operations - 1) > 0.01)
-		die("a contender did another amount of work");
+	if (ratio->count)
+		printf("%s: geometric mean %.2fx over %d cells, worst %.2fx (%s)\n", what,
+		       exp(ratio->logs / ratio->count), ratio->count,
+		       more_is_better ? ratio->least : ratio->most,
+		       more_is_better ? ratio->least_in : ratio->most_in);
 }
 
-static double time_round(const struct contender *contender, long frames)
+/* The contenders in a list with commas, as bits. */
+static unsigned listed(const char *list)
 {
-	/* The first frames after another contender's turn would find the caches cold. */
-	uint64_t before = contender->play(frames / 4).operations;
-	double ns = time_frames(contender, frames);
+	unsigned bits = 0;
 
-	return ns / (double)(contender->play(0).operations - before);
+	for (size_t length; *list; list += length + (list[length] == ',')) {
+		int i = 0;
+
+		length = strcspn(list, ",");
+		while (i < CONTENDERS && (strlen(contenders[i]->name) != length ||
+					  strncmp(contenders[i]->name, list, length) != 0))
+			i++;
+		if (i == CONTENDERS)
+			die("the contenders are calendar, queue, loop, heap, boost, lazy, list, "
+			    "libuv, wheel and libev");
+		bits |= 1U << i;
+	}
+	return bits;
 }
 
-/* The contenders take turns, so that a slow moment of the machine falls on all of them. */
-static void measure(struct cell cell, const struct contender *const *all, int count, double *ns)
+static void open_table(const char *title)
 {
-	double rounds[MOST][ROUNDS], empty[MOST] = { 0 }, per_frame;
-	/* Past the longest delay.  Churn renews the whole queue every 50 frames, and settles
-	 * sooner. */
-	long warm = cell.workload == CHURN && cell.pending > 100000 ? 200 : 700, frames, played;
+	unsigned bits = (options.only ? listed(options.only) : ~0U) &
+			~(options.without ? listed(options.without) : 0);
 
-	for (int i = 0; i < count; i++) {
-		if (!can_play(all[i], cell.workload))
+	printf("\n%s workloads, ns per operation\n%-9s %7s", title, "cell", "pending");
+	for (int i = 0; i < CONTENDERS; i++) {
+		chosen[i] = bits >> i & 1 ? contenders[i] : NULL;
+		if (chosen[i])
+			printf(" %8s", chosen[i]->name);
+	}
+	printf("  vs-best | expire/cancel/push %%, operations a frame, workload\n");
+}
+
+static void print_value(const char *format, double value)
+{
+	if (isnan(value))
+		printf(" %8s", "-");
+	else
+		printf(format, value);
+}
+
+static void print_work(struct tally tally)
+{
+	double all = fmax(operations(tally) - (double)tally.frames, 1);
+
+	printf(" | %.0f/%.0f/%.0f, %.3g, ", 100 * (double)tally.expired / all,
+	       100 * (double)tally.cancelled / all, 100 * (double)tally.pushed / all,
+	       all / fmax((double)tally.frames, 1));
+}
+
+static void table_row(const struct workload *cell)
+{
+	double ns[CONTENDERS], best = NAN;
+	struct tally tally = race(cell, chosen, CONTENDERS, ns);
+
+	for (int i = HEAP; i <= LIBUV; i++)
+		best = fmin(best, ns[i]);
+	add_ratio(&over_best, best / ns[CALENDAR], cell);
+	add_ratio(&over_boost, ns[BOOST] / ns[QUEUE], cell);
+	if (cell->pending >= 5000)
+		add_ratio(&loop_cost, ns[LOOP] / ns[CALENDAR], cell);
+	printf("%-9s %7u", cell->name, cell->pending);
+	for (int i = 0; i < CONTENDERS; i++)
+		if (chosen[i])
+			print_value(" %8.1f", ns[i]);
+	print_value(" %7.2fx", best / ns[CALENDAR]);
+	print_work(tally);
+	print_workload(cell);
+	printf("\n");
+}
+
+static void close_table(void)
+{
+	if (!cells_run)
+		die("no cell matches");
+	print_ratio("speed with a calendar against the best order-keeping peer", &over_best, true);
+	print_ratio("speed with none against Boost", &over_boost, true);
+	print_ratio("time of a loop against a queue with a calendar, from 5,000 pending",
+		    &loop_cost, false);
+	print_ratio("time of the shared library against the static one", &shared_cost, false);
+}
+
+static void offer(const struct workload *cell, void (*row)(const struct workload *cell))
+{
+	if (cell->pending < options.min || cell->pending > options.max)
+		return;
+	cells_run++;
+	row(cell);
+}
+
+/* A name picks one scenario, and a size that is not 0 replaces its sizes. */
+static void each_named(const char *name, long size, void (*row)(const struct workload *cell))
+{
+	if (size > INT32_MAX)
+		die("that is too many timers");
+	for (const struct scenario *at = scenarios; at < scenarios + COUNT(scenarios); at++) {
+		struct workload cell = at->is;
+
+		if (name && strcmp(name, cell.name) != 0)
 			continue;
-		empty[i] = empty_pass(all[i]);
-		all[i]->open(cell.workload, cell.pending);
-		all[i]->play(warm);
-	}
-	per_frame = (double)all[0]->play(0).operations / (double)warm;
-	/* With equal end times, all the work is in every 63rd frame. */
-	frames = cell.workload == EQUAL ? 63 : (long)fmax(ROUND_OPERATIONS / per_frame, 4);
-	for (int round = 0; round < ROUNDS; round++)
-		for (int i = 0; i < count; i++)
-			if (can_play(all[i], cell.workload))
-				rounds[i][round] = time_round(all[i], frames);
-	played = warm + ROUNDS * (frames + frames / 4);
-	per_frame = (double)all[0]->play(0).operations / (double)played;
-	for (int i = 0; i < count; i++) {
-		ns[i] = NAN;
-		if (!can_play(all[i], cell.workload))
-			continue;
-		ns[i] = lower_quartile(rounds[i], ROUNDS) - empty[i] / per_frame;
-		check_same_work(all[i], all[0]->play(0));
-		all[i]->close();
-	}
-}
-
-static void print_head(const char *title, const struct contender *const *all, int count,
-		       const char *ratios)
-{
-	printf("\n%s\n%-12s %8s", title, "workload", "pending");
-	for (int i = 0; i < count; i++)
-		printf(" %11s", all[i]->name);
-	printf("%s\n", ratios);
-}
-
-static void print_row(struct cell cell, const double *values, int count)
-{
-	printf("%-12s %8zu", names[cell.workload], cell.pending);
-	for (int i = 0; i < count; i++)
-		if (isnan(values[i]))
-			printf(" %11s", "-");
-		else
-			printf(" %11.1f", values[i]);
-}
-
-static double best_ordered(const double *values)
-{
-	return fmin(fmin(values[1], values[2]), values[3]);
-}
-
-static void race(struct cell cell, double *ordered, double *libev)
-{
-	double ns[MOST];
-
-	measure(cell, peers, MOST, ns);
-	*ordered = best_ordered(ns) / ns[0];
-	*libev = ns[4] / ns[0];
-	print_row(cell, ns, MOST);
-	printf(" %9.2fx %8.2fx\n", *ordered, *libev);
-}
-
-void bench_cells(void)
-{
-	double product[2] = { 1, 1 }, worst = INFINITY;
-
-	print_head("ns per operation", peers, MOST, " vs ordered  vs libev");
-	for (int i = 0; i < 12; i++) {
-		double ordered, libev;
-
-		race(main_cell(i), &ordered, &libev);
-		product[0] *= ordered;
-		product[1] *= libev;
-		worst = fmin(worst, ordered);
-	}
-	printf("geometric mean: %.2fx the best order-keeping peer (worst cell %.2fx), %.2fx "
-	       "libev\n",
-	       pow(product[0], 1.0 / 12), worst, pow(product[1], 1.0 / 12));
-}
-
-void bench_more(void)
-{
-	static const struct cell cells[] = {
-		{ EXPIRE, 1000000 },	 { CHURN, 1000000 },	{ EQUAL, 100000 },
-		{ EACH_TICK, 10000 },	 { PERIODIC, 10000 },	{ EXPIRE_FINE, 10000 },
-		{ EXPIRE_FINE, 100000 }, { CHURN_FINE, 10000 }, { CHURN_FINE, 100000 },
-	};
-	double ordered, libev;
-
-	print_head("more workloads, ns per operation", peers, MOST, " vs ordered  vs libev");
-	for (size_t i = 0; i < sizeof(cells) / sizeof(cells[0]); i++)
-		race(cells[i], &ordered, &libev);
-}
-
-void bench_variants(const char *shared_module)
-{
-	void *module = dlopen(shared_module, RTLD_NOW);
-	const struct contender *found = module ? dlsym(module, "on_queue") : NULL;
-	struct contender shared;
-	const struct contender *all[] = { &on_queue, &shared, &on_loop };
-	double product[3] = { 1, 1, 1 }, ns[3];
-
-	if (!found)
-		die(dlerror());
-	shared = *found;
-	shared.name = "shared";
-	print_head("other ways to use gamesched, ns per operation", all, 3, "");
-	for (int i = 0; i < 12; i++) {
-		measure(main_cell(i), all, 3, ns);
-		print_row(main_cell(i), ns, 3);
-		printf("\n");
-		for (int j = 1; j < 3; j++)
-			product[j] *= ns[j] / ns[0];
-	}
-	printf("geometric mean: the shared library takes %.2fx as long, a loop with owners %.2fx\n",
-	       pow(product[1], 1.0 / 12), pow(product[2], 1.0 / 12));
-	dlclose(module);
-}
-
-/*
- * A frame does the same work in every run, so its least time over the runs leaves out the
- * machine's interruptions and keeps the queue's own spikes.  There is no warm-up to hide one.
- */
-static void measure_tails(struct cell cell, double *ns)
-{
-	static double frames[ORDERED][TAIL_FRAMES];
-
-	for (int run = 0; run < TAIL_RUNS; run++) {
-		for (int i = 0; i < ORDERED; i++) {
-			peers[i]->open(cell.workload, cell.pending);
-			for (double *frame = frames[i]; frame < frames[i] + TAIL_FRAMES; frame++)
-				*frame = fmin(time_frames(peers[i], 1), run ? *frame : INFINITY);
-			peers[i]->close();
+		cell.seed = 1;
+		cell.frame = 0.016;
+		for (size_t i = 0; i < (size ? 1 : COUNT(at->sizes)) && at->sizes[i]; i++) {
+			cell.pending = size ? (uint32_t)size : at->sizes[i];
+			offer(&cell, row);
 		}
 	}
-	for (int i = 0; i < ORDERED; i++) {
-		sort_doubles(frames[i], TAIL_FRAMES);
-		ns[i] = frames[i][TAIL_FRAMES - TAIL_FRAMES / 1000 - 1] - empty_pass(peers[i]);
-	}
 }
 
-void bench_tails(void)
+void bench_named(void)
 {
-	double worst = INFINITY, ns[ORDERED];
+	long size = options.words[1] ? positive_number(options.words[1]) : 0;
 
-	print_head("99.9th-percentile frame, ns", peers, ORDERED, " vs ordered");
-	for (int i = 0; i < 12; i++) {
-		measure_tails(main_cell(i), ns);
-		print_row(main_cell(i), ns, ORDERED);
-		printf(" %9.2fx\n", best_ordered(ns) / ns[0]);
-		worst = fmin(worst, best_ordered(ns) / ns[0]);
+	open_table("named");
+	each_named(options.words[0], size, table_row);
+	close_table();
+}
+
+void bench_drawn(void)
+{
+	long first = options.words[0] ? positive_number(options.words[0]) : 1000;
+	long count = options.words[1] ? positive_number(options.words[1]) : 40;
+
+	open_table("drawn");
+	for (long i = 0; i < count; i++) {
+		struct workload cell = draw_workload((uint64_t)first + (uint64_t)i);
+
+		offer(&cell, table_row);
 	}
-	printf("worst cell: %.2fx the best order-keeping peer\n", worst);
+	close_table();
+}
+
+static void shared_row(const struct workload *cell)
+{
+	double ns[2];
+
+	race(cell, chosen, 2, ns);
+	add_ratio(&shared_cost, ns[1] / ns[0], cell);
+	printf("%-9s %7u %8.1f %8.1f\n", cell->name, cell->pending, ns[0], ns[1]);
+}
+
+void bench_shared(void)
+{
+	void *module;
+
+	if (!options.words[0])
+		die("shared needs the path of bench-shared.so");
+	module = dlopen(options.words[0], RTLD_NOW);
+	chosen[0] = &on_calendar;
+	chosen[1] = module ? dlsym(module, "on_calendar") : NULL;
+	if (!chosen[1])
+		die(dlerror());
+	printf("\na queue with a calendar, ns per operation\n%-9s %7s %8s %8s\n", "cell", "pending",
+	       "static", "shared");
+	each_named(NULL, 10000, shared_row);
+	close_table();
+	dlclose(module);
 }

@@ -1,9 +1,25 @@
 /* Runs one part of the benchmark.  run.sh runs them all. */
 #include "bench.h"
 
+#include <errno.h>
 #include <gamesched.h>
+#include <getopt.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const char usage[] =
+	"usage: bench PART [OPTION...]\n"
+	"  named [NAME [PENDING]]      scenarios with names\n"
+	"  drawn [FIRST_SEED [COUNT]]  40 from 1000; tune on seeds from 1\n"
+	"  shared MODULE               the shared library against the static one\n"
+	"  emulator, clocks, spikes, records, sizes, idle\n"
+	"  --only A,B  --without A,B   which contenders play named and drawn cells\n"
+	"  --min N  --max N            only cells and spikes with so many pending\n"
+	"  --longer N                  turns N times as long, for a profiler";
+
+struct options options = { .max = LONG_MAX, .longer = 1 };
 
 /* For callgrind to count. */
 static void tick_idly(void)
@@ -23,9 +39,49 @@ static void tick_idly(void)
 
 static void print_sizes(void)
 {
-	printf("\nbytes: node %zu, owner %zu, queue %zu, clock %zu, loop %zu\n",
+	printf("\nbytes: node %zu, owner %zu, queue %zu, calendar %zu, clock %zu, loop %zu\n",
 	       sizeof(struct sched_node), sizeof(struct sched_owner), sizeof(struct sched_queue),
-	       sizeof(struct sched_clock), sizeof(struct sched_loop));
+	       sizeof(struct sched_calendar), sizeof(struct sched_clock),
+	       sizeof(struct sched_loop));
+}
+
+long positive_number(const char *text)
+{
+	char *end;
+	long number;
+
+	errno = 0;
+	number = strtol(text, &end, 10);
+	if (errno || *end || number < 1)
+		die("seeds, counts and sizes are whole numbers from 1");
+	return number;
+}
+
+static void read_options(int argc, char **argv)
+{
+	static const struct option known[] = {
+		{ "only", required_argument, NULL, 'o' },
+		{ "without", required_argument, NULL, 'w' },
+		{ "min", required_argument, NULL, 'm' },
+		{ "max", required_argument, NULL, 'M' },
+		{ "longer", required_argument, NULL, 'l' },
+		{ NULL, 0, NULL, 0 },
+	};
+
+	for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+		if (letter == 'o')
+			options.only = optarg;
+		else if (letter == 'w')
+			options.without = optarg;
+		else if (letter == 'm')
+			options.min = positive_number(optarg);
+		else if (letter == 'M')
+			options.max = positive_number(optarg);
+		else if (letter == 'l')
+			options.longer = positive_number(optarg);
+		else
+			die(usage);
+	}
 }
 
 int main(int argc, char **argv)
@@ -33,22 +89,26 @@ int main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		void (*run)(void);
+		int most_words;
 	} parts[] = {
-		{ "cells", bench_cells },   { "more", bench_more },	  { "tails", bench_tails },
-		{ "clocks", bench_clocks }, { "records", bench_records }, { "sizes", print_sizes },
-		{ "idle", tick_idly },
+		{ "named", bench_named, 2 },	 { "drawn", bench_drawn, 2 },
+		{ "shared", bench_shared, 1 },	 { "emulator", bench_emulator, 0 },
+		{ "clocks", bench_clocks, 0 },	 { "spikes", bench_spikes, 0 },
+		{ "records", bench_records, 0 }, { "sizes", print_sizes, 0 },
+		{ "idle", tick_idly, 0 },
 	};
+	int words;
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
-	if (argc == 3 && !strcmp(argv[1], "variants")) {
-		bench_variants(argv[2]);
+	read_options(argc, argv);
+	words = argc - optind - 1;
+	for (size_t i = 0; words >= 0 && i < COUNT(parts); i++) {
+		if (strcmp(argv[optind], parts[i].name) != 0 || words > parts[i].most_words)
+			continue;
+		for (int word = 0; word < words; word++)
+			options.words[word] = argv[optind + 1 + word];
+		parts[i].run();
 		return 0;
 	}
-	for (size_t i = 0; argc == 2 && i < sizeof(parts) / sizeof(parts[0]); i++) {
-		if (!strcmp(argv[1], parts[i].name)) {
-			parts[i].run();
-			return 0;
-		}
-	}
-	die("usage: bench cells|more|tails|clocks|records|sizes|idle, or bench variants MODULE");
+	die(usage);
 }

@@ -8,7 +8,7 @@ namespace bi = boost::intrusive;
 struct timer {
 	bi::set_member_hook<bi::link_mode<bi::normal_link>> hook;
 	int64_t end, period;
-	bool pending;
+	void (*fn)(timer *node);
 
 	bool operator<(const timer &other) const
 	{
@@ -21,14 +21,29 @@ static bi::multiset<timer, bi::member_hook<timer, decltype(timer::hook), &timer:
 		    bi::constant_time_size<false>>
 	set;
 
-static timer *set_first()
+static void queue_open()
 {
-	return set.empty() ? nullptr : &*set.begin();
+}
+
+static void queue_close()
+{
+	set.clear();
+}
+
+static sched_time queue_next()
+{
+	return set.empty() ? SCHED_NEVER : set.begin()->end;
+}
+
+static timer *set_due(sched_time now)
+{
+	return queue_next() <= now ? &*set.begin() : nullptr;
 }
 
 // A node that sorts last is appended without a descent.
-static void set_insert(timer *node)
+static void set_insert(timer *node, sched_time end)
 {
+	node->end = end;
 	if (!set.empty() && !(*node < *set.rbegin()))
 		set.push_back(*node);
 	else
@@ -40,4 +55,10 @@ static void set_erase(timer *node)
 	set.erase(set.iterator_to(*node));
 }
 
-const struct contender on_boost = { "Boost", true, false, open_run, play, close_run };
+static void set_move(timer *node, sched_time end)
+{
+	set_erase(node);
+	set_insert(node, end);
+}
+
+const struct contender on_boost = { "boost", true, true, nullptr, open_run, play, close_run };

@@ -3,61 +3,66 @@
 #include <uv.h>
 
 typedef uv_timer_t timer;
-#include "workload.h"
+#include "play.h"
 
 static uv_loop_t loop;
 
-static void expired(uv_timer_t *node)
-{
-	fired(object_of(node));
-}
-
 static void queue_open(void)
 {
-	virtual_now = 0;
+	virtual_ns = 0;
 	if (uv_loop_init(&loop) || uv_now(&loop))
 		die("libuv is not on the virtual clock");
 }
 
 static void queue_close(void)
 {
-	for (uint32_t i = 0; i < run.count; i++)
+	for (uint32_t i = 0; i < run.plan.is.pending; i++)
 		uv_close((uv_handle_t *)&run.objects[i].node, NULL);
 	uv_run(&loop, UV_RUN_NOWAIT);
 	uv_loop_close(&loop);
 }
 
-static void queue_tick(sched_time to)
+static void queue_tick(sched_time elapsed)
 {
-	virtual_now = to;
+	(void)elapsed;
+	virtual_ns = run.now * 1000000;
 	uv_run(&loop, UV_RUN_NOWAIT);
 }
 
-static void timer_init(struct object *object)
+static sched_time queue_next(void)
 {
-	uv_timer_init(&loop, &object->node);
+	return run.now + uv_backend_timeout(&loop);
 }
 
-static void timer_start(struct object *object, sched_time delay)
+static void timer_init(timer *node)
 {
-	uv_timer_start(&object->node, expired, (uint64_t)delay / SCHED_MS, 0);
+	uv_timer_init(&loop, node);
 }
 
-static void timer_restart(struct object *object, sched_time delay)
+static void timer_repeat(timer *node, sched_time first, sched_time period)
 {
-	timer_start(object, delay);
+	uv_timer_start(node, expired, (uint64_t)first, (uint64_t)period);
 }
 
-static void timer_repeat(struct object *object, sched_time period)
+static void timer_start(timer *node, sched_time delay)
 {
-	uint64_t ms = (uint64_t)period / SCHED_MS;
-
-	uv_timer_start(&object->node, expired, ms, ms);
+	timer_repeat(node, delay, 0);
 }
 
-static void timer_stop(struct object *object)
+static void timer_restart(timer *node, sched_time delay)
 {
-	uv_timer_stop(&object->node);
+	timer_start(node, delay);
 }
 
-const struct contender on_libuv = { "libuv", true, true, open_run, play, close_run };
+static void timer_stop(timer *node)
+{
+	uv_timer_stop(node);
+}
+
+/* It counts in milliseconds, and its repeats drift. */
+static bool can_play(const struct workload *workload)
+{
+	return workload->unit == MILLISECONDS && workload->repeat == BY_CALLBACK;
+}
+
+const struct contender on_libuv = { "libuv", true, true, can_play, open_run, play, close_run };

@@ -4,7 +4,7 @@ set -euo pipefail
 
 build=$1
 shift
-[ $# -gt 0 ] || set -- cells tails more variants clocks records idle sizes
+[ $# -gt 0 ] || set -- named drawn shared emulator clocks spikes records idle sizes
 
 # The benchmark makes 1,000 of each call.
 instructions() {
@@ -19,7 +19,7 @@ run_part() {
 		printf '\ninstructions with nothing due: a tick %s, a frame of a loop %s\n' \
 			"$(instructions sched_queue_tick)" "$(instructions sched_loop_frame)"
 		;;
-	variants) LD_LIBRARY_PATH=$build/.libs "$build/bin/bench" variants "$build/.libs/bench-shared.so" ;;
+	shared) LD_LIBRARY_PATH=$build/.libs "$build/bin/bench" shared "$build/.libs/bench-shared.so" ;;
 	*) "$build/bin/bench" "$1" ;;
 	esac
 }
@@ -27,7 +27,7 @@ run_part() {
 for part; do
 	run_part "$part"
 done | tee "$build/bench.txt"
-if grep -q '^ns per operation' "$build/bench.txt"; then
+if grep -q '^drawn workloads' "$build/bench.txt"; then
 	"$(dirname "$0")/chart.py" <"$build/bench.txt" >"$build/bench.svg"
 	printf '\nThe chart is in %s\n' "$build/bench.svg"
 fi

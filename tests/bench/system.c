@@ -12,16 +12,14 @@
 #include <sys/epoll.h>
 #include <time.h>
 
-sched_time virtual_now;
+int64_t virtual_ns;
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
-	uint64_t ms = (uint64_t)virtual_now / SCHED_MS;
-
 	(void)clock;
-	now->tv_sec = (time_t)(ms / 1000);
-	now->tv_nsec = (long)(ms % 1000 * 1000000);
+	now->tv_sec = (time_t)(virtual_ns / 1000000000);
+	now->tv_nsec = (long)(virtual_ns % 1000000000);
 	return 0;
 }
 
@@ -35,16 +33,26 @@ int epoll_wait(int fd, struct epoll_event *events, int most, int timeout)
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-double real_ns(void)
+static double read_ns(clockid_t clock)
 {
 	static int (*real)(clockid_t, struct timespec *);
 	struct timespec now;
 
 	if (!real)
 		*(void **)&real = dlsym(RTLD_NEXT, "clock_gettime");
-	if (!real || real(CLOCK_MONOTONIC, &now))
-		die("there is no monotonic clock");
+	if (!real || real(clock, &now))
+		die("a system clock cannot be read");
 	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+double real_ns(void)
+{
+	return read_ns(CLOCK_MONOTONIC);
+}
+
+double cpu_ns(void)
+{
+	return read_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void die(const char *message)
@@ -64,6 +72,20 @@ void *allocate(size_t count, size_t size)
 	return memset(memory, 0, bytes);
 }
 
+/* The numbers under count in a random order, for the caller to free. */
+uint32_t *shuffled(uint32_t count, uint64_t *state)
+{
+	uint32_t *all = allocate(count, sizeof(*all));
+
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t other = random_below(state, i + 1);
+
+		all[i] = all[other];
+		all[other] = i;
+	}
+	return all;
+}
+
 static int compare(const void *a, const void *b)
 {
 	double x = *(const double *)a, y = *(const double *)b;
@@ -71,13 +93,8 @@ static int compare(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-void sort_doubles(double *values, size_t count)
-{
-	qsort(values, count, sizeof(*values), compare);
-}
-
 double lower_quartile(double *values, size_t count)
 {
-	sort_doubles(values, count);
+	qsort(values, count, sizeof(*values), compare);
 	return values[count / 4];
 }

@@ -1,129 +1,107 @@
-/*
- * The workloads, compiled into each contender so that no indirect call blurs the result.  A
- * contender defines the type `timer`, includes this, and defines the functions declared below.
- */
+/* A workload: its description, the plan that is worked out from that, and who can play it. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
 #include "bench.h"
 
-#include <stdlib.h>
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-struct object {
-	uint32_t id;
-	timer node;
-	char rest[OBJECT_SIZE - 8 - sizeof(timer)];
+enum unit { FLICKS, MILLISECONDS, SLOW_CYCLES, FAST_CYCLES };
+enum shape { UNIFORM, FIXED, HEAVY };
+enum repeat { BY_CALLBACK, PERIODIC, EACH_TICK };
+enum { BANDS = 256, FRAME_LENGTHS = 256 };
+
+/* Times are in seconds.  A timer is armed again as soon as it has run or been cancelled. */
+struct workload {
+	char name[24];
+	uint64_t seed;
+	uint32_t pending;
+	enum unit unit;
+	enum shape shape;
+	double shortest, longest;
+	int values;	 /* how many delays FIXED has */
+	double tail;	 /* the Pareto index of HEAVY */
+	bool own_delays; /* a timer keeps its first delay, and does not draw again */
+	bool together;	 /* all timers start at once, and not in the steady state */
+	enum repeat repeat;
+	double frame;
+	bool uneven, asks_next;
+	double disturbed; /* how often in a second each timer is cancelled or pushed back */
+	double pushed;	  /* the share of those that are pushed back */
+	int burst;	  /* if not 0, they are saved up for this many frames */
 };
 
-static void queue_open(void);
-static void queue_close(void);
-static void queue_tick(sched_time to);
-static void timer_init(struct object *object);
-static void timer_start(struct object *object, sched_time delay);   /* when idle */
-static void timer_restart(struct object *object, sched_time delay); /* when pending */
-static void timer_repeat(struct object *object, sched_time period);
-static void timer_stop(struct object *object);
-
-static struct {
-	enum workload workload;
-	struct object *objects;
-	uint32_t count;
+/* A timer at time 0.  It is armed for `first`, then pushed back to `left` if that is later. */
+struct start {
+	uint32_t id;
 	uint64_t random;
-	sched_time now;
-	struct tally tally;
-} run;
+	sched_time age, first, left;
+};
 
-static inline struct object *object_of(void *node)
+struct band {
+	sched_time from, width;
+};
+
+/* Times are in the workload's unit.  Tables keep arithmetic off the timed path. */
+struct plan {
+	struct workload is;
+	sched_time second, frame;
+	struct band delays[BANDS]; /* equally likely */
+	sched_time frames[FRAME_LENGTHS];
+	uint64_t disturbed;   /* timers in a frame, times 2^32 */
+	uint32_t pushed;      /* of 65,536 */
+	double per_frame;     /* the operations expected */
+	long cycle;	      /* the frames after which uneven work repeats */
+	struct start *starts; /* oldest first */
+};
+
+struct tally {
+	uint64_t frames, expired, cancelled, pushed;
+	uint64_t order, next_ends; /* hashes */
+};
+
+/* One timer queue under test.  Each holds a single run at a time. */
+struct contender {
+	const char *name;
+	bool keeps_order, exact_next;
+	bool (*can_play)(const struct workload *workload); /* NULL: any */
+	void (*open)(const struct plan *plan);
+	struct tally (*play)(long frames);
+	void (*close)(void);
+};
+
+extern const struct contender on_calendar, on_queue, on_loop, on_heap, on_boost, on_lazy_tree,
+	on_list, on_libuv, on_wheel, on_libev;
+
+struct workload draw_workload(uint64_t seed);
+void print_workload(const struct workload *workload);
+/* All of a plan but its starts, which take long and which the caller frees. */
+void make_plan(struct plan *plan, const struct workload *workload);
+void make_starts(struct plan *plan);
+/* Gives each contender's ns for an operation, or NAN, and the first one's tally.  Skips NULL. */
+struct tally race(const struct workload *workload, const struct contender *const *all, int count,
+		  double *ns);
+
+static inline sched_time delay_in(const struct band *band, uint64_t random)
 {
-	return (struct object *)((char *)node - offsetof(struct object, node));
+	return band->from + (band->width * (sched_time)(random >> 40 & 0xffff) >> 16);
 }
 
-static inline sched_time random_delay(void)
+static inline sched_time delay_of(const struct plan *plan, uint64_t random)
 {
-	return (50 + random_below(&run.random, 9951)) * SCHED_MS;
+	return delay_in(&plan->delays[random >> 56], random);
 }
 
-static inline sched_time next_delay(void)
+/* A frame counts as one, so that a cell with little else to do has a figure too. */
+static inline double operations(struct tally tally)
 {
-	static const int cooldowns[8] = { 100, 250, 500, 1000, 2000, 3000, 5000, 10000 };
-	sched_time whole;
-
-	if (run.workload == EXPIRE || run.workload == CHURN)
-		return random_delay();
-	if (run.workload == COOLDOWN)
-		return cooldowns[random_below(&run.random, 8)] * SCHED_MS;
-	if (run.workload == WATCHDOG)
-		return 5 * SCHED_SECOND;
-	if (run.workload == EQUAL)
-		return SCHED_SECOND;
-	whole = random_delay();
-	return whole + random_below(&run.random, SCHED_MS);
+	return (double)(tally.frames + tally.expired + tally.cancelled + tally.pushed);
 }
 
-static inline void fired(struct object *object)
-{
-	run.tally.operations++;
-	run.tally.order = run.tally.order * 31 + object->id;
-	if (run.workload < PERIODIC)
-		timer_start(object, next_delay());
+#ifdef __cplusplus
 }
-
-static void open_run(enum workload workload, size_t pending)
-{
-	run.workload = workload;
-	run.objects = (struct object *)allocate(pending, sizeof(struct object));
-	run.count = (uint32_t)pending;
-	run.random = 1;
-	run.now = 0;
-	run.tally.operations = run.tally.order = 0;
-	queue_open();
-	for (uint32_t i = 0; i < run.count; i++) {
-		struct object *object = &run.objects[i];
-
-		object->id = i;
-		timer_init(object);
-		if (workload >= PERIODIC)
-			timer_repeat(object, workload == PERIODIC ? random_delay() : FRAME);
-		else
-			timer_start(object, next_delay());
-	}
-}
-
-static void disturb(void)
-{
-	for (uint32_t i = 0; i < run.count / 50; i++) {
-		struct object *object = &run.objects[random_below(&run.random, run.count)];
-
-		if (run.workload == WATCHDOG) {
-			timer_restart(object, 5 * SCHED_SECOND);
-		} else {
-			timer_stop(object);
-			timer_start(object, next_delay());
-		}
-	}
-	run.tally.operations += run.count / 50;
-}
-
-static struct tally play(long frames)
-{
-	bool disturbs =
-		run.workload == WATCHDOG || run.workload == CHURN || run.workload == CHURN_FINE;
-
-	while (frames--) {
-		run.now += FRAME;
-		queue_tick(run.now);
-		if (disturbs)
-			disturb();
-	}
-	return run.tally;
-}
-
-static void close_run(void)
-{
-	for (uint32_t i = 0; i < run.count; i++)
-		timer_stop(&run.objects[i]);
-	queue_close();
-	free(run.objects);
-}
+#endif
 
 #endif
