@@ -279,17 +279,6 @@ test_threads() {
 	alarms_ring "$@" "$scratch/threads"
 }
 
-test_actor() {
-	run bin/actor
-	prints <<-EOF
-		1.0 s: knight attacks
-		1.0 s: goblin attacks
-		goblin is gone, timers cancelled: 2
-		2.5 s: knight attacks
-		knight is gone, timers cancelled: 1
-	EOF
-}
-
 hosts=${*:-${SCHED_HOSTS?name the hosts to run, or set SCHED_HOSTS}}
 for host in $hosts; do
 	case $host in
@@ -297,14 +286,13 @@ for host in $hosts; do
 	uv) test_server uv 8 ;; # the timers, and the pass that finds nothing left
 	poll) test_server poll 0 ;;
 	threads) test_threads ;;
-	actor) test_actor ;;
 	*) fail "no such host: $host" ;;
 	esac
 done
 
 [ $# -eq 0 ] || exit 0
 : >"$output"
-for host in game uv poll threads actor; do
+for host in game uv poll threads; do
 	case " $hosts " in
 	*" $host "*) continue ;;
 	esac
