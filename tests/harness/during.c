@@ -1,6 +1,7 @@
 #include "during.h"
 
 #include "expect.h"
+#include "props.h"
 
 struct cue {
 	struct sched_node node;
@@ -17,18 +18,13 @@ static void take_cue(struct sched_node *node)
 	cue->done = true;
 }
 
-static void spin(struct sched_node *node)
-{
-	sched_node_at(node, sched_node_queue(node), sched_node_end(node));
-}
-
 void during_cut(struct sched_queue *queue, struct sched_node *held, void (*act)(void *),
 		void *context)
 {
 	struct cue cue = { SCHED_NODE_INIT(take_cue), act, context, false };
 	sched_time now = sched_queue_now(queue);
 
-	sched_node_init(held, spin);
+	sched_node_init(held, arm_in_place);
 	sched_node_at(held, queue, now - 1);
 	sched_node_at(&cue.node, queue, now);
 	GE(sched_queue_tick(queue, now), 101);

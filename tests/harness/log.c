@@ -1,8 +1,20 @@
 #include "log.h"
 
+#include <stdlib.h>
+
 static char letters_run[256];
 static size_t logged;
 static uint64_t trail;
+
+static int by_letter(const void *left, const void *right)
+{
+	return *(const char *)left - *(const char *)right;
+}
+
+void log_sort(void)
+{
+	qsort(letters_run, logged, 1, by_letter);
+}
 
 void log_expect(const char *where, const char *letters)
 {

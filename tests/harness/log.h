@@ -9,6 +9,10 @@
 /* The log holds exactly these letters.  It is then emptied. */
 #define LOGGED(letters) log_expect(WHERE("the log"), (letters))
 
+/* The same, for letters that are given in alphabetical order. */
+#define LOGGED_IN_ANY_ORDER(letters) (log_sort(), LOGGED(letters))
+
+void log_sort(void);
 void log_expect(const char *where, const char *letters);
 void log_forget(void);
 void log_letter(char letter);

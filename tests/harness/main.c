@@ -18,7 +18,7 @@ static const char *suite_name(const char *file)
 	return name;
 }
 
-void add_test(const char *file, const TTest *test)
+void add_test(const char *file, const TTest *test, int rounds)
 {
 	static const char *last_file;
 	static TCase *tcase;
@@ -34,7 +34,7 @@ void add_test(const char *file, const TTest *test)
 		srunner_add_suite(runner, suite);
 		last_file = file;
 	}
-	tcase_add_test(tcase, test);
+	tcase_add_loop_test(tcase, test, 0, rounds);
 }
 
 int main(void)

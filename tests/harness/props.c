@@ -10,6 +10,11 @@ void arm_again(struct sched_node *node)
 	sched_node_after(node, sched_node_queue(node), 0);
 }
 
+void arm_in_place(struct sched_node *node)
+{
+	sched_node_at(node, sched_node_queue(node), sched_node_end(node));
+}
+
 bool never_alive(struct sched_owner *owner)
 {
 	return !owner;

@@ -7,6 +7,9 @@
 /* A callback that arms its node again with no delay. */
 void arm_again(struct sched_node *node);
 
+/* A callback that arms its node again for the end that it had. */
+void arm_in_place(struct sched_node *node);
+
 /* The alive() of an owner that is dead. */
 bool never_alive(struct sched_owner *owner);
 

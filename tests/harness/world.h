@@ -59,6 +59,11 @@ extern struct test_world test_world;
 	 expect_equal(WHERE("the walk"), sched_queue_walk((queue), probe_visit, NULL), 0),         \
 	 LOGGED(letters))
 
+/* The wait that a timed node has under way. */
+#define WAITS(node, duration, remaining)                                                           \
+	(EQ(sched_node_duration(node), duration), EQ(sched_node_remaining(node), remaining),       \
+	 YES(sched_node_pending(node)))
+
 /* The consistency check, for a queue or a loop that is not the world's. */
 #define SOUND_QUEUE(queue) EQ(sched_queue_check(queue, NULL), 0)
 #define SOUND_LOOP(loop)   EQ(sched_loop_check(loop, NULL), 0)

@@ -159,3 +159,19 @@ TEST(a_long_name_is_cut_in_a_table_and_whole_in_json)
 		name[start] = 'x';
 	}
 }
+
+TEST(a_name_of_combining_marks_is_cut_by_its_bytes)
+{
+	static char name[2 + 2 * 50000 + 1] = "ab";
+	char cut[384 + sizeof("...")];
+
+	for (size_t at = 2; at < 384; at += 2)
+		memcpy(name + at, "\xcc\x81", 3);
+	expect_table(name, name, 2);
+	snprintf(cut, sizeof(cut), "%.384s...", name);
+	name[384] = 'c';
+	expect_table(name, cut, 5);
+	for (size_t at = 384; at < sizeof(name) - 1; at += 2)
+		memcpy(name + at, "\xcc\x81", 3);
+	expect_table(name, cut, 5);
+}

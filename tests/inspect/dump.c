@@ -110,6 +110,27 @@ TEST(json_counts_in_flicks)
 	       "{\"count\":2,\"callback\":\"think\"},\n{\"count\":1,\"callback\":\"burn\"}]}\n");
 }
 
+TEST(a_priority_shows_only_where_there_is_one)
+{
+	probe_arm_row(QUEUE, 3, SECOND, 0);
+	OK(sched_node_set_priority(A, 127));
+	OK(sched_node_set_priority(C, -128));
+	/* clang-format off */
+	expect_text(dump_queue(QUEUE, SCHED_DUMP_TABLE),
+		    "state  end       remaining  period  ticks  priority\n"
+		    "probe_run  -     -      -      update  once   1.000000  1.000000   -       -      -128\n"
+		    "probe_run  -     -      -      update  once   1.000000  1.000000   -       -      0\n"
+		    "probe_run  -     -      -      update  once   1.000000  1.000000   -       -      127\n");
+	/* clang-format on */
+	dump_queue(QUEUE, SCHED_DUMP_JSON);
+	expect_text(text.bytes, "\"ticks\":null,\"priority\":-128},\n");
+	expect_text(text.bytes, "\"ticks\":null},\n");
+	expect_text(text.bytes, "\"ticks\":null,\"priority\":127}],");
+	YES(sched_node_cancel(A));
+	YES(sched_node_cancel(C));
+	NO(strstr(dump_queue(QUEUE, SCHED_DUMP_TABLE), "priority"));
+}
+
 TEST(nothing_pending_is_still_a_dump)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
@@ -228,7 +249,7 @@ TEST(counts_line_up_on_the_right)
 
 static void dump_held(void *queue)
 {
-	expect_text(dump_queue(queue, SCHED_DUMP_SUMMARY), "      1  spin\n");
+	expect_text(dump_queue(queue, SCHED_DUMP_SUMMARY), "      1  arm_in_place\n");
 }
 
 TEST(a_dump_in_a_callback_shows_a_node_set_aside)

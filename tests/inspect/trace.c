@@ -3,37 +3,16 @@
 
 #include <stdlib.h>
 
-/* Logs "+a" for an arming, "-a" for a cancel, and "(a" and ")" around a run. */
-struct watch {
-	struct sched_tracer tracer;
-	struct sink log;
-};
-
-static void log_event(struct sched_tracer *tracer, enum sched_event event,
-		      const struct sched_node *node)
-{
-	struct watch *watch = sched_container_of(tracer, struct watch, tracer);
-
-	EQ(!node, event == SCHED_EVENT_DONE);
-	if (event == SCHED_EVENT_ARM || event == SCHED_EVENT_CANCEL)
-		YES(sched_node_pending(node));
-	sink_write(&watch->log, &"+-()"[event], 1);
-	if (node)
-		sink_write(&watch->log, sched_node_name(node), 1);
-}
-
 struct scene {
-	struct watch watch;
 	struct sched_loop loop;
 	struct sched_node node[3];
 };
 
 static struct sched_queue *set_up(struct scene *s)
 {
-	s->watch = (struct watch){ .tracer = { log_event } };
 	sched_loop_init(&s->loop);
 	log_nodes(s->node, "abc");
-	OK(sched_loop_set_tracer(&s->loop, &s->watch.tracer));
+	OK(sched_loop_set_tracer(&s->loop, watch_tracer()));
 	return &s->loop.game.update;
 }
 
@@ -55,7 +34,7 @@ TEST(every_arming_is_traced_and_a_requeue_is_not)
 	sched_node_save(&s.node[1], record, sizeof(record));
 	sched_node_load(&s.node[1], queue, record, sizeof(record));
 	sched_loop_frame(&s.loop, SCHED_SECOND / 60);
-	EQ_STR(s.watch.log.bytes, "+a+a+a+b+c-b+b(c)(a)(b)");
+	TRACED("+a+a+a+b+c-b+b(c)(a)(b)");
 }
 
 TEST(every_way_of_cancelling_is_traced)
@@ -77,7 +56,7 @@ TEST(every_way_of_cancelling_is_traced)
 	sched_loop_frame(&s.loop, 1);
 	sched_node_after(&s.node[2], queue, 1);
 	sched_loop_fini(&s.loop);
-	EQ_STR(s.watch.log.bytes, "+a-a+b-b+c-c+a-a+b-b+c-c");
+	TRACED("+a-a+b-b+c-c+a-a+b-b+c-c");
 }
 
 static struct sched_loop *loop_of(const struct sched_node *node)
@@ -108,7 +87,7 @@ TEST(an_immediate_run_nests)
 	OK(sched_loop_set_tracer(&s.loop, NULL));
 	sched_schedule(&s.loop, &s.node[1], 0);
 	sched_schedule_fixed(&s.loop, &s.node[1], 0);
-	EQ_STR(s.watch.log.bytes, "+a(a(b))");
+	TRACED("+a(a(b))");
 	LOGGED("bbb");
 }
 
@@ -119,16 +98,15 @@ static void free_node(struct sched_node *node)
 
 TEST(a_callback_may_free_its_traced_node)
 {
-	struct watch watch = { .tracer = { log_event } };
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);
 	struct sched_node *node = malloc(sizeof(*node));
 
-	OK(sched_queue_set_tracer(&queue, &watch.tracer));
+	OK(sched_queue_set_tracer(&queue, watch_tracer()));
 	sched_node_init(node, free_node);
 	sched_node_set_name(node, "f");
 	sched_node_after(node, &queue, 0);
 	sched_queue_tick(&queue, 0);
-	EQ_STR(watch.log.bytes, "+f(f)");
+	TRACED("+f(f)");
 	OK(sched_queue_set_tracer(&queue, NULL));
 }
 
@@ -142,7 +120,7 @@ TEST(a_tracer_removed_in_a_callback_hears_no_more)
 	struct scene s;
 
 	run_once(&s, stop_here);
-	EQ_STR(s.watch.log.bytes, "+a(a");
+	TRACED("+a(a");
 }
 
 TEST(a_bad_tracer_is_refused)
@@ -151,11 +129,11 @@ TEST(a_bad_tracer_is_refused)
 	struct sched_queue *of_clock = set_up(&s), alone = SCHED_QUEUE_INIT(0);
 	struct sched_tracer empty = { NULL };
 
-	EQ(sched_queue_set_tracer(NULL, &s.watch.tracer), -EINVAL);
-	EQ(sched_queue_set_tracer(of_clock, &s.watch.tracer), -EINVAL);
+	EQ(sched_queue_set_tracer(NULL, watch_tracer()), -EINVAL);
+	EQ(sched_queue_set_tracer(of_clock, watch_tracer()), -EINVAL);
 	EQ(sched_queue_set_tracer(&alone, &empty), -EINVAL);
-	EQ(sched_loop_set_tracer(NULL, &s.watch.tracer), -EINVAL);
+	EQ(sched_loop_set_tracer(NULL, watch_tracer()), -EINVAL);
 	EQ(sched_loop_set_tracer(&s.loop, &empty), -EINVAL);
 	sched_node_after(&s.node[0], of_clock, 0);
-	EQ_STR(s.watch.log.bytes, "+a");
+	TRACED("+a");
 }

@@ -6,7 +6,7 @@ static void engine_says(sched_time now)
 	test_world.engine.now = now;
 }
 
-#define PASS(now, phase, letters) (engine_says(now), RUNS(sched_loop_run(LOOP, phase), letters))
+#define PASS_AT(now, phase, letters) (engine_says(now), RUNS(sched_loop_run(LOOP, phase), letters))
 
 TEST(a_delay_counts_from_what_the_source_says)
 {
@@ -84,11 +84,11 @@ TEST(an_engine_drives_each_phase_at_its_own_time)
 	engine_says(1010);
 	OK(sched_node_after(A, &GAME->update, 10));
 	OK(sched_node_after(B, &GAME->fixed, 10));
-	PASS(1019, SCHED_FIXED, "");
-	PASS(1020, SCHED_UPDATE, "A");
-	PASS(1020, SCHED_FIXED, "B");
+	PASS_AT(1019, SCHED_FIXED, "");
+	PASS_AT(1020, SCHED_UPDATE, "A");
+	PASS_AT(1020, SCHED_FIXED, "B");
 	OK(sched_node_each_tick(B, &GAME->fixed));
-	PASS(60 * SECOND, SCHED_FIXED, "B");
+	PASS_AT(60 * SECOND, SCHED_FIXED, "B");
 	EQ(probe_of(B)->now, 60 * SECOND);
 	EQ(sched_loop_lost(LOOP), 0);
 }
@@ -103,7 +103,7 @@ TEST(with_an_engine_a_loop_makes_no_steps_of_its_own)
 	OK(sched_loop_advance(LOOP, SECOND));
 	EQ(sched_clock_now(GAME), STEP / 2);
 	EQ(sched_loop_lost(LOOP), 0);
-	PASS(5 * STEP, SCHED_UPDATE, "A");
+	PASS_AT(5 * STEP, SCHED_UPDATE, "A");
 	NO(sched_loop_step_due(LOOP));
 	EQ_REAL(sched_loop_alpha(LOOP), 0);
 }
@@ -116,7 +116,7 @@ TEST(game_time_remembers_the_latest_reading)
 	EQ(sched_clock_now(ZONE), 200);
 	engine_says(99);
 	EQ(sched_clock_now(GAME), 100);
-	PASS(BAD, SCHED_UPDATE, "");
+	PASS_AT(BAD, SCHED_UPDATE, "");
 	EQ(sched_queue_now(&GAME->fixed), 100);
 }
 
@@ -128,10 +128,10 @@ TEST(a_scale_and_a_pause_apply_on_top_of_the_engine)
 	OK(sched_clock_set_scale(GAME, 0.5));
 	engine_says(200);
 	OK(sched_clock_pause(GAME));
-	PASS(900, SCHED_FIXED, "");
+	PASS_AT(900, SCHED_FIXED, "");
 	engine_says(1000);
 	OK(sched_clock_resume(GAME));
-	PASS(1010, SCHED_FIXED, "A");
+	PASS_AT(1010, SCHED_FIXED, "A");
 	EQ(probe_of(A)->now, 155);
 }
 
@@ -141,7 +141,7 @@ TEST(a_new_engine_takes_over_from_the_frame_time)
 	FRAME(201, "");
 	engine_says(40);
 	OK(sched_loop_set_source(LOOP, ENGINE));
-	PASS(101, SCHED_UPDATE, "");
+	PASS_AT(101, SCHED_UPDATE, "");
 	EQ(sched_clock_now(GAME), 100);
 	engine_says(102);
 	EQ(sched_clock_now(GAME), 101);
@@ -154,7 +154,7 @@ TEST(a_loop_goes_on_from_where_its_engine_left_it)
 {
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	OK(sched_node_each_tick(A, &GAME->fixed));
-	PASS(SECOND + 7, SCHED_UPDATE, "");
+	PASS_AT(SECOND + 7, SCHED_UPDATE, "");
 	OK(sched_loop_set_source(LOOP, NULL));
 	engine_says(9 * SECOND);
 	EQ(sched_clock_now(GAME), SECOND + 7);
@@ -176,6 +176,6 @@ TEST(time_that_passes_in_a_callback_does_not_prolong_the_pass)
 	probe_calls(A, let_time_pass);
 	OK(sched_node_after(A, &ZONE->update, 10));
 	OK(sched_node_after(B, &GAME->update, 20));
-	PASS(10, SCHED_UPDATE, "A");
-	PASS(60, SCHED_UPDATE, "BA");
+	PASS_AT(10, SCHED_UPDATE, "A");
+	PASS_AT(60, SCHED_UPDATE, "BA");
 }
