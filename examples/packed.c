@@ -15,6 +15,14 @@ struct entity {
 	struct sched_node pulse, expire;
 };
 
+static const struct sched_part entity_parts[] = {
+	SCHED_PART(struct entity, clock, 1),
+	SCHED_PART(struct entity, owner, 2),
+	SCHED_PART(struct entity, pulse, 3),
+	SCHED_PART(struct entity, expire, 4),
+	SCHED_PARTS_END,
+};
+
 static struct sched_loop loop = SCHED_LOOP_INIT(loop);
 static struct entity *entities;
 static size_t count, capacity;
@@ -24,14 +32,7 @@ static int full_lives;
 static void entity_move(struct entity *to, struct entity *from)
 {
 	*to = *from;
-	sched_clock_move(&to->clock, &from->clock);
-	sched_owner_move(&to->owner, &from->owner);
-	sched_node_move(&to->pulse, &from->pulse);
-	sched_node_move(&to->expire, &from->expire);
-
-	/* An owner knows only its pending nodes: an idle one would still point at the old owner. */
-	sched_node_set_owner(&to->pulse, &to->owner);
-	sched_node_set_owner(&to->expire, &to->owner);
+	sched_object_move(to, from, entity_parts);
 }
 
 /* Not realloc(): a move reads the old storage, so that has to be freed last. */
@@ -55,8 +56,7 @@ static void swap_remove(struct entity *entity)
 {
 	struct entity *last = &entities[--count];
 
-	sched_owner_cancel(&entity->owner);
-	sched_clock_fini(&entity->clock);
+	sched_object_fini(entity, entity_parts);
 	if (entity != last)
 		entity_move(entity, last);
 }

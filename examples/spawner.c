@@ -26,7 +26,7 @@ static void spawn_minion(struct sched_node *node)
 	printf("%4lld ms: minion %d\n", now_ms(spawner), ++spawner->minions);
 	if (spawner->interval > 500 * SCHED_MS)
 		spawner->interval -= 100 * SCHED_MS;
-	sched_node_after(node, spawner->queue, spawner->interval); /* it keeps its owner */
+	sched_node_then(node, spawner->interval); /* it keeps its owner, and does not drift */
 }
 
 static void end_round(struct sched_node *node)

@@ -59,26 +59,20 @@ static bool stun_end(void)
 	return now.cooldown == start.cooldown && now.hero_shots == start.hero_shots;
 }
 
-static void move_actors(struct sched_clock *parent)
-{
-	for (int id = 0; id < ZONE_ACTORS; id++)
-		if (battle.actors[id])
-			sched_clock_set_parent(&battle.actors[id]->clock, parent);
-}
-
 static void zone_begin(void)
 {
 	sched_clock_init(&battle.zone, &battle.loop.game);
 	sched_clock_set_scale(&battle.zone, 1.0 / SLOWDOWN);
-	move_actors(&battle.zone);
+	for (int id = 0; id < ZONE_ACTORS; id++)
+		if (battle.actors[id])
+			sched_clock_set_parent(&battle.actors[id]->clock, &battle.zone);
 }
 
 static bool zone_end(void)
 {
 	struct reading now = take_reading();
 
-	move_actors(&battle.loop.game);
-	sched_clock_fini(&battle.zone);
+	sched_clock_remove(&battle.zone); /* its actors go back to game time */
 	return slowed(now.hero - start.hero, now.game - start.game);
 }
 

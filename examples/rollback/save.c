@@ -1,27 +1,48 @@
-/* The save file: the game's own numbers, and one record for each loop, clock, owner and node. */
+/* The save file: the game's own numbers, and a record each for the loop, swamp and fighters. */
 #include "world.h"
 #include <errno.h>
 #include <stdio.h>
 
-#define NUMBERS (3 + FIGHTERS)
-#define RECORDS (2 + FIGHTERS * (2 + TIMERS))
+static const struct sched_part parts[] = {
+	SCHED_PART(struct fighter, clock, 1),
+	SCHED_PART(struct fighter, owner, 2),
+	SCHED_PART_ARRAY(struct fighter, timer, 3),
+	SCHED_PARTS_END,
+};
+
+/* The swamp is the one thing outside a fighter that it may hang on, so it is number 0. */
+static bool name(struct sched_directory *self, enum sched_kind kind, const void *thing,
+		 uint64_t *id)
+{
+	(void)self;
+	*id = 0;
+	return kind == SCHED_KIND_CLOCK && thing == &world.swamp;
+}
+
+static void *find(struct sched_directory *self, enum sched_kind kind, uint64_t id)
+{
+	(void)self;
+	return kind == SCHED_KIND_CLOCK && id == 0 ? &world.swamp : NULL;
+}
+
+static struct sched_directory places = { .name = name, .find = find };
 
 struct tape {
 	size_t at, size;
 	int error; /* the first one */
-	unsigned char bytes[4 * NUMBERS + RECORDS * SCHED_RECORD_MAX];
+	unsigned char bytes[1024 * (1 + FIGHTERS)];
 };
 
-/* The last two arguments of every save and load. */
+/* The buffer and the size of every save and load. */
 #define REST(tape) ((tape)->bytes + (tape)->at), ((tape)->size - (tape)->at)
 
 /* Takes the result of a save or a load: the bytes used, or an error. */
-static void wind(struct tape *tape, int result)
+static void wind(struct tape *tape, long result)
 {
 	if (result >= 0)
 		tape->at += (size_t)result;
 	else if (!tape->error)
-		tape->error = result;
+		tape->error = (int)result;
 }
 
 static int number_save(uint32_t number, unsigned char *buf, size_t size)
@@ -43,30 +64,6 @@ static int number_load(uint32_t *number, const unsigned char *buf, size_t size)
 	return 4;
 }
 
-static void fighter_save(struct fighter *fighter, struct tape *tape)
-{
-	wind(tape, number_save(sched_clock_parent(&fighter->clock) == &world.swamp, REST(tape)));
-	wind(tape, sched_clock_save(&fighter->clock, REST(tape)));
-	wind(tape, sched_owner_save(&fighter->owner, REST(tape)));
-	for (int i = 0; i < TIMERS; i++)
-		wind(tape, sched_node_save(&fighter->timer[i], REST(tape)));
-}
-
-/* A clock gets its parent before its record, and nodes come after their clock and owner. */
-static void fighter_load(struct fighter *fighter, struct tape *tape)
-{
-	uint32_t in_swamp = 0;
-
-	wind(tape, number_load(&in_swamp, REST(tape)));
-	if (in_swamp)
-		sched_clock_set_parent(&fighter->clock, &world.swamp);
-	wind(tape, sched_clock_load(&fighter->clock, REST(tape)));
-	wind(tape, sched_owner_load(&fighter->owner, REST(tape)));
-	for (enum timer i = 0; i < TIMERS; i++)
-		wind(tape,
-		     sched_node_load(&fighter->timer[i], timer_queue(fighter, i), REST(tape)));
-}
-
 int world_save(const char *path)
 {
 	struct tape tape = { .size = sizeof(tape.bytes) };
@@ -78,8 +75,8 @@ int world_save(const char *path)
 	wind(&tape, number_save(world.calls, REST(&tape)));
 	wind(&tape, sched_loop_save(&world.loop, REST(&tape)));
 	wind(&tape, sched_clock_save(&world.swamp, REST(&tape)));
-	for (int i = 0; i < FIGHTERS; i++)
-		fighter_save(&world.fighter[i], &tape);
+	for (struct fighter *f = world.fighter; f < world.fighter + FIGHTERS; f++)
+		wind(&tape, sched_object_save_with(f, parts, REST(&tape), &places));
 	if (tape.error)
 		return tape.error;
 
@@ -106,7 +103,7 @@ int world_load(const char *path)
 	wind(&tape, number_load(&world.calls, REST(&tape)));
 	wind(&tape, sched_loop_load(&world.loop, REST(&tape)));
 	wind(&tape, sched_clock_load(&world.swamp, REST(&tape)));
-	for (int i = 0; i < FIGHTERS; i++)
-		fighter_load(&world.fighter[i], &tape);
+	for (struct fighter *f = world.fighter; f < world.fighter + FIGHTERS; f++)
+		wind(&tape, sched_object_load_with(f, parts, &world.loop, REST(&tape), &places));
 	return tape.error;
 }

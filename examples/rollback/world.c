@@ -20,15 +20,9 @@ static uint32_t roll(uint32_t sides)
 	return scramble(world.dice++) % sides;
 }
 
-/* A record does not say which queue its node was on, so a timer always uses the same one. */
-struct sched_queue *timer_queue(struct fighter *fighter, enum timer timer)
-{
-	return timer == POISON || timer == WALK ? &fighter->clock.fixed : &fighter->clock.update;
-}
-
 static void arm(struct fighter *fighter, enum timer timer, uint32_t beats)
 {
-	sched_node_after(&fighter->timer[timer], timer_queue(fighter, timer), beats * BEAT);
+	sched_node_after(&fighter->timer[timer], &fighter->clock.update, beats * BEAT);
 }
 
 static void called(const struct fighter *fighter, enum timer timer)
@@ -47,7 +41,7 @@ static void attack(struct sched_node *node)
 	struct fighter *victim = &world.fighter[roll(FIGHTERS)];
 
 	called(fighter, ATTACK);
-	sched_node_every_n(&victim->timer[POISON], timer_queue(victim, POISON), BEAT, 3 * BEAT, 4);
+	sched_node_every_n(&victim->timer[POISON], &victim->clock.fixed, BEAT, 3 * BEAT, 4);
 	arm(fighter, ATTACK, 4 + roll(12));
 }
 
@@ -81,7 +75,7 @@ static void walk(struct sched_node *node)
 		sched_node_cancel(node);
 }
 
-/* All that a save file leaves out: callbacks, owners and parents.  Nothing is armed. */
+/* Gives the nodes their callbacks, which a save file cannot hold.  Nothing is armed. */
 void world_init(void)
 {
 	world = (struct world){ 0 };
@@ -122,7 +116,7 @@ static void obey(struct fighter *fighter, uint32_t button)
 		arm(fighter, STUN, 12);
 		break;
 	case 2:
-		sched_node_each_tick(&fighter->timer[WALK], timer_queue(fighter, WALK));
+		sched_node_each_tick(&fighter->timer[WALK], &fighter->clock.fixed);
 		break;
 	case 3:
 		sched_clock_set_parent(&fighter->clock, &world.swamp);

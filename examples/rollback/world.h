@@ -37,7 +37,6 @@ uint32_t scramble(uint32_t value);
 void world_init(void);
 void world_start(void);
 void world_frame(uint32_t input, void (*watch)(const struct call *call));
-struct sched_queue *timer_queue(struct fighter *fighter, enum timer timer);
 
 /* save.c: 0, or a negative errno value */
 int world_save(const char *path);
