@@ -37,3 +37,13 @@ refuses() {
 	[ "$status" -eq 1 ] || [ "$status" -eq 2 ] || fail "$* exited with $status"
 	says "$pattern"
 }
+
+# build_with_library PROGRAM ARGUMENT...: compiles the library's sources in, with the same options.
+build_with_library() {
+	find "${top_srcdir:?}/lib" -name '*.c' >"$scratch/sources"
+	while read -r source; do
+		set -- "$@" "$source"
+	done <"$scratch/sources"
+	# shellcheck disable=SC2086 # CC may have options
+	${CC:-cc} -std=c11 -I"$top_srcdir/include" -I"$top_srcdir/lib" -o "$@"
+}
