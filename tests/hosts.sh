@@ -120,10 +120,32 @@ test_device_reset() {
 	cmp "$scratch/reset.bmp" "$scratch/steady.bmp" || fail "a reset changed the picture"
 }
 
+# plays NAME: every expectation of tests/NAME.script is met.
+plays() {
+	run bin/game --script "$top_srcdir/tests/$1.script" --frame "$scratch/frame.bmp"
+	says "^script: $(grep -c '^expect' "$top_srcdir/tests/$1.script") passed, 0 failed\$"
+}
+
+# A game that is saved, played on and loaded ends in the same picture as one that just went on.
+test_same_future() {
+	before='wait 400\npress Right\npress S\npress Space\nwait 100\ntap F5\n'
+	after='release Right\nwait 300\n'
+	printf %b "$before" "$after" >"$input"
+	run bin/game --script "$input" --frame "$scratch/straight.bmp"
+	printf %b "$before" 'wait 150\ntap F9\n' "$after" >"$input"
+	run bin/game --script "$input" --frame "$scratch/loaded.bmp"
+
+	# The rows above the timeline, which is painted in a walk's order.  A BMP has them last.
+	for game in straight loaded; do
+		tail -c $((960 * 456 * 3)) "$scratch/$game.bmp" >"$scratch/$game"
+	done
+	cmp "$scratch/straight" "$scratch/loaded" || fail "a load changed the future"
+}
+
 test_game() {
-	script=$top_srcdir/tests/game.script
-	run bin/game --script "$script" --frame "$scratch/frame.bmp"
-	says "^script: $(grep -c '^expect' "$script") passed, 0 failed\$"
+	plays game-haste
+	plays game-save
+	plays game
 
 	# A blank frame would have at most three different bytes after its header.
 	shades=$(od -An -tx1 -j 200 "$scratch/frame.bmp" | tr ' ' '\n' | sort -u | wc -l)
@@ -132,6 +154,7 @@ test_game() {
 	test_script_forms
 	test_script_errors
 	test_device_reset
+	test_same_future
 }
 
 # await PATTERN: gives a running program half a minute to print it.
@@ -263,14 +286,8 @@ test_threads() {
 	alarms_ring bin/threads
 
 	# The library is compiled again, since the sanitizer sees only code that it instrumented.
-	set --
-	find "$top_srcdir/lib" -name '*.c' >"$scratch/sources"
-	while read -r source; do
-		set -- "$@" "$source"
-	done <"$scratch/sources"
-	# shellcheck disable=SC2086 # CC may have options
-	${CC:-cc} -std=c11 -g -fsanitize=thread -pthread -I"$top_srcdir/include" \
-		-I"$top_srcdir/lib" -o "$scratch/threads" "$top_srcdir/examples/threads.c" "$@" ||
+	build_with_library "$scratch/threads" -g -fsanitize=thread -pthread \
+		"$top_srcdir/examples/threads.c" ||
 		fail "cannot build with -fsanitize=thread"
 
 	# The sanitizer of older compilers cannot start where the kernel randomises addresses widely.
@@ -286,13 +303,14 @@ for host in $hosts; do
 	uv) test_server uv 8 ;; # the timers, and the pass that finds nothing left
 	poll) test_server poll 0 ;;
 	threads) test_threads ;;
+	lua) "$top_srcdir/tests/lua/run.sh" ;;
 	*) fail "no such host: $host" ;;
 	esac
 done
 
 [ $# -eq 0 ] || exit 0
 : >"$output"
-for host in game uv poll threads; do
+for host in game uv poll threads lua; do
 	case " $hosts " in
 	*" $host "*) continue ;;
 	esac

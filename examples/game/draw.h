@@ -15,6 +15,7 @@
 #define RED    0xff5d73ffu
 #define YELLOW 0xffd25effu
 #define BLUE   0x55bcffffu
+#define VIOLET 0xc792ffffu
 
 /* draw.c */
 bool draw_init(SDL_Renderer *target);

@@ -4,6 +4,8 @@
  *	main.c		the window and the frame loop
  *	input.c		keys and the pause menu
  *	rules.c		the player, drones and bolts
+ *	haste.c		the pick-up that speeds up cooldowns
+ *	save.c		quick-save and quick-load
  *	world.c		entities, their clocks, and Chipmunk
  *	scene.c		draws the arena, the cooldown bars and the menu
  *	timeline.c	draws the pending nodes
@@ -18,13 +20,16 @@
 #include <gamesched.h>
 
 #define WIDTH	     960
-#define HEIGHT	     674
+#define HEIGHT	     713
 #define ARENA_TOP    56
 #define ARENA_BOTTOM 456
 
 #define ZONE_CENTRE cpv(690, 256)
 #define ZONE_RADIUS 150
 #define ZONE_SCALE  0.25
+
+#define PICKUP_CENTRE cpv(470, 400)
+#define PICKUP_RADIUS 12
 
 #define MAX_ENTITIES 128
 #define LIVES	     5
@@ -45,22 +50,31 @@ struct entity {
 };
 
 enum ability { FIRE, DASH, SHOCK, ABILITIES };
-enum menu_item { RESUME, STEP, QUIT, MENU_ITEMS };
+enum menu_item { RESUME, STEP, SAVE, LOAD, QUIT, MENU_ITEMS };
+
+/* The plain numbers that a load takes back. */
+struct tally {
+	int lives, score, shots, steps;
+	uint64_t dice;
+};
 
 struct game {
 	struct sched_loop loop;
 	struct sched_clock zone;
-	struct sched_node physics, wave, blink;
+	struct sched_node physics, wave, restock;
 	cpSpace *space;
 	struct entity entities[MAX_ENTITIES];
 
 	struct entity *player;
-	struct sched_node cooldown[ABILITIES], shield, ripple;
-	int lives, score, best, shots, steps;
+	struct sched_node cooldown[ABILITIES], shield, ripple, haste;
+	struct tally tally;
 
+	/* A load leaves the rest alone.  These nodes are on the real clock. */
+	struct sched_node blink, notice;
+	const char *notice_text;
 	bool held[SDL_NUM_SCANCODES];
 	enum menu_item selected;
-	int blinks;
+	int blinks, best;
 	bool quit;
 };
 
@@ -74,10 +88,23 @@ bool input_wants(enum ability ability);
 
 /* rules.c */
 void rules_start(void);
+void rules_give_callbacks(struct entity *entity);
+
+/* haste.c */
+void haste_init(void);
+void haste_collect(void);
+sched_time haste_cooldown(sched_time normal);
+
+/* save.c: each returns what to tell the player.  Call them between frames. */
+const char *quick_save(void);
+const char *quick_load(void);
 
 /* world.c */
 void world_init(void);
 void world_fini(void);
+void entity_init(struct entity *entity, enum kind kind, cpVect position, cpFloat radius,
+		 cpFloat mass);
+void entity_free(struct entity *entity);
 struct entity *entity_new(enum kind kind, cpVect position, cpFloat radius, cpFloat mass);
 void entity_expire_after(struct entity *entity, sched_time delay);
 void entity_doom(struct entity *entity);

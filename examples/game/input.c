@@ -10,6 +10,14 @@ static void menu_blink(struct sched_node *node)
 void input_init(void)
 {
 	sched_node_init(&game.blink, menu_blink);
+	sched_node_init(&game.notice, NULL);
+	sched_node_set_name(&game.notice, "notice");
+}
+
+static void notify(const char *text)
+{
+	game.notice_text = text;
+	sched_node_after(&game.notice, &game.loop.real.update, 1500 * SCHED_MS);
 }
 
 static void menu_open(void)
@@ -32,6 +40,10 @@ static void menu_choose(void)
 		menu_close();
 	else if (game.selected == STEP)
 		sched_loop_single_step(&game.loop);
+	else if (game.selected == SAVE)
+		notify(quick_save());
+	else if (game.selected == LOAD)
+		notify(quick_load());
 	else
 		game.quit = true;
 }
@@ -60,7 +72,11 @@ void input_handle(const SDL_Event *event)
 	game.held[key] = event->type == SDL_KEYDOWN;
 	if (!game.held[key] || (event->key.repeat && key == SDL_SCANCODE_ESCAPE))
 		return;
-	if (sched_clock_paused(&game.loop.game))
+	if (key == SDL_SCANCODE_F5)
+		notify(quick_save());
+	else if (key == SDL_SCANCODE_F9)
+		notify(quick_load());
+	else if (sched_clock_paused(&game.loop.game))
 		menu_key(key);
 	else if (key == SDL_SCANCODE_ESCAPE)
 		menu_open();

@@ -1,7 +1,8 @@
 /*
  * The window and the frame loop.
  *
- *	game			arrows move, Space fires, D dashes, S shocks, Escape pauses
+ *	game			arrows move, Space fires, D dashes, S shocks, Escape pauses,
+ *				F5 saves (in memory) and F9 loads
  *	--script FILE		play FILE instead, with no display and on virtual time
  *	--frame FILE.bmp	write the last frame
  */
@@ -135,7 +136,7 @@ static bool run(void)
 	}
 	if (frame_path && !write_frame())
 		ok = false;
-	printf("best score %d after %d steps\n", game.best, game.steps);
+	printf("best score %d after %d steps\n", game.best, game.tally.steps);
 	world_fini();
 	return ok;
 }

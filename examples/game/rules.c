@@ -5,10 +5,8 @@
 
 static cpFloat random_fraction(void)
 {
-	static uint64_t state = 7;
-
-	state = state * UINT64_C(2862933555777941757) + 1;
-	return (cpFloat)(state >> 40) / (1 << 24);
+	game.tally.dice = game.tally.dice * UINT64_C(2862933555777941757) + 1;
+	return (cpFloat)(game.tally.dice >> 40) / (1 << 24);
 }
 
 static cpVect towards(const struct entity *from, const struct entity *to)
@@ -52,8 +50,7 @@ static void drone_spawn(void)
 	if (!drone)
 		return;
 	drone->heading = towards(drone, game.player);
-	sched_node_init(&drone->think, drone_lunges);
-	sched_node_init(&drone->stun, stun_ends);
+	rules_give_callbacks(drone);
 	sched_node_set_owner(&drone->think, &drone->mind);
 	sched_node_every(&drone->think, &drone->clock.fixed,
 			 sched_time_from_seconds(0.4 + random_fraction()), 1200 * SCHED_MS);
@@ -105,7 +102,7 @@ static void fire(struct entity *player)
 {
 	launch(BOLT, cpvadd(entity_position(player), cpvmult(player->heading, 22)), player->heading,
 	       560, 900);
-	game.shots++;
+	game.tally.shots++;
 }
 
 static void dash(struct entity *player)
@@ -157,6 +154,7 @@ static void steering(struct sched_node *node)
 
 	cpBodySetVelocity(player->body, cpvlerp(cpBodyGetVelocity(player->body), wanted, 0.15));
 	aim_at_nearest_drone(player);
+	haste_collect();
 
 	/* A cooldown is a node with no callback: the ability is ready when it is not pending. */
 	for (enum ability i = 0; i < ABILITIES; i++) {
@@ -164,7 +162,7 @@ static void steering(struct sched_node *node)
 			continue;
 		abilities[i].use(player);
 		sched_node_after(&game.cooldown[i], &player->clock.fixed,
-				 abilities[i].cooldown_ms * SCHED_MS);
+				 haste_cooldown(abilities[i].cooldown_ms * SCHED_MS));
 	}
 }
 
@@ -173,9 +171,9 @@ static void player_hurt(void)
 	if (sched_node_pending(&game.shield))
 		return;
 	sched_node_after(&game.shield, &game.player->clock.fixed, 1500 * SCHED_MS);
-	if (--game.lives == 0) {
-		game.lives = LIVES;
-		game.score = 0;
+	if (--game.tally.lives == 0) {
+		game.tally.lives = LIVES;
+		game.tally.score = 0;
 	}
 }
 
@@ -198,16 +196,26 @@ static cpBool drone_hit(cpArbiter *arbiter, cpSpace *space, cpDataPointer data)
 		return cpTrue;
 	}
 	entity_doom(other);
-	game.score++;
-	game.best = SDL_max(game.best, game.score);
+	game.tally.score++;
+	game.best = SDL_max(game.best, game.tally.score);
 	return cpFalse;
+}
+
+/* A save cannot hold callbacks, so they follow from the kind.  No burst outlasts its frame. */
+void rules_give_callbacks(struct entity *entity)
+{
+	if (entity->kind == PLAYER) {
+		sched_node_init(&entity->think, steering);
+	} else if (entity->kind == DRONE) {
+		sched_node_init(&entity->think, drone_lunges);
+		sched_node_init(&entity->stun, stun_ends);
+	}
 }
 
 static void player_start(void)
 {
 	game.player = entity_new(PLAYER, cpv(200, 256), 14, 3);
-	game.lives = LIVES;
-	sched_node_init(&game.player->think, steering);
+	rules_give_callbacks(game.player);
 	sched_node_each_tick(&game.player->think, &game.player->clock.fixed);
 	for (int i = 0; i < ABILITIES; i++) {
 		sched_node_init(&game.cooldown[i], NULL);
@@ -221,7 +229,9 @@ static void player_start(void)
 
 void rules_start(void)
 {
+	game.tally = (struct tally){ .lives = LIVES, .dice = 7 };
 	player_start();
+	haste_init();
 	entity_new(ROCK, cpv(90, 140), 26, 8);
 	entity_new(ROCK, cpv(420, 130), 20, 5);
 	entity_new(ROCK, cpv(330, 380), 32, 12);

@@ -22,6 +22,18 @@ static void draw_floor(void)
 		  sched_clock_scale(&game.zone));
 }
 
+static void draw_pickup(void)
+{
+	if (sched_node_pending(&game.restock)) {
+		draw_arc(PICKUP_CENTRE, PICKUP_RADIUS, sched_node_progress(&game.restock), GREY);
+		return;
+	}
+	draw_glow(PICKUP_CENTRE, 3 * PICKUP_RADIUS, fade(VIOLET, 0.5));
+	draw_disc(PICKUP_CENTRE, PICKUP_RADIUS, VIOLET);
+	draw_text((int)PICKUP_CENTRE.x - 10, (int)PICKUP_CENTRE.y - 5, 2, NIGHT, ">>");
+	draw_text((int)PICKUP_CENTRE.x - 29, (int)PICKUP_CENTRE.y + 20, 2, VIOLET, "haste");
+}
+
 static void draw_creature(const struct entity *entity, double radius, Uint32 colour)
 {
 	cpVect at = drawn_at(entity);
@@ -49,6 +61,9 @@ static void draw_player(const struct entity *player, double radius)
 	if (sched_node_pending(&game.shield))
 		draw_arc(drawn_at(player), radius + 8, 1 - sched_node_progress(&game.shield),
 			 GREEN);
+	if (sched_node_pending(&game.haste))
+		draw_arc(drawn_at(player), radius + 13, 1 - sched_node_progress(&game.haste),
+			 VIOLET);
 	if (!sched_node_pending(&game.ripple))
 		return;
 	for (int i = 0; i < 3; i++)
@@ -89,6 +104,8 @@ static void draw_cooldown(int x, const struct sched_node *cooldown, const char *
 {
 	Uint32 waiting = entity_in_zone(game.player) ? BLUE : GREY;
 
+	if (sched_node_pending(&game.haste))
+		waiting = VIOLET;
 	draw_text(x, 13, 2, WHITE, "%s", sched_node_name(cooldown));
 	draw_text(x + 144 - 12 * (int)SDL_strlen(key), 13, 2, GREY, "%s", key);
 	draw_box(x, 31, 142, 12, LINE);
@@ -103,22 +120,24 @@ static void draw_status(void)
 	draw_cooldown(16, &game.cooldown[FIRE], "space");
 	draw_cooldown(186, &game.cooldown[DASH], "d");
 	draw_cooldown(356, &game.cooldown[SHOCK], "s");
-	draw_text(540, 13, 2, GREY, "arrows: move");
-	draw_text(540, 32, 2, GREY, "esc: pause");
-	draw_text(728, 13, 2, WHITE, "score %d", game.score);
+	draw_text(524, 7, 2, GREY, "arrows: move");
+	draw_text(524, 22, 2, GREY, "esc: pause");
+	draw_text(524, 37, 2, GREY, "f5 save f9 load");
+	draw_text(728, 13, 2, WHITE, "score %d", game.tally.score);
 	draw_text(728, 32, 2, GREY, "best  %d", game.best);
 	for (int i = 0; i < LIVES; i++)
-		draw_disc(cpv(866 + 18 * i, 27), 6, i < game.lives ? GREEN : LINE);
+		draw_disc(cpv(866 + 18 * i, 27), 6, i < game.tally.lives ? GREEN : LINE);
 }
 
 static void draw_menu(void)
 {
-	static const char *const items[MENU_ITEMS] = { "resume", "one step", "quit" };
-	const int x = WIDTH / 2 - 130, y = 160;
+	static const char *const items[MENU_ITEMS] = { "resume", "one step", "save", "load",
+						       "quit" };
+	const int x = WIDTH / 2 - 130, y = 136;
 
 	draw_box(0, ARENA_TOP, WIDTH, ARENA_BOTTOM - ARENA_TOP, fade(NIGHT, 0.55));
-	draw_box(x - 2, y - 2, 264, 184, LINE);
-	draw_box(x, y, 260, 180, PANEL);
+	draw_box(x - 2, y - 2, 264, 244, LINE);
+	draw_box(x, y, 260, 240, PANEL);
 	draw_text(x + 42, y + 22, 5, WHITE, "paused");
 	for (enum menu_item i = 0; i < MENU_ITEMS; i++)
 		draw_text(x + 64, y + 76 + 30 * (int)i, 3, i == game.selected ? GREEN : GREY, "%s",
@@ -127,14 +146,23 @@ static void draw_menu(void)
 		draw_text(x + 38, y + 76 + 30 * (int)game.selected, 3, GREEN, ">");
 }
 
+static void draw_notice(void)
+{
+	draw_text(WIDTH / 2 - 9 * (int)SDL_strlen(game.notice_text), ARENA_TOP + 30, 3,
+		  fade(WHITE, 3 * (1 - sched_node_progress(&game.notice))), "%s", game.notice_text);
+}
+
 void scene_draw(void)
 {
 	draw_floor();
+	draw_pickup();
 	for (int i = MAX_ENTITIES - 1; i >= 0; i--)
 		if (game.entities[i].kind != UNUSED)
 			draw_entity(&game.entities[i]);
 	if (sched_clock_paused(&game.loop.game))
 		draw_menu();
+	if (sched_node_pending(&game.notice))
+		draw_notice();
 	draw_status();
 	timeline_draw();
 }

@@ -13,6 +13,7 @@
 #include "draw.h"
 #include "game.h"
 #include <limits.h>
+#include <math.h>
 
 struct gauge {
 	const char *name;
@@ -43,19 +44,30 @@ static int stunned_drones(void)
 	return count;
 }
 
+static long ms_left(const struct sched_node *node)
+{
+	return (long)(sched_node_remaining(node) / SCHED_MS);
+}
+
 static bool take_gauge(struct gauge *gauge)
 {
 	const struct gauge gauges[] = {
 		{ "x", (long)entity_position(game.player).x },
 		{ "slowed", entity_in_zone(game.player) },
-		{ "lives", game.lives },
-		{ "score", game.score },
-		{ "shots", game.shots },
-		{ "steps", game.steps },
+		{ "lives", game.tally.lives },
+		{ "score", game.tally.score },
+		{ "shots", game.tally.shots },
+		{ "steps", game.tally.steps },
 		{ "stunned", stunned_drones() },
 		{ "paused", sched_clock_paused(&game.loop.game) },
 		{ "blinks", game.blinks },
-		{ "shock_ms", (long)(sched_node_remaining(&game.cooldown[SHOCK]) / SCHED_MS) },
+		{ "shock_ms", ms_left(&game.cooldown[SHOCK]) },
+		{ "shock_bar", lround(1000 * sched_node_progress(&game.cooldown[SHOCK])) },
+		{ "haste_ms", ms_left(&game.haste) },
+		{ "restock_ms", ms_left(&game.restock) },
+		{ "blink_ms", ms_left(&game.blink) },
+		{ "notice_ms", ms_left(&game.notice) },
+		{ "pending", (long)sched_loop_count(&game.loop) },
 		{ "textures", draw_textures() },
 	};
 

@@ -2,7 +2,7 @@
 #include "draw.h"
 #include "game.h"
 
-#define LANES	    13 /* the game has this many names; more would share the last lane */
+#define LANES	    16 /* the game has this many names; more would share the last lane */
 #define LANE_HEIGHT 13
 #define TOP	    (ARENA_BOTTOM + 42)
 #define LEFT	    190

@@ -31,7 +31,7 @@ static void update_velocity(cpBody *body, cpVect gravity, cpFloat damping, cpFlo
 	cpBodyUpdateVelocity(body, gravity, cpfpow(damping, own / dt), own);
 }
 
-static void entity_free(struct entity *entity)
+void entity_free(struct entity *entity)
 {
 	sched_clock_fini(&entity->clock); /* cancels every node on it */
 	cpSpaceRemoveShape(game.space, entity->shape);
@@ -76,6 +76,17 @@ static void add_body(struct entity *entity, cpFloat radius, cpFloat mass)
 	cpSpaceAddShape(game.space, entity->shape);
 }
 
+void entity_init(struct entity *entity, enum kind kind, cpVect position, cpFloat radius,
+		 cpFloat mass)
+{
+	*entity = (struct entity){ .kind = kind, .before = position, .heading = { 1, 0 } };
+	add_body(entity, radius, mass);
+	sched_clock_init(&entity->clock, &game.loop.game);
+	sched_owner_init(&entity->mind, NULL);
+	sched_node_init(&entity->expire, expire);
+	sched_node_set_name(&entity->expire, kind == SPARK ? "spark fades" : "bolt fades");
+}
+
 /* Returns NULL if the arena is full. */
 struct entity *entity_new(enum kind kind, cpVect position, cpFloat radius, cpFloat mass)
 {
@@ -84,12 +95,7 @@ struct entity *entity_new(enum kind kind, cpVect position, cpFloat radius, cpFlo
 	while (entity->kind != UNUSED)
 		if (++entity == game.entities + MAX_ENTITIES)
 			return NULL;
-	*entity = (struct entity){ .kind = kind, .before = position, .heading = { 1, 0 } };
-	add_body(entity, radius, mass);
-	sched_clock_init(&entity->clock, &game.loop.game);
-	sched_owner_init(&entity->mind, NULL);
-	sched_node_init(&entity->expire, expire);
-	sched_node_set_name(&entity->expire, kind == SPARK ? "spark fades" : "bolt fades");
+	entity_init(entity, kind, position, radius, mass);
 	return entity;
 }
 
@@ -108,7 +114,7 @@ static void physics(struct sched_node *node)
 			sched_clock_set_parent(&e->clock, &game.loop.game);
 	}
 	cpSpaceStep(game.space, sched_time_to_seconds(sched_loop_step_size(&game.loop)));
-	game.steps++;
+	game.tally.steps++;
 }
 
 #define WALLS	    4
