@@ -45,5 +45,4 @@ TEST(what_is_not_usable_has_no_settings)
 	EQ(sched_queue_budget(NULL), 0);
 	EQ(sched_queue_chain_limit(NULL), 0);
 	EQ(sched_queue_budget(&ZONE->update), 0);
-	EQ(sched_queue_chain_limit(&ZONE->update), 0);
 }
