@@ -1,7 +1,5 @@
-/* The cases that scale.c measures.  Nodes are armed in the order of their indices. */
+/* The cases that main.c measures.  Nodes are armed in the order of their indices. */
 #include "scale.h"
-
-#include <gamesched.h>
 
 #define HOUR (3600 * SCHED_SECOND)
 #define DAY  (24 * HOUR)
@@ -12,20 +10,6 @@ static struct sched_node *nodes;
 static const struct sched_node *last;
 static sched_time last_end;
 static size_t runs;
-
-/* Visits each index below n once, far from the one before, since the factor is a prime above n. */
-static size_t shuffled(size_t i, size_t n)
-{
-	return (size_t)(i * UINT64_C(2654435761) % n);
-}
-
-static sched_time random_delay(size_t i, sched_time bound)
-{
-	uint64_t bits = (i + 1) * UINT64_C(0xd6e8feb86659fd93);
-
-	bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
-	return 1 + (sched_time)((bits >> 8) % (uint64_t)bound);
-}
 
 static void expect_next(const struct sched_node *node, sched_time end)
 {
@@ -188,6 +172,57 @@ static void sibling_clocks(size_t n)
 	free(nodes);
 }
 
+static struct sched_clock *doomed;
+static size_t doomed_count;
+
+static void spin(struct sched_node *node)
+{
+	REQUIRE(!sched_node_at(node, sched_node_queue(node), sched_node_end(node)));
+}
+
+static void finish_doomed(struct sched_node *node)
+{
+	struct sched_stats stats;
+
+	(void)node;
+	REQUIRE(!sched_loop_stats(&loop, SCHED_UPDATE, &stats) && stats.cuts == doomed_count);
+	for (size_t i = 0; i < doomed_count; i++)
+		sched_clock_fini(&doomed[shuffled(i, doomed_count)]);
+	runs++;
+}
+
+/* A pass cuts n chains, on the game clock or one on each clock, and then finishes n clocks. */
+static void finish_clocks_after_cuts(size_t n, bool empty)
+{
+	struct sched_node last_of_all = SCHED_NODE_INIT(finish_doomed);
+
+	begin(n, spin);
+	doomed = allocate(n, sizeof(*doomed));
+	doomed_count = n;
+	REQUIRE(!sched_loop_set_chain_limit(&loop, 1));
+	for (size_t i = 0; i < n; i++) {
+		REQUIRE(!sched_clock_init(&doomed[i], &loop.game));
+		REQUIRE(!sched_node_after(&nodes[i], empty ? &loop.game.update : &doomed[i].update,
+					  1));
+	}
+	REQUIRE(!sched_node_after(&last_of_all, &loop.game.update, 2));
+	REQUIRE(sched_loop_frame(&loop, 2) == (long)n + 1 && runs == 1);
+	REQUIRE(sched_loop_count(&loop) == (empty ? n : 0) && !sched_loop_check(&loop, NULL));
+	sched_loop_fini(&loop);
+	free(doomed);
+	free(nodes);
+}
+
+static void empty_clocks_finished(size_t n)
+{
+	finish_clocks_after_cuts(n, true);
+}
+
+static void cut_clocks_finished(size_t n)
+{
+	finish_clocks_after_cuts(n, false);
+}
+
 enum { DAILY, DAILY_FIXED, DAILY_SLOWED, AFTER_STEPS, AT_THE_END, CALENDAR };
 
 static size_t days[CALENDAR];
@@ -235,6 +270,8 @@ const struct scale_case scale_cases[] = {
 	{ "equal ends, paused", equal_ends_paused, 1000000 },
 	{ "nodes of an owner", one_owner, 1000000 },
 	{ "sibling clocks", sibling_clocks, 100000 },
+	{ "empty clocks ended", empty_clocks_finished, 100000 },
+	{ "cut clocks ended", cut_clocks_finished, 100000 },
 	{ "days of game time", days_of_game_time, 36525 },
 	{ NULL, NULL, 0 },
 };

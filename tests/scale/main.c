@@ -1,7 +1,7 @@
 /*
  * The library at sizes far beyond any game.  Each case runs at a hundredth, a tenth and the whole
  * of its size, on a small stack.  Its cost is the number of basic blocks that the library runs,
- * which scale.sh has the compiler count, so the figures do not depend on the machine's load.
+ * which run.sh has the compiler count, so the figures do not depend on the machine's load.
  */
 #define _POSIX_C_SOURCE 200809L
 #include "scale.h"
@@ -24,7 +24,7 @@ struct trial {
 };
 
 static _Alignas(4096) unsigned char stack[STACK_SIZE];
-static uint64_t blocks;
+uint64_t blocks;
 
 void __sanitizer_cov_trace_pc(void);
 void __sanitizer_cov_trace_pc(void)
@@ -71,6 +71,7 @@ static double measure(const struct scale_case *of, size_t n)
 
 int main(void)
 {
+	check_single_calls();
 	printf("%-18s %9s %12s %9s %14s %6s\n", "case", "n", "blocks", "per n", "per n log2 n",
 	       "stack");
 	for (const struct scale_case *of = scale_cases; of->name; of++) {

@@ -1,7 +1,8 @@
-/* Between main.c, which measures, and cases.c, which uses the library. */
+/* Between main.c, which measures, and the files that use the library. */
 #ifndef TESTS_SCALE_H
 #define TESTS_SCALE_H
 
+#include <gamesched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,6 +14,12 @@ struct scale_case {
 
 /* Ends with an entry that has no name. */
 extern const struct scale_case scale_cases[];
+
+/* The basic blocks that the library has run. */
+extern uint64_t blocks;
+
+/* Bounds the cost of single calls, where the cases bound that of many. */
+void check_single_calls(void);
 
 static inline _Noreturn void fail(const char *file, int line, const char *condition)
 {
@@ -28,6 +35,20 @@ static inline void *allocate(size_t count, size_t size)
 
 	REQUIRE(memory);
 	return memory;
+}
+
+/* Visits each index below n once, far from the one before, since the factor is a prime above n. */
+static inline size_t shuffled(size_t i, size_t n)
+{
+	return (size_t)(i * UINT64_C(2654435761) % n);
+}
+
+static inline sched_time random_delay(size_t i, sched_time bound)
+{
+	uint64_t bits = (i + 1) * UINT64_C(0xd6e8feb86659fd93);
+
+	bits = (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
+	return 1 + (sched_time)((bits >> 8) % (uint64_t)bound);
 }
 
 #endif

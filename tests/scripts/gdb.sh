@@ -61,3 +61,13 @@ contains "$scratch/dead" 'sched-list: No symbol "missing"'
 contains "$scratch/dead" 'sched-list: Cannot access memory'
 [ "$(grep -c '^sched-list: give a queue' "$scratch/dead")" = 2 ] ||
 	fail "a bad argument got no advice: $(cat "$scratch/dead")"
+
+# In C++: at the first stop the arguments are lvalue references, and at the second rvalue ones.
+compile_cxx references references.cpp
+list=(-ex up -ex 'whatis queue' -ex 'sched-list loop' -ex 'sched-list clock' -ex 'sched-list queue')
+debug -ex "source $extension" -ex 'break stop' -ex run "${list[@]}" -ex continue "${list[@]}" \
+	"$scratch/references" | sed -E 's/0x[0-9a-f]{5,}/ADDRESS/g; s/ +/ /g' > "$scratch/cxx"
+contains "$scratch/cxx" 'sched_queue &&'
+row=' ADDRESS burn(sched_node*) torch orc periodic 2.000000 1.750000 0.500000 -128'
+[ "$(grep -cxF "$row" "$scratch/cxx")" = 6 ] ||
+	fail "not every reference gave '$row': $(cat "$scratch/cxx")"

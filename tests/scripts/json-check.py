@@ -2,6 +2,7 @@
 import codecs
 import json
 import random
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -53,6 +54,8 @@ def verify_dump(names: list[bytes], texts: list[str]) -> None:
     same((dump["pending"], len(dump["nodes"])), (len(names), len(names)), "pending")
     rows = {row["end"]: row for row in dump["nodes"]}
     for end, text in enumerate(texts, 1):
+        priority = (end - 1) % 256 - 128
+        same(rows[end].pop("priority", None), priority or None, "a priority")
         same(rows[end], {"callback": text, "name": text, "owner": text, "clock": text,
                          "phase": "update", "state": "once", "end": end, "remaining": end,
                          "period": None, "ticks": None}, "a row")
@@ -76,12 +79,21 @@ def verify_trace(names: list[bytes], texts: list[str]) -> None:
         same(event["args"], {"node": text, "owner": text, "clock": text, "phase": "update"}, "args")
 
 
+def verify_crash() -> None:
+    crashed = subprocess.run([sys.argv[1], "crash"], input=b"", stdout=subprocess.PIPE, check=False)
+    same(crashed.returncode, -signal.SIGABRT, "the end of the program")
+    # The trace format lets the closing bracket be missing.
+    events = parse(crashed.stdout + b"]")
+    same("".join(event["ph"] for event in events), "Mi" + "BE" * 9 + "B", "events before a crash")
+
+
 def main() -> None:
     codecs.register_error("bytewise", one_mark_a_byte)
     names = hostile_names()
     texts = [name.decode("utf-8", "bytewise") for name in names]
     verify_dump(names, texts)
     verify_trace(names, texts)
+    verify_crash()
 
 
 main()

@@ -46,3 +46,13 @@ for checker in plain memcheck asan; do
 		fail "a correct program is not silent under $checker: $(cat "$log")"
 	fi
 done
+
+# A wrong unit draws one warning for its line, and the program goes on.
+compile units units.c -DSCHED_DEBUG -w
+"$scratch/units" 2> "$log" || fail "the check of units changed a time: $(cat "$log")"
+grep -n ' is taken as ' "$programs/units.c" |
+	sed -E 's,^([0-9]+):.*/\* (.*) \*/,gamesched: units.c:\1: wrong unit? \2,' |
+	diff -u - <(sed -E 's, .*/units, units,; s/;.*//' "$log") || fail "the warnings differ"
+
+compile errors errors.c
+"$scratch/errors" || fail "a NULL node did not give -EINVAL"

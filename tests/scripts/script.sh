@@ -25,6 +25,15 @@ compile() {
 		"$programs/$2" "${libs[@]}" || fail "$2 does not build"
 }
 
+# compile_cxx PROGRAM SOURCE [FLAG]...
+compile_cxx() {
+	local cxx
+
+	read -ra cxx <<< "${CXX:?}"
+	"${cxx[@]}" -std=c++17 -g "${library_includes[@]}" "${@:3}" -o "$scratch/$1" \
+		"$programs/$2" "${libs[@]}" || fail "$2 does not build"
+}
+
 # contains FILE TEXT
 contains() {
 	grep -qF -- "$2" "$1" || fail "no '$2' in: $(cat "$1")"

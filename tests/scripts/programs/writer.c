@@ -57,6 +57,7 @@ static void add_actors(void)
 		sched_owner_set_name(&a->owner, a->name);
 		sched_node_init_named(&a->node, NULL, a->name);
 		sched_node_set_name(&a->node, a->name);
+		sched_node_set_priority(&a->node, (int)(a - actors) % 256 - 128);
 		sched_owner_after(&a->owner, &a->node, &a->clock.update, 1 + (a - actors));
 	}
 }
@@ -77,10 +78,35 @@ static int write_trace(void)
 	return sched_chrome_end(&chrome);
 }
 
+static void crash_in_the_tenth(struct sched_node *node)
+{
+	static int runs;
+
+	(void)node;
+	if (++runs == 10)
+		abort();
+}
+
+static void write_until_a_crash(void)
+{
+	struct sched_source wall = { read_wall };
+	struct sched_node node = SCHED_NODE_INIT(crash_in_the_tenth);
+	struct sched_chrome chrome;
+
+	sched_chrome_begin(&chrome, &wall, sched_write_file, stdout);
+	sched_loop_set_tracer(&loop, &chrome.tracer);
+	sched_node_each_tick(&node, &loop.game.fixed);
+	sched_loop_frame(&loop, 200 * SCHED_MS);
+	sched_loop_fini(&loop);
+	sched_loop_set_tracer(&loop, NULL);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc == 2 && strcmp(argv[1], "trace") == 0)
 		return write_trace() < 0;
+	if (argc == 2 && strcmp(argv[1], "crash") == 0)
+		write_until_a_crash();
 	add_actors();
 	return sched_loop_print(&loop, SCHED_DUMP_JSON, stdout) < 0;
 }
