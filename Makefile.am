@@ -60,32 +60,12 @@ dist_man3_MANS = \
 	man/sched_version.3
 dist_man5_MANS = man/gamesched-records.5
 dist_man7_MANS = \
+	man/gamesched-building.7 \
 	man/gamesched-gdb.7 man/gamesched-lifetimes.7 man/gamesched-performance.7 \
 	man/gamesched-promises.7 man/gamesched-recipes.7 man/gamesched-time.7 \
 	man/gamesched-troubleshooting.7 man/gamesched.7
 
-# The first name in a page's NAME section is its own.  Each of the others becomes a link to it.
-other_names = sed -n '/^\.Sh NAME/,/^\.Nd/s/^\.Nm \([A-Za-z0-9_]*\).*/\1.3/p' $(srcdir)/$$page | sed 1d
-
-# Where case does not count, SCHED_NODE_INIT.3 already is sched_node_init.3.
-install-data-hook:
-	@for page in $(dist_man3_MANS); do \
-		for name in `$(other_names)`; do \
-			(cd "$(DESTDIR)$(man3dir)" && page=`basename $$page` && \
-			 { test $$name -ef $$page || { rm -f $$name && $(LN_S) $$page $$name; }; }) || \
-			exit 1; \
-		done; \
-	done
-
-uninstall-hook:
-	@for page in $(dist_man3_MANS); do \
-		for name in `$(other_names)`; do rm -f "$(DESTDIR)$(man3dir)/$$name"; done; \
-	done
-	@for dir in "$(DESTDIR)$(pkgincludedir)" "$(DESTDIR)$(pkgdatadir)"; do \
-		rmdir "$$dir" 2>/dev/null || :; \
-	done
-
-EXTRA_DIST = README.md dev man/bench.svg man/game.png
+EXTRA_DIST = .ci/run .clang-format .clang-tidy README.md dev man/bench.svg man/game.png
 
 include examples/examples.am
 include tests/tests.am
@@ -94,3 +74,7 @@ include tests/model/model.am
 include tests/bench/bench.am
 include tests/cxx/cxx.am
 include examples/lua/lua.am
+include tests/compat/compat.am
+include tests/install/install.am
+include packaging/amalgamation.am
+include packaging/install.am

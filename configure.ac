@@ -12,9 +12,18 @@ AC_SUBST([ABI_VERSION], [1:0:0])
 
 AC_PROG_CC
 AC_PROG_CXX
+dnl On Windows, libtool takes a C++ compiler that does not work for Microsoft's, and then misplaces
+dnl the DLL of the C library too.  It understands "no".
+AC_LANG_PUSH([C++])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [], [CXX=no])
+AC_LANG_POP([C++])
 AM_PROG_AR
 AC_PROG_LN_S
 LT_INIT([win32-dll])
+
+dnl For the CMake package, which must not be offered to a build of another width.
+AC_COMPUTE_INT([POINTER_SIZE], [sizeof(void *)], [], [AC_MSG_ERROR([cannot size a pointer])])
+AC_SUBST([POINTER_SIZE])
 
 dnl TRY_FLAGS(variable, flags): adds those of the flags with which a program compiles and links.
 AC_DEFUN([TRY_FLAGS], [
@@ -82,4 +91,5 @@ AM_CONDITIONAL([HAVE_CXX], [test "$have_cxx17" = yes])
 AM_CONDITIONAL([HAVE_CXX20], [test "$have_cxx20" = yes])
 
 AC_CONFIG_FILES([Makefile gamesched.pc:lib/gamesched.pc.in])
+AC_CONFIG_FILES([gamesched-config-version.cmake:packaging/gamesched-config-version.cmake.in])
 AC_OUTPUT

@@ -2,20 +2,27 @@
 #
 #     cmake -S . -B build && cmake --build build && ctest --test-dir build
 #
-# If it is not in a standard place, add its lib/pkgconfig directory to PKG_CONFIG_PATH.
+# If it is not in a standard place, add -DCMAKE_PREFIX_PATH=its/prefix to the first command.
+# To install nothing, add -DAMALGAMATION=folder/of/gamesched.c instead.
 cmake_minimum_required(VERSION 3.20)
 project(gamesched_example C CXX)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(gamesched REQUIRED IMPORTED_TARGET gamesched)
+if(AMALGAMATION)
+  get_filename_component(folder "${AMALGAMATION}" ABSOLUTE)
+  add_library(gamesched STATIC "${folder}/gamesched.c")
+  target_include_directories(gamesched PUBLIC "${folder}")
+  target_compile_features(gamesched PUBLIC c_std_11)
+  add_library(gamesched::gamesched ALIAS gamesched)
+else()
+  find_package(gamesched 1.1 CONFIG REQUIRED)
+endif()
 
 add_executable(effect ../effect.c)
-target_compile_features(effect PRIVATE c_std_11)
-target_link_libraries(effect PRIVATE PkgConfig::gamesched)
+target_link_libraries(effect PRIVATE gamesched::gamesched)
 
 add_executable(actor ../actor.cpp)
 target_compile_features(actor PRIVATE cxx_std_17)
-target_link_libraries(actor PRIVATE PkgConfig::gamesched)
+target_link_libraries(actor PRIVATE gamesched::gamesched)
 
 enable_testing()
 add_test(NAME effect COMMAND effect)

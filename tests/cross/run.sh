@@ -11,9 +11,14 @@ here=$(cd "$(dirname "$0")" && pwd)
 top_srcdir=$(cd "$here/../.." && pwd)
 # shellcheck source=tests/tools/sources.sh
 . "$top_srcdir/tests/tools/sources.sh"
+# shellcheck source=tests/cross/windows.sh
+. "$here/windows.sh"
 build=$top_srcdir/.build/cross
-all=(gcc-O2 gcc-O0 clang-O2 clang-O0 musl i686 s390x mingw mingw-dll wasm cortex-m)
+all=(gcc-O2 gcc-O0 clang-O2 clang-O0 tcc musl i686 s390x mingw mingw-dll msvc msvc-plain
+	wasm cortex-m)
 cflags=(-std=c11 -Wall -Wextra -Wpedantic -Werror "${library_includes[@]}")
+# Wine gets a prefix of its own, and is kept from offering to fetch Mono and Gecko.
+export WINEPREFIX=$build/wine-prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 die() {
 	echo "cross: $*" >&2
@@ -27,6 +32,7 @@ describe() {
 	case $1 in
 	gcc-O[02]) packages="gcc libc6-dev" cc=(gcc "${1#gcc}") ;;
 	clang-O[02]) packages="clang libc6-dev" cc=(clang "${1#clang}") ;;
+	tcc) packages="tcc libc6-dev" cc=(tcc -Wall -Werror) ;;
 	musl) packages="musl-tools" cc=(musl-gcc -O2 -static) ;;
 	i686)
 		# The GNU dialect lets x87 registers keep excess precision: the harder case.
@@ -43,6 +49,13 @@ describe() {
 	mingw | mingw-dll)
 		packages="gcc-mingw-w64-x86-64-win32 wine wine64"
 		cc=(x86_64-w64-mingw32-gcc -O2) runner=(wine) program=scenario.exe
+		[ "$1" = mingw ] || packages+=" autoconf automake libtool make cmake ninja-build"
+		;;
+	msvc | msvc-plain)
+		packages="clang libc++-dev libclang-rt-dev gcc-mingw-w64-x86-64-win32 wine wine64"
+		cc=(clang --driver-mode=cl --target=x86_64-pc-windows-msvc)
+		runner=(wine) program=scenario.exe
+		[ "$1" = msvc ] || cc+=(/DWITHOUT_CLANG)
 		;;
 	wasm) packages="emscripten nodejs" cc=(emcc -O2) runner=(node) program=scenario.js ;;
 	cortex-m)
@@ -59,12 +72,18 @@ compile() {
 
 build_scenario() {
 	case $1 in
-	mingw-dll)
-		compile -DSCHED_BUILD_ -DDLL_EXPORT -shared -o libgamesched.dll \
-			"${library_sources[@]}" -Wl,--out-implib,libgamesched.dll.a
-		compile -o "$program" "$here/scenario.c" libgamesched.dll.a
-		x86_64-w64-mingw32-objdump -p "$program" | grep -q 'DLL Name: libgamesched.dll' ||
-			die "$1: the program does not use the DLL"
+	tcc)
+		"$top_srcdir/packaging/amalgamate.sh" .
+		"${cc[@]}" -std=c11 -dD -E -o macros gamesched.c
+		grep -q 'define SCHED_API_' macros || die "$1 does not list its macros"
+		! grep 'define SCHED_GNU_' macros || die "$1 is taken for GNU C"
+		"${cc[@]}" -std=c11 -I. -DSCHED_DEBUG -c "$top_srcdir/examples/effect.c"
+		"${cc[@]}" -std=c11 -I. -o "$program" "$here/scenario.c" gamesched.c
+		;;
+	mingw-dll) build_with_dll ;;
+	msvc | msvc-plain)
+		"$top_srcdir/packaging/amalgamate.sh" .
+		build_as_msvc "$1"
 		;;
 	wasm)
 		# A node that is not Debian's does not look where Debian's Emscripten has its modules.
@@ -79,8 +98,6 @@ build_scenario() {
 run_scenario() {
 	local status=0
 
-	# Wine gets a prefix of its own, and is kept from offering to fetch Mono and Gecko.
-	export WINEPREFIX=$build/wine-prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 	"${runner[@]}" "./$program" >output 2>errors || status=$?
 	[ "$status" = 0 ] || die "$1: exit status $status: $(cat output errors)"
 	tr -d '\r' <output >result

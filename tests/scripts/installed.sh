@@ -43,7 +43,7 @@ says 'NEEDED.*libgamesched\.so'
 compile "$scratch/static" "-static $(pkg-config --static --cflags --libs gamesched)"
 works "$scratch/static"
 
-run cmake -G Ninja -S "$top_srcdir/examples/cmake" -B "$scratch/cmake"
+run cmake -G Ninja -S "$top_srcdir/examples/cmake" -B "$scratch/cmake" -DCMAKE_PREFIX_PATH="$prefix"
 run cmake --build "$scratch/cmake"
 run ctest --test-dir "$scratch/cmake"
 says '0 tests failed out of 2$'
