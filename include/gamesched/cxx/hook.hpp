@@ -1,0 +1,172 @@
+/* A C node, with the ties that keep it safe while it is idle. */
+#ifndef GAMESCHED_CXX_HOOK_HPP
+#define GAMESCHED_CXX_HOOK_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <gamesched/cxx/result.hpp>
+#include <gamesched/cxx/ring.hpp>
+#include <utility>
+
+namespace gamesched::detail
+{
+/* The C owner lists only pending nodes.  This lists all that are bound to it. */
+struct roster {
+	roster() noexcept
+	{
+		sched_owner_init(&c, nullptr);
+	}
+	roster(const roster &) = delete;
+	roster &operator=(const roster &) = delete;
+	~roster()
+	{
+		mark = 0;
+	}
+
+	/* May be asked of an owner that is a later member than its timer, and is still raw bytes.
+	 */
+	GAMESCHED_NOINLINE_ static bool constructed(roster *maybe) noexcept
+	{
+		return maybe->mark == maybe->own_mark(); // NOLINT(clang-analyzer-core.Undefined*)
+	}
+	std::uintptr_t own_mark() const noexcept
+	{
+		return reinterpret_cast<std::uintptr_t>(this) ^ 0x9e3779b9U;
+	}
+
+	sched_owner c; /* first, where a list of parts looks for it */
+	ring hooks, tasks;
+	volatile std::uintptr_t mark = own_mark();
+};
+
+/*
+ * An idle C node points at its owner and its last queue, and is told of neither's move or death.
+ *
+ *  1. A node's owner has the hook on its roster, and corrects the node at once.
+ *  2. The node's own queue is used only while it is pending, or equals that of `last'.
+ */
+struct hook {
+	using action = void(hook &);
+
+	hook(action *on_due, const char *fn_name) noexcept : fire(on_due)
+	{
+		sched_node_init_named(&node, due, fn_name);
+	}
+	hook(hook &&from) noexcept
+	{
+		take(from);
+	}
+	hook &operator=(hook &&from) noexcept
+	{
+		sched_node_cancel(&node);
+		take(from);
+		return *this;
+	}
+	~hook()
+	{
+		sched_node_cancel(&node);
+	}
+
+	static void nothing(hook &) noexcept
+	{
+	}
+	static void due(sched_node *of)
+	{
+		hook &self = *reinterpret_cast<hook *>(of);
+
+		self.ran = true;
+		self.fire(self);
+	}
+	static hook &on_roster(ring *entry) noexcept
+	{
+		return *sched_container_of(entry, hook, bound);
+	}
+
+	void bind(roster *to) noexcept
+	{
+		owner_to_come = 0;
+		sched_node_set_owner(&node, to ? &to->c : nullptr);
+		if (to)
+			bound.join(to->hooks);
+		else
+			bound.leave();
+	}
+	/* For constructors.  An owner that is not built yet is further on in the same object. */
+	void bind_when_built(roster *to) noexcept
+	{
+		auto gap = reinterpret_cast<std::uintptr_t>(to) -
+			   reinterpret_cast<std::uintptr_t>(this);
+
+		if (gap > UINT32_MAX || roster::constructed(to))
+			bind(to);
+		else
+			owner_to_come = static_cast<std::uint32_t>(gap);
+	}
+	void settle() noexcept
+	{
+		if (owner_to_come)
+			bind_when_built(reinterpret_cast<roster *>(
+				reinterpret_cast<std::uintptr_t>(this) + owner_to_come));
+	}
+
+	/* Makes one of the C calls that arm.  It returns `success' if it did. */
+	template <typename Call> int arm(const tracker &where, Call call, int success = 0) noexcept
+	{
+		settle();
+		int code = call(&node, where.queue);
+
+		if (code == success) {
+			if (last.queue != where.queue)
+				last = where;
+			ran = counts_ticks = false;
+		}
+		return code;
+	}
+	/* Arms for a wait that began at start, which is not in the future. */
+	int arm_from(const tracker &where, sched_time start, sched_time delay) noexcept
+	{
+		return arm(where, [=](sched_node *own, sched_queue *on) {
+			if (on && on == sched_node_queue(own) && start == sched_node_end(own) &&
+			    !sched_node_pending(own) && !sched_node_then(own, delay))
+				return 0;
+			int code = sched_node_at(own, on, start);
+
+			return code ? code : sched_node_set_duration(own, delay);
+		});
+	}
+	int then(sched_time delay) noexcept
+	{
+		if (sched_node_pending(&node) || last.queue == sched_node_queue(&node))
+			return arm(last, [=](sched_node *own, sched_queue *) {
+				return sched_node_then(own, delay);
+			});
+		if (delay == SCHED_BAD_TIME || counts_ticks || !last.queue)
+			return -EINVAL;
+		if (!ran || sched_node_end(&node) == SCHED_NEVER)
+			return -ENOENT;
+		return arm_from(last, sched_node_end(&node), delay);
+	}
+
+	void take(hook &from) noexcept
+	{
+		from.settle();
+		sched_node_move(&node, &from.node);
+		sched_node_set_owner(&from.node, nullptr);
+		bound.replace(from.bound);
+		last = from.last;
+		fire = from.fire;
+		owner_to_come = 0;
+		ran = from.ran;
+		counts_ticks = from.counts_ticks;
+	}
+
+	sched_node node{}; /* first, for due() and for lists of parts */
+	ring bound;
+	tracker last;
+	action *fire = nothing;
+	std::uint32_t owner_to_come = 0;	/* in bytes from here */
+	bool ran = false, counts_ticks = false; /* of the last arming */
+};
+} // namespace gamesched::detail
+
+#endif

@@ -1,0 +1,104 @@
+/* One member of an object, described for the C object calls.  See gamesched-parts(3). */
+#ifndef GAMESCHED_CXX_PART_HPP
+#define GAMESCHED_CXX_PART_HPP
+
+#include <array>
+#include <gamesched/cxx/verbs.hpp>
+#include <type_traits>
+
+/* Every compiler can take offsetof() in a class with virtual functions, but two of them warn. */
+/* clang-format off */
+#ifdef SCHED_GNU_
+#define GAMESCHED_ANY_LAYOUT_(...)                                                                 \
+	_Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")    \
+	__VA_ARGS__ _Pragma("GCC diagnostic pop")
+#define GAMESCHED_OFFSET_(type, member) __builtin_offsetof(type, member)
+#else
+#define GAMESCHED_ANY_LAYOUT_(...) __VA_ARGS__
+#define GAMESCHED_OFFSET_(type, member) offsetof(type, member)
+#endif
+
+#define GAMESCHED_PART(type, member, number)                                                       \
+	[] {                                                                                       \
+		GAMESCHED_ANY_LAYOUT_(constexpr auto at_ = GAMESCHED_OFFSET_(type, member);)       \
+		return ::gamesched::detail::describe<type, decltype(type::member), at_>(number);   \
+	}()
+/* clang-format on */
+
+namespace gamesched::detail
+{
+/* Where a member's elements are.  Each starts with its C object. */
+struct extent {
+	sched_kind kind;
+	std::size_t offset, count, stride;
+};
+
+template <typename Class> struct part {
+	sched_part c;
+	extent place;
+};
+
+template <typename T> struct element {
+	using type = T;
+};
+template <typename T, std::size_t N> struct element<T[N]> : element<T> {
+};
+template <typename T, std::size_t N> struct element<std::array<T, N>> : element<T> {
+};
+
+/*
+ * SCHED_PART() is shown a plain struct with the layout of the class.  It refuses the C++ types
+ * themselves, since a C move or load would go behind their backs.
+ */
+template <sched_kind Kind, std::size_t Size> struct stand_in {
+	unsigned char bytes[Size];
+};
+
+template <typename Array, std::size_t Offset> struct placed {
+	unsigned char before[Offset];
+	Array member;
+};
+
+template <typename Array> struct placed<Array, 0> {
+	Array member;
+};
+
+template <typename Placed, std::size_t Size> union outline {
+	Placed inside;
+	unsigned char whole[Size];
+};
+} // namespace gamesched::detail
+
+template <sched_kind Kind, size_t Size>
+struct sched_node_owner_or_clock_<gamesched::detail::stand_in<Kind, Size>> {
+	enum { kind = Kind };
+};
+
+namespace gamesched::detail
+{
+template <typename T> constexpr sched_kind kind_of() noexcept
+{
+	static_assert(
+		std::is_base_of_v<timer_base, T> || std::is_same_v<T, owner> ||
+			std::is_same_v<T, clock>,
+		"a part is a timer, an owner, a clock or an array of them; a task cannot be saved");
+	static_assert(!std::is_polymorphic_v<T>, "a part cannot have virtual functions");
+	if (std::is_same_v<T, owner>)
+		return SCHED_KIND_OWNER;
+	return std::is_same_v<T, clock> ? SCHED_KIND_CLOCK : SCHED_KIND_NODE;
+}
+
+template <typename Class, typename Member, std::size_t Offset>
+constexpr part<Class> describe(std::uint32_t number) noexcept
+{
+	using one = typename element<Member>::type;
+	constexpr std::size_t stride = sizeof(one), count = sizeof(Member) / stride;
+	using layout =
+		outline<placed<stand_in<kind_of<one>(), stride>[count], Offset>, sizeof(Class)>;
+
+	return { SCHED_PART_ARRAY(layout, inside.member, number),
+		 { kind_of<one>(), Offset, count, stride } };
+}
+} // namespace gamesched::detail
+
+#endif

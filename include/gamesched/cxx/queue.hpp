@@ -1,0 +1,90 @@
+/* A queue that stands alone.  See gamesched-queue(3). */
+#ifndef GAMESCHED_CXX_QUEUE_HPP
+#define GAMESCHED_CXX_QUEUE_HPP
+
+#include <gamesched/cxx/stable.hpp>
+#include <gamesched/cxx/timeline.hpp>
+
+namespace gamesched
+{
+class queue : public queue_base
+{
+public:
+	queue() : queue(flicks::zero())
+	{
+	}
+	explicit queue(any_duration start) : queue_base(nullptr)
+	{
+		if (start.c() == SCHED_BAD_TIME)
+			detail::raise("queue", -EINVAL);
+		core().reset(&state_.get()->c);
+		sched_queue_init(c(), start.c());
+	}
+	queue(queue &&from) noexcept : queue_base(from), state_(std::move(from.state_))
+	{
+		from.core().reset();
+	}
+	queue &operator=(queue &&from) noexcept
+	{
+		if (this != &from) {
+			end();
+			state_ = std::move(from.state_);
+			core() = from.core();
+			from.core().reset();
+		}
+		return *this;
+	}
+	~queue()
+	{
+		end();
+	}
+
+	result tick(any_duration time)
+	{
+		return { "queue::tick", state_.pass([time](sched_queue *own) {
+				return sched_queue_tick(own, time.c());
+			}) };
+	}
+
+	result set_calendar(sched_calendar *calendar) noexcept
+	{
+		return { "queue::set_calendar", sched_queue_set_calendar(c(), calendar) };
+	}
+	result set_budget(std::size_t runs) noexcept
+	{
+		return { "queue::set_budget", sched_queue_set_budget(c(), runs) };
+	}
+	result set_chain_limit(std::size_t links) noexcept
+	{
+		return { "queue::set_chain_limit", sched_queue_set_chain_limit(c(), links) };
+	}
+	result save(void *buf, std::size_t size) const noexcept
+	{
+		return { "queue::save", sched_queue_save(c(), buf, size) };
+	}
+	result load(const void *buf, std::size_t size) noexcept
+	{
+		return { "queue::load", sched_queue_load(c(), buf, size) };
+	}
+
+private:
+	struct state {
+		void recover() noexcept
+		{
+			sched_queue_recover(&c);
+		}
+
+		sched_queue c;
+	};
+
+	void end() noexcept
+	{
+		clear();
+		core().expire();
+	}
+
+	detail::stable<state> state_;
+};
+} // namespace gamesched
+
+#endif

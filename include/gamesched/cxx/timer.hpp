@@ -1,0 +1,283 @@
+/* A timer that holds its callback.  See gamesched-timer(3). */
+#ifndef GAMESCHED_CXX_TIMER_HPP
+#define GAMESCHED_CXX_TIMER_HPP
+
+#include <gamesched/cxx/verbs.hpp>
+#include <new>
+#include <type_traits>
+
+namespace gamesched
+{
+namespace detail
+{
+/* Keeps a time, a number or an owner from being taken for a callback. */
+template <typename F, typename Plain = std::decay_t<F>>
+using if_callback = std::enable_if_t<
+	!std::is_convertible_v<Plain, any_duration> && !std::is_arithmetic_v<Plain> &&
+		!std::is_base_of_v<timer_base, Plain> && !std::is_base_of_v<owner, Plain>,
+	int>;
+
+/* How to handle a callable whose type has been forgotten. */
+struct handling {
+	void (*relocate)(void *to, void *from) noexcept;
+	void (*destroy)(void *callable) noexcept; /* null if there is nothing to do */
+};
+
+template <typename F> void destroy(void *callable) noexcept
+{
+	std::launder(static_cast<F *>(callable))->~F();
+}
+
+template <typename F> void relocate(void *to, void *from) noexcept
+{
+	::new (to) F(std::move(*std::launder(static_cast<F *>(from))));
+	detail::destroy<F>(from);
+}
+
+template <typename F>
+inline constexpr handling handling_of{ relocate<F>,
+				       std::is_trivially_destructible_v<F> ? nullptr : destroy<F> };
+} // namespace detail
+
+/*
+ * A callable is lent to the stack while it runs, so its captures stay where they are whatever
+ * becomes of the timer.  Afterwards it goes back to wherever the timer is, if that still wants it.
+ */
+template <std::size_t Size, std::size_t Align = alignof(sched_node)>
+class basic_timer : public timer_base
+{
+public:
+	basic_timer() noexcept : timer_base(nothing, "gamesched::timer")
+	{
+	}
+	explicit basic_timer(owner &of) noexcept : basic_timer()
+	{
+		bind_when_built(&detail::access::core(of));
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	explicit basic_timer(F callback) noexcept : basic_timer()
+	{
+		install(callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	basic_timer(owner &of, F callback) noexcept : basic_timer(of)
+	{
+		install(callback);
+	}
+	basic_timer(basic_timer &&from) noexcept : timer_base(static_cast<timer_base &&>(from))
+	{
+		take_callback(from);
+	}
+	basic_timer &operator=(basic_timer &&from) noexcept
+	{
+		if (this != &from) {
+			discarded old(*this);
+
+			timer_base::operator=(static_cast<timer_base &&>(from));
+			take_callback(from);
+		}
+		return *this;
+	}
+	~basic_timer()
+	{
+		cancel();
+		discarded old(*this);
+	}
+
+	template <typename F, detail::if_callback<F> = 0> void set_callback(F callback) noexcept
+	{
+		install(callback);
+	}
+	void set_callback(std::nullptr_t) noexcept
+	{
+		discarded old(*this);
+	}
+
+	using timer_base::after;
+	using timer_base::after_ticks;
+	using timer_base::at;
+	using timer_base::each_tick;
+	using timer_base::every;
+	using timer_base::every_n;
+	using timer_base::next_tick;
+	using timer_base::then;
+
+	template <typename F, detail::if_callback<F> = 0>
+	result after(const timeline &where, any_duration delay, F callback) noexcept
+	{
+		return armed("timer::after", arm_after(where, delay), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result at(const timeline &where, any_duration time, F callback) noexcept
+	{
+		return armed("timer::at", arm_at(where, time), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result then(any_duration delay, F callback) noexcept
+	{
+		return armed("timer::then", hook::then(delay.c()), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result every(const timeline &where, any_duration interval, F callback) noexcept
+	{
+		return armed("timer::every", arm_every(where, interval, interval), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result every(const timeline &where, any_duration first, any_duration interval,
+		     F callback) noexcept
+	{
+		return armed("timer::every", arm_every(where, first, interval), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result every_n(const timeline &where, any_duration interval, std::int64_t runs,
+		       F callback) noexcept
+	{
+		return armed("timer::every_n", arm_every_n(where, interval, interval, runs),
+			     callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result every_n(const timeline &where, any_duration first, any_duration interval,
+		       std::int64_t runs, F callback) noexcept
+	{
+		return armed("timer::every_n", arm_every_n(where, first, interval, runs), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result after_ticks(const timeline &where, std::int64_t ticks, F callback) noexcept
+	{
+		return armed("timer::after_ticks", arm_after_ticks(where, ticks), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result next_tick(const timeline &where, F callback) noexcept
+	{
+		return armed("timer::next_tick", arm_after_ticks(where, 1), callback);
+	}
+	template <typename F, detail::if_callback<F> = 0>
+	result each_tick(const timeline &where, F callback) noexcept
+	{
+		return armed("timer::each_tick", arm_each_tick(where), callback);
+	}
+
+private:
+	struct loan {
+		basic_timer *home; /* null once the timer has died, or taken another callback */
+		void *callable;
+	};
+
+	GAMESCHED_LINKS_LOCALS_
+
+	template <typename F> struct borrowed : loan {
+		explicit borrowed(basic_timer &from) noexcept
+		    : loan{ &from, &callback },
+		      callback(std::move(*std::launder(reinterpret_cast<F *>(from.room_))))
+		{
+			detail::destroy<F>(from.room_);
+			from.loan_ = this;
+		}
+		borrowed(const borrowed &) = delete;
+		borrowed &operator=(const borrowed &) = delete;
+		~borrowed()
+		{
+			if (!this->home)
+				return;
+			::new (static_cast<void *>(this->home->room_)) F(std::move(callback));
+			this->home->loan_ = nullptr;
+		}
+
+		F callback;
+	};
+
+	GAMESCHED_LINKS_LOCALS_END_
+
+	/* Takes a timer's callback away, to destroy it later: its captures may own the timer. */
+	struct discarded {
+		explicit discarded(basic_timer &from) noexcept
+		{
+			if (from.loan_) {
+				std::exchange(from.loan_, nullptr)->home = nullptr;
+			} else if (from.handling_ && from.handling_->destroy) {
+				from.handling_->relocate(room, from.room_);
+				destroy = from.handling_->destroy;
+			}
+			from.handling_ = nullptr;
+			from.fire = nothing;
+		}
+		discarded(const discarded &) = delete;
+		discarded &operator=(const discarded &) = delete;
+		~discarded()
+		{
+			if (destroy)
+				destroy(room);
+		}
+
+		void (*destroy)(void *) noexcept = nullptr;
+		alignas(Align) unsigned char room[Size];
+	};
+
+	template <typename F> static void invoke(F &callback, basic_timer &self)
+	{
+		if constexpr (std::is_invocable_v<F &>)
+			static_cast<void>(callback());
+		else
+			static_cast<void>(callback(self));
+	}
+	template <typename F> static void call(hook &of)
+	{
+		auto &self = static_cast<basic_timer &>(of);
+
+		if (self.loan_) /* it has run its own timer */
+			return invoke(*static_cast<F *>(self.loan_->callable), self);
+		borrowed<F> running(self);
+
+		invoke(running.callback, self);
+	}
+
+	template <typename F> void install(F &callback) noexcept
+	{
+		static_assert(std::is_invocable_v<F &> || std::is_invocable_v<F &, basic_timer &>,
+			      "a callback takes no argument, or a reference to its timer; "
+			      "for a member function use gamesched::member_timer");
+		static_assert(sizeof(F) <= Size,
+			      "the callback is too large for this timer: capture less, capture a "
+			      "pointer to the rest, or use gamesched::basic_timer<BYTES>");
+		static_assert(
+			alignof(F) <= Align,
+			"the callback is over-aligned: use gamesched::basic_timer<BYTES, ALIGN>");
+		static_assert(std::is_nothrow_move_constructible_v<F>,
+			      "the callback's move may throw: if it captures a const object, "
+			      "write [name = name] to drop the const");
+		discarded old(*this);
+
+		if constexpr (std::is_pointer_v<F>) {
+			if (!callback)
+				return;
+		}
+		::new (static_cast<void *>(room_)) F(std::move(callback));
+		handling_ = &detail::handling_of<F>;
+		fire = call<F>;
+	}
+	template <typename F> result armed(const char *name_of_call, int code, F &callback) noexcept
+	{
+		if (!code)
+			install(callback);
+		return { name_of_call, code };
+	}
+	void take_callback(basic_timer &from) noexcept
+	{
+		from.fire = nothing;
+		handling_ = std::exchange(from.handling_, nullptr);
+		loan_ = std::exchange(from.loan_, nullptr);
+		if (loan_)
+			loan_->home = this;
+		else if (handling_)
+			handling_->relocate(room_, from.room_);
+	}
+
+	loan *loan_ = nullptr;
+	const detail::handling *handling_ = nullptr;
+	alignas(Align) unsigned char room_[Size];
+};
+
+using timer = basic_timer<48>;
+} // namespace gamesched
+
+#endif

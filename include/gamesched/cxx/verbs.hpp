@@ -1,0 +1,308 @@
+/* What every timer can do, whatever it calls.  See gamesched-timer(3). */
+#ifndef GAMESCHED_CXX_VERBS_HPP
+#define GAMESCHED_CXX_VERBS_HPP
+
+#include <gamesched/cxx/clock.hpp>
+#include <gamesched/cxx/owner.hpp>
+
+namespace gamesched
+{
+class timer_base : protected detail::hook
+{
+public:
+	sched_node *c() noexcept
+	{
+		settle();
+		return &node;
+	}
+	const sched_node *c() const noexcept
+	{
+		return &node;
+	}
+
+	result after(const timeline &where, any_duration delay) noexcept
+	{
+		return { "timer::after", arm_after(where, delay) };
+	}
+	result at(const timeline &where, any_duration time) noexcept
+	{
+		return { "timer::at", arm_at(where, time) };
+	}
+	result after_if_earlier(const timeline &where, any_duration delay) noexcept
+	{
+		auto call = [=](sched_node *own, sched_queue *on) {
+			return sched_node_after_if_earlier(own, on, delay.c());
+		};
+
+		return { "timer::after_if_earlier", arm(detail::access::core(where), call, 1) };
+	}
+	result after_if_later(const timeline &where, any_duration delay) noexcept
+	{
+		auto call = [=](sched_node *own, sched_queue *on) {
+			return sched_node_after_if_later(own, on, delay.c());
+		};
+
+		return { "timer::after_if_later", arm(detail::access::core(where), call, 1) };
+	}
+	result then(any_duration delay) noexcept
+	{
+		return { "timer::then", hook::then(delay.c()) };
+	}
+	result every(const timeline &where, any_duration interval) noexcept
+	{
+		return every(where, interval, interval);
+	}
+	result every(const timeline &where, any_duration first, any_duration interval) noexcept
+	{
+		return { "timer::every", arm_every(where, first, interval) };
+	}
+	result every_n(const timeline &where, any_duration interval, std::int64_t runs) noexcept
+	{
+		return every_n(where, interval, interval, runs);
+	}
+	result every_n(const timeline &where, any_duration first, any_duration interval,
+		       std::int64_t runs) noexcept
+	{
+		return { "timer::every_n", arm_every_n(where, first, interval, runs) };
+	}
+	result after_ticks(const timeline &where, std::int64_t ticks) noexcept
+	{
+		return { "timer::after_ticks", arm_after_ticks(where, ticks) };
+	}
+	result next_tick(const timeline &where) noexcept
+	{
+		return after_ticks(where, 1);
+	}
+	result each_tick(const timeline &where) noexcept
+	{
+		return { "timer::each_tick", arm_each_tick(where) };
+	}
+	bool cancel() noexcept
+	{
+		return sched_node_cancel(&node);
+	}
+
+	/*
+	 * The C call does the bookkeeping, and has returned before the callback starts.  So that
+	 * may throw, or destroy the loop, although a timer has no way to find its loop.
+	 */
+	result run()
+	{
+		action *callback = std::exchange(fire, nothing);
+		int code = sched_node_run(&node);
+
+		fire = callback;
+		if (code == 1)
+			callback(*this);
+		return { "timer::run", code == -ENOENT ? 0 : code };
+	}
+
+	result set_remaining(any_duration time) noexcept
+	{
+		return edit("timer::set_remaining", sched_node_set_remaining(&node, time.c()));
+	}
+	result set_duration(any_duration time) noexcept
+	{
+		return edit("timer::set_duration", sched_node_set_duration(&node, time.c()));
+	}
+	result set_period(any_duration time) noexcept
+	{
+		return edit("timer::set_period", sched_node_set_period(&node, time.c()));
+	}
+	result set_runs_left(std::int64_t runs) noexcept
+	{
+		return edit("timer::set_runs_left",
+			    fits(runs) ? sched_node_set_runs_left(&node,
+								  static_cast<std::uint32_t>(runs))
+				       : -EINVAL);
+	}
+	result stretch(double factor) noexcept
+	{
+		return edit("timer::stretch", sched_node_stretch(&node, factor));
+	}
+	result set_queue(const timeline &where) noexcept
+	{
+		int code = sched_node_set_queue(&node, where.c_queue());
+
+		if (!code)
+			last = detail::access::core(where);
+		return edit("timer::set_queue", code);
+	}
+	void pause() noexcept
+	{
+		sched_node_pause(&node);
+	}
+	void resume() noexcept
+	{
+		sched_node_resume(&node);
+	}
+
+	void set_owner(owner &to) noexcept
+	{
+		bind(&detail::access::core(to));
+	}
+	void set_owner(std::nullptr_t) noexcept
+	{
+		bind(nullptr);
+	}
+	result set_priority(int level) noexcept
+	{
+		return { "timer::set_priority", sched_node_set_priority(&node, level) };
+	}
+	result set_late_policy(sched_late_policy policy) noexcept
+	{
+		return { "timer::set_late_policy", sched_node_set_late_policy(&node, policy) };
+	}
+	result set_catch_up_cap(std::int64_t cap) noexcept
+	{
+		return { "timer::set_catch_up_cap",
+			 fits(cap) ? sched_node_set_catch_up_cap(&node,
+								 static_cast<std::uint32_t>(cap))
+				   : -EINVAL };
+	}
+	void set_name(const char *text) noexcept
+	{
+		sched_node_set_name(&node, text);
+	}
+
+	bool pending() const noexcept
+	{
+		return sched_node_pending(&node);
+	}
+	bool paused() const noexcept
+	{
+		return sched_node_paused(&node);
+	}
+	flicks end() const noexcept
+	{
+		return flicks(sched_node_end(&node));
+	}
+	flicks remaining() const noexcept
+	{
+		return flicks(sched_node_remaining(&node));
+	}
+	flicks remaining_on(const clock_base &above) const
+	{
+		sched_time time = sched_node_remaining_on(&node, above.c());
+
+		if (time == SCHED_BAD_TIME)
+			detail::raise("timer::remaining_on", -EINVAL);
+		return flicks(time);
+	}
+	flicks duration() const noexcept
+	{
+		return flicks(sched_node_duration(&node));
+	}
+	flicks elapsed() const noexcept
+	{
+		return flicks(sched_node_elapsed(&node));
+	}
+	double progress() const noexcept
+	{
+		return sched_node_progress(&node);
+	}
+	flicks period() const noexcept
+	{
+		return flicks(sched_node_period(&node));
+	}
+	flicks late() const noexcept
+	{
+		return flicks(sched_node_late(&node));
+	}
+	std::uint64_t missed() const noexcept
+	{
+		return sched_node_missed(&node);
+	}
+	std::uint32_t runs_left() const noexcept
+	{
+		return sched_node_runs_left(&node);
+	}
+	std::int64_t ticks_left() const noexcept
+	{
+		return sched_node_ticks_left(&node);
+	}
+	int priority() const noexcept
+	{
+		return sched_node_priority(&node);
+	}
+	const char *name() const noexcept
+	{
+		return sched_node_name(&node);
+	}
+
+protected:
+	timer_base(action *on_due, const char *fn_name) noexcept : hook(on_due, fn_name)
+	{
+	}
+	timer_base(timer_base &&) noexcept = default;
+	timer_base &operator=(timer_base &&) noexcept = default;
+	~timer_base() = default;
+
+	int arm_after(const timeline &where, any_duration delay) noexcept
+	{
+		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
+			return sched_node_after(own, on, delay.c());
+		});
+	}
+	int arm_at(const timeline &where, any_duration time) noexcept
+	{
+		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
+			return sched_node_at(own, on, time.c());
+		});
+	}
+	int arm_every(const timeline &where, any_duration first, any_duration interval) noexcept
+	{
+		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
+			return sched_node_every(own, on, first.c(), interval.c());
+		});
+	}
+	int arm_every_n(const timeline &where, any_duration first, any_duration interval,
+			std::int64_t runs) noexcept
+	{
+		if (!fits(runs))
+			return -EINVAL;
+		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
+			return sched_node_every_n(own, on, first.c(), interval.c(),
+						  static_cast<std::uint32_t>(runs));
+		});
+	}
+	int arm_after_ticks(const timeline &where, std::int64_t ticks) noexcept
+	{
+		return note_ticks(
+			arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
+				return sched_node_after_ticks(own, on, ticks);
+			}));
+	}
+	int arm_each_tick(const timeline &where) noexcept
+	{
+		return note_ticks(arm(detail::access::core(where), sched_node_each_tick));
+	}
+
+private:
+	friend detail::access;
+
+	detail::hook &core() noexcept
+	{
+		return *this;
+	}
+	static bool fits(std::int64_t count) noexcept
+	{
+		return count >= 0 && count <= UINT32_MAX;
+	}
+	/* A cooldown that happens to be over is no reason to throw. */
+	static result edit(const char *call, int code) noexcept
+	{
+		if (code == -ENOENT)
+			return { call, 0 };
+		return { call, code ? code : 1 };
+	}
+	int note_ticks(int code) noexcept
+	{
+		if (!code)
+			counts_ticks = true;
+		return code;
+	}
+};
+} // namespace gamesched
+
+#endif
