@@ -96,6 +96,14 @@ TEST(a_trace_begun_in_a_callback_has_no_stray_end)
 	EQ_STR(text.bytes, OPENING "\n]\n");
 }
 
+TEST(nor_has_a_trace_that_is_begun_again_in_a_traced_callback)
+{
+	begin_trace(LOOP);
+	during_frame(LOOP, &GAME->update, begin_trace, LOOP);
+	OK(sched_chrome_end(&chrome));
+	EQ_STR(text.bytes, OPENING "\n]\n");
+}
+
 TEST(the_first_write_error_is_kept_and_ends_the_output)
 {
 	for (int call = 1; call <= 5; call++) {

@@ -131,6 +131,14 @@ TEST(a_priority_shows_only_where_there_is_one)
 	NO(strstr(dump_queue(QUEUE, SCHED_DUMP_TABLE), "priority"));
 }
 
+TEST(a_node_without_a_callback_says_so)
+{
+	sched_node_init_named(A, NULL, NULL);
+	OK(sched_node_after(A, QUEUE, 1));
+	expect_text(dump_queue(QUEUE, SCHED_DUMP_TABLE), "ticks\n(none)  ");
+	expect_text(dump_queue(QUEUE, SCHED_DUMP_JSON), "\n{\"callback\":null,\"name\"");
+}
+
 TEST(nothing_pending_is_still_a_dump)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(0);

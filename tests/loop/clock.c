@@ -249,3 +249,26 @@ TEST(a_root_cannot_be_initialised_under_the_other)
 	REFUSED(sched_clock_init(REAL, GAME), EINVAL);
 	REFUSED(sched_clock_init(GAME, REAL), EINVAL);
 }
+
+TEST(a_blank_clock_and_a_copy_of_a_root_have_no_place_in_the_tree)
+{
+	struct sched_clock game = *GAME, real = *REAL;
+
+	REFUSED(sched_clock_set_parent(NULL, GAME), EINVAL);
+	REFUSED(sched_clock_set_parent(ZONE, GAME), EINVAL);
+	REFUSED(sched_clock_init(ZONE, &game), EFAULT);
+	REFUSED(sched_clock_init(ZONE, &real), EFAULT);
+}
+
+TEST(an_endless_count_of_ticks_stays_so_under_a_younger_parent)
+{
+	world_nest(HERO, GAME, 1);
+	FRAME(0, "");
+	FRAME(0, "");
+	world_nest(ZONE, GAME, 1);
+	OK(sched_clock_set_parent(HERO, ZONE));
+	OK(sched_node_after_ticks(A, &HERO->update, INT64_MAX));
+	FRAME(0, "");
+	EQ(sched_node_ticks_left(A), INT64_MAX);
+	EQ(sched_loop_timeout(LOOP), NEVER);
+}

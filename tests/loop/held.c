@@ -55,6 +55,23 @@ TEST(walks_and_counts_see_each_queues_own)
 	FRAME(0, "ABCDE");
 }
 
+static int stop_at_once(struct sched_node *node, void *context)
+{
+	return 7 + probe_visit(node, context);
+}
+
+static void walk_to_the_first(void)
+{
+	log_forget();
+	GIVES(sched_queue_walk(&HERO->update, stop_at_once, NULL), 7);
+	LOGGED("A");
+}
+
+TEST(a_walk_may_end_among_them)
+{
+	while_held(walk_to_the_first);
+}
+
 static void move_everything(void)
 {
 	struct sched_node moved;

@@ -281,3 +281,17 @@ TEST(a_callback_that_stops_its_clock_holds_its_fixed_nodes)
 	OK(sched_clock_resume(ZONE));
 	FRAME(STEP, "B");
 }
+
+TEST(a_part_of_a_flick_is_never_rounded_up_to_a_whole)
+{
+	world_uncap();
+	world_nest(ZONE, GAME, 1.0 / 3);
+	FRAME(1, "");
+	/* That is 1/1000000028, and the frame leaves the clock less than 1/2^32 short of 1. */
+	OK(sched_clock_set_scale(ZONE, 1e-9));
+	FRAME(666666685, "");
+	OK(sched_clock_set_scale(ZONE, 0.001));
+	EQ(sched_clock_now(ZONE), 0);
+	FRAME(1, "");
+	EQ(sched_clock_now(ZONE), 1);
+}

@@ -1,7 +1,7 @@
 /* Jumping a clock forward. */
 #include "harness.h"
 
-#define NIGHT (8 * 3600 * SECOND)
+#define NIGHT (SECOND * 3600 * 8)
 
 TEST(the_clocks_below_follow_and_no_other_moves)
 {

@@ -86,7 +86,7 @@ TEST(a_calendar_needs_no_unit)
 		lend(QUEUE);
 		arm_crowd(QUEUE, size);
 		for (int i = 1; i <= 50; i++)
-			EQ(sched_queue_tick(QUEUE, 2 * i * size), 6);
+			EQ(sched_queue_tick(QUEUE, size * 2 * i), 6);
 		take_back(QUEUE);
 	}
 }

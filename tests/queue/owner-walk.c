@@ -94,5 +94,7 @@ TEST(a_bad_walk_is_refused)
 	REFUSED(sched_owner_walk(NULL, probe_visit, NULL), EINVAL);
 	REFUSED(sched_owner_walk(OWNER, NULL, NULL), EINVAL);
 	REFUSED(sched_owner_walk(&copy, probe_visit, NULL), EFAULT);
+	GIVES(sched_owner_cancel(OWNER), 5);
+	REFUSED(sched_owner_walk(&copy, probe_visit, NULL), EFAULT);
 	LOGGED("");
 }

@@ -10,7 +10,7 @@ static void rank(int count, const int *priorities)
 TEST_EVERYWHERE(the_lower_runs_first_and_then_arming_order)
 {
 	rank(6, (const int[]){ 127, 1, 0, -1, -128, 0 });
-	for (int round = 1; round <= 2; round++) {
+	for (sched_time round = 1; round <= 2; round++) {
 		probe_arm_row(HERE, 6, 10, 0);
 		PASS(10 * round, "EDCFBA");
 	}

@@ -218,6 +218,21 @@ TEST_EVERYWHERE(recovery_is_harmless_if_nothing_happened)
 	PASS(10, "C");
 }
 
+static void recover_and_arm_again(struct sched_node *node)
+{
+	EQ(sched_queue_recover(QUEUE), 0);
+	arm_again(node);
+}
+
+TEST(a_chain_that_recovers_at_each_link_still_ends)
+{
+	sched_node_init(A, recover_and_arm_again);
+	OK(sched_node_after(A, QUEUE, 0));
+	GIVES(sched_queue_tick(QUEUE, 0), SCHED_CHAIN_MAX);
+	YES(sched_node_cancel(A));
+	TICK(0, "");
+}
+
 static bool fail_to_tell(struct sched_owner *owner)
 {
 	(void)owner;

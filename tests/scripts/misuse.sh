@@ -48,7 +48,7 @@ for checker in plain memcheck asan; do
 done
 
 # A wrong unit draws one warning for its line, and the program goes on.
-compile units units.c -DSCHED_DEBUG -w
+compile units units.c
 "$scratch/units" 2> "$log" || fail "the check of units changed a time: $(cat "$log")"
 grep -n ' is taken as ' "$programs/units.c" |
 	sed -E 's,^([0-9]+):.*/\* (.*) \*/,gamesched: units.c:\1: wrong unit? \2,' |

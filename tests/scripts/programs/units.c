@@ -1,4 +1,5 @@
 /* Each line that ends in a comment gives a time in the wrong unit, and no other does. */
+#define SCHED_DEBUG
 #include <gamesched.h>
 
 static struct sched_loop loop = SCHED_LOOP_INIT(loop);
