@@ -1,16 +1,15 @@
 /*
  * The five loaders under libFuzzer.  An input is a series of records for one small world.  Each
  * is raw bytes, or a true record with some fields overwritten and its checksum made good again.
+ * A true record is of either version, and may have been saved inside a callback.
  * A refusal must change no byte of the world.  What loads must pass the check, save to a record
  * that loads again, and run.
  */
 #include "../harness/seal.h"
+#include "fuzz-input.h"
 #include "fuzz.h"
 
-#include <errno.h>
 #include <gamesched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { NODES = 4, CLOCKS = 2, HEADER = 6, FUEL = 40 };
@@ -24,30 +23,13 @@ static struct world {
 	struct sched_node node[NODES];
 } world, before;
 
+/* The records of the last save inside a callback. */
 static struct {
-	const uint8_t *bytes;
-	size_t size;
-} input;
+	uint8_t bytes[KINDS][SCHED_RECORD_MAX];
+	int size[KINDS];
+} inside;
 
 static int fuel;
-
-#define REQUIRE(condition) require(condition, #condition)
-
-static void require(bool holds, const char *condition)
-{
-	if (holds)
-		return;
-	fprintf(stderr, "fuzz-record: failed: %s\n", condition);
-	abort();
-}
-
-static uint8_t next_byte(void)
-{
-	if (!input.size)
-		return 0;
-	input.size--;
-	return *input.bytes++;
-}
 
 static struct sched_queue *queue_for(unsigned which)
 {
@@ -91,72 +73,40 @@ static int load(enum kind kind, unsigned which, const void *buf, size_t size)
 	}
 }
 
-static void check(void)
-{
-	struct sched_fault fault = { .what = "the consistency check" };
-	int error = sched_loop_check(&world.loop, &fault);
-
-	if (!error)
-		error = sched_queue_check(&world.queue, &fault);
-	require(!error, fault.what);
-}
-
-static void ask(const struct sched_node *node)
-{
-	REQUIRE(sched_node_remaining(node) >= 0 && sched_node_elapsed(node) >= 0);
-	REQUIRE(sched_node_late(node) >= 0 && sched_node_ticks_left(node) >= 0);
-	REQUIRE(sched_node_missed(node) <= (uint64_t)sched_node_late(node));
-	REQUIRE(sched_node_progress(node) >= 0 && sched_node_progress(node) <= 1);
-}
-
-/* A record may well ask for 2^32 runs in one frame. */
+/* A record may well ask for 2^32 runs in one frame.  The first node makes chains. */
 static void on_run(struct sched_node *node)
 {
-	ask(node);
-	if (--fuel < 0)
+	require_sane(node);
+	if (--fuel < 0) {
 		sched_node_cancel(node);
+		return;
+	}
+	if (node == world.node && !sched_node_pending(node))
+		sched_node_after(node, sched_node_queue(node), 0);
+	if (fuel % 8 != 7)
+		return;
+	for (int kind = 0; kind < KINDS; kind++)
+		inside.size[kind] = save((enum kind)kind, 0, inside.bytes[kind]);
 }
 
 static void play(sched_time elapsed)
 {
-	sched_time now = sched_queue_now(&world.queue);
-
 	fuel = FUEL;
-	REQUIRE(sched_loop_timeout(&world.loop) >= 0);
-	REQUIRE(sched_loop_frame(&world.loop, elapsed) >= 0);
-	REQUIRE(sched_loop_alpha(&world.loop) >= 0 && sched_loop_alpha(&world.loop) <= 1);
-	now = now > SCHED_NEVER - elapsed ? SCHED_NEVER : now + elapsed;
-	REQUIRE(sched_queue_tick(&world.queue, now) >= 0);
-	check();
+	require_playable(&world.loop, &world.queue, elapsed);
 }
 
-static size_t raw_record(uint8_t *record)
-{
-	size_t size = next_byte();
-
-	for (size_t i = 0; i < size; i++)
-		record[i] = next_byte();
-	return size;
-}
-
-/* Overwrites a few runs of bytes, with the input's or with an extreme 64-bit value. */
 static size_t forged_record(uint8_t *record, enum kind kind, unsigned which)
 {
-	static const uint64_t extremes[] = { 0, INT64_MAX, INT64_MAX - 1, (uint64_t)INT64_MIN + 1 };
-	int saved = save(kind, which, record);
-	size_t size = (size_t)saved;
+	int size = save(kind, which, record);
 
-	REQUIRE(saved > HEADER + CHECKSUM);
-	for (int edits = next_byte() % 8; edits; edits--) {
-		size_t at = next_byte() % (size - CHECKSUM);
-		unsigned how = next_byte() % 12;
-
-		for (unsigned i = 0; i <= how && i < 8 && at + i < size; i++)
-			record[at + i] =
-				how < 8 ? next_byte() : (uint8_t)(extremes[how - 8] >> 8 * i);
+	if (which & 128 && inside.size[kind]) {
+		size = inside.size[kind];
+		memcpy(record, inside.bytes[kind], SCHED_RECORD_MAX);
 	}
-	seal(record, size);
-	return size;
+	REQUIRE(size > HEADER + CHECKSUM);
+	overwrite_fields(record, (size_t)size - CHECKSUM);
+	seal(record, (size_t)size);
+	return (size_t)size;
 }
 
 static bool is_refusal(int error)
@@ -168,24 +118,29 @@ static bool is_refusal(int error)
 static void offer(enum kind kind, unsigned which, const uint8_t *record, size_t size)
 {
 	uint8_t again[SCHED_RECORD_MAX], third[SCHED_RECORD_MAX];
-	uint8_t *exact = malloc(size + 1); /* ends where the record does, for the sanitizer */
-	int used;
+	uint8_t *exact = exact_copy(record, size);
+	int used, saved;
 
-	REQUIRE(exact);
-	memcpy(exact + 1, record, size);
 	memcpy(&before, &world, sizeof(world));
-	used = load(kind, which, exact + 1, size);
-	free(exact);
+	if (kind == LOOP && which & 64)
+		used = sched_loop_load_game(&world.loop, exact, size);
+	else
+		used = load(kind, which, exact, size);
+	free(exact - 1);
 	if (used < 0) {
 		REQUIRE(is_refusal(used));
 		REQUIRE(!memcmp((const char *)&before, (const char *)&world, sizeof(world)));
 		return;
 	}
 	REQUIRE((size_t)used <= size);
-	check();
-	REQUIRE(save(kind, which, again) == used);
-	REQUIRE(load(kind, which, again, (size_t)used) == used);
-	REQUIRE(save(kind, which, third) == used && !memcmp(again, third, (size_t)used));
+	require_sound(&world.loop, &world.queue);
+	/* It may be shorter, since a record is written in the oldest version that holds it. */
+	saved = save(kind, which, again);
+	REQUIRE(saved > 0 && saved <= used);
+	if (kind == LOOP && sched_loop_count(&world.loop))
+		return;
+	REQUIRE(load(kind, which, again, (size_t)saved) == saved);
+	REQUIRE(save(kind, which, third) == saved && !memcmp(again, third, (size_t)saved));
 }
 
 /* Calls that give true records variety, and that work on whatever was loaded. */
@@ -207,14 +162,21 @@ static void stir(unsigned action, unsigned which)
 		sched_clock_set_scale(which % 3 < CLOCKS ? &world.clock[which % 3]
 							 : &world.loop.game,
 				      (which >> 2) / 7.0);
+	else if (action == 6)
+		sched_node_set_priority(node, (int)which - 128);
+	else if (action == 7)
+		sched_queue_set_chain_limit(&world.queue, which < 255 ? which : SIZE_MAX);
+	else if (action == 8)
+		sched_loop_set_chain_limit(&world.loop, which < 255 ? which : SIZE_MAX);
 	else
 		sched_node_cancel(node);
-	ask(node);
+	require_sane(node);
 }
 
 static void create_world(void)
 {
 	memset(&world, 0, sizeof(world));
+	memset(&inside, 0, sizeof(inside));
 	sched_loop_init(&world.loop);
 	REQUIRE(!sched_clock_init(&world.clock[0], &world.loop.game));
 	REQUIRE(!sched_clock_init(&world.clock[1], &world.clock[0]));
@@ -238,7 +200,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		enum kind kind = (enum kind)(action / 4 % KINDS);
 
 		if (action % 4 == 0)
-			stir(action / 4 % 7, which);
+			stir(action / 4 % 10, which);
 		else if (action % 4 == 1)
 			offer(kind, which, record, raw_record(record));
 		else

@@ -1,17 +1,17 @@
 #!/bin/bash
 # Runs the libFuzzer targets under AddressSanitizer and UBSan, each for SECONDS.
-# usage: fuzz.sh [SECONDS [api|record]]
+# usage: fuzz.sh [SECONDS [api|record|object]]
 set -eu
 
 seconds=${1:-900}
-targets=${2:-api record}
+targets=${2:-api record object}
 case $#:$seconds:$targets in
 [3-9]:* | *:*[!0-9]*:* | *:0*:*) targets= ;;
 esac
 case $targets in
-api | record | 'api record') ;;
+api | record | object | 'api record object') ;;
 *)
-	echo "usage: $0 [SECONDS [api|record]]" >&2
+	echo "usage: $0 [SECONDS [api|record|object]]" >&2
 	exit 2
 	;;
 esac

@@ -15,6 +15,7 @@ static const struct variant {
 	sched_time start, first, remaining, period;
 	uint32_t runs, cap, pauses;
 	enum sched_late_policy policy;
+	int priority;
 	bool paused;
 } variants[] = {
 	{ .remaining = 0 },
@@ -28,6 +29,10 @@ static const struct variant {
 	{ .cap = 1 },
 	{ .policy = SCHED_LATE_RESTART },
 	{ .paused = true },
+	{ .priority = 1 },
+	{ .priority = -1 },
+	{ .priority = -128 },
+	{ .priority = 1, .paused = true },
 	{ .pauses = 1 },
 	{ .pauses = 2 },
 	{ .fn_name = "ab" },
@@ -44,6 +49,7 @@ static uint64_t digest_of(const struct variant *v)
 	sched_node_init_named(&node, NULL, v->fn_name);
 	sched_node_set_late_policy(&node, v->policy);
 	sched_node_set_catch_up_cap(&node, v->cap);
+	sched_node_set_priority(&node, v->priority);
 	if (v->runs)
 		sched_node_every_n(&node, &queue, v->first, v->period, v->runs);
 	else if (v->period)
@@ -233,4 +239,72 @@ TEST(a_detached_clock_has_a_digest_and_null_has_none)
 	EQ(sched_queue_digest(NULL), 0);
 	EQ(sched_clock_digest(NULL), 0);
 	EQ(sched_loop_digest(NULL), 0);
+}
+
+struct digests {
+	uint64_t queue, clock, loop;
+};
+
+static struct digests named(void)
+{
+	return (struct digests){ sched_queue_digest(&HERO->fixed), sched_clock_digest(ZONE),
+				 sched_loop_digest(LOOP) };
+}
+
+static struct digests unnamed(void)
+{
+	return (struct digests){ sched_queue_digest_unnamed(&HERO->fixed),
+				 sched_clock_digest_unnamed(ZONE),
+				 sched_loop_digest_unnamed(LOOP) };
+}
+
+/* A node on each of three queues, with a callback that is spelt that way. */
+static void build_with(const char *spelling, sched_time delay)
+{
+	struct sched_queue *queues[] = { &HERO->fixed, &ZONE->update, &REAL->update };
+
+	world_reset();
+	world_tower(2, 0.5);
+	for (int i = 0; i < 3; i++) {
+		sched_node_init_named(NODE(i), probe_run, spelling);
+		OK(sched_node_after(NODE(i), queues[i], delay));
+	}
+}
+
+static void expect_all_differ(struct digests a, struct digests b)
+{
+	YES(a.queue != b.queue && a.clock != b.clock && a.loop != b.loop);
+}
+
+TEST(unnamed_digests_agree_between_builds_that_spell_a_callback_differently)
+{
+	struct digests with_names, without, now;
+
+	build_with("cb", 5);
+	with_names = named();
+	without = unnamed();
+	build_with("&cb", 5);
+	expect_all_differ(named(), with_names);
+	now = unnamed();
+	EQ_MEM(&now, &without, sizeof(now));
+	OK(sched_node_set_priority(A, 1));
+	expect_all_differ(unnamed(), without);
+	build_with("cb", 6);
+	expect_all_differ(unnamed(), without);
+	EQ(sched_queue_digest_unnamed(NULL), 0);
+	EQ(sched_clock_digest_unnamed(NULL), 0);
+	EQ(sched_loop_digest_unnamed(NULL), 0);
+}
+
+/* The values are those of the first release. */
+TEST(a_game_that_uses_no_later_call_keeps_its_digests)
+{
+	static struct sample game;
+
+	sample_populate(&game);
+	EQ(sched_loop_digest(&game.loop), UINT64_C(0x98926e302f3a76bb));
+	EQ(sched_clock_digest(&game.loop.game), UINT64_C(0x2bacaa0f24ddb013));
+	EQ(sched_queue_digest(&game.loop.game.fixed), UINT64_C(0xed405d8130429f52));
+	sample_future(&game.loop, &game.cast);
+	EQ(sched_loop_digest(&game.loop), UINT64_C(0xf0009596ac6975e7));
 }

@@ -2,10 +2,7 @@
  * The version 1 records in fixtures/v1, which every release must load.  They are one saved game:
  * play() shows how it came about.  Never change a fixture; a new version gets a new directory.
  */
-#include "records.h"
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "hero.h"
 
 /* In arming order.  The first letter of LETTERS stands for the first, and so on. */
 enum {
@@ -116,34 +113,10 @@ static void play(struct game *g)
 	LOGGED("ep");
 }
 
-/* A fixture is bytes in hex, with comments from '#' to the end of the line. */
-static struct record fixture(const char *name)
-{
-	struct record record = { .size = 0 };
-	char line[4096];
-	FILE *file;
-
-	snprintf(line, sizeof(line), "%s/tests/fixtures/v1/%s.hex", TOP_SRCDIR, name);
-	file = fopen(line, "r");
-	if (!file)
-		FAIL("cannot open %s", line);
-	while (fgets(line, sizeof(line), file)) {
-		for (char *at = line, *end; record.size < sizeof(record.bytes); at = end) {
-			unsigned long byte = strtoul(at, &end, 16);
-
-			if (end == at)
-				break;
-			record.bytes[record.size++] = (uint8_t)byte;
-		}
-	}
-	fclose(file);
-	return record;
-}
-
 /* Makes a call on buf, the bytes of a fixture.  It must use them all and leave them the same. */
 #define with_fixture(name, call)                                                                   \
 	do {                                                                                       \
-		struct record kept = fixture(name), used = kept;                                   \
+		struct saved kept = read_fixture(1, name), used = kept;                            \
 		uint8_t *buf = used.bytes;                                                         \
 		EQ(call, kept.size);                                                               \
 		EQ_MEM(buf, kept.bytes, kept.size);                                                \

@@ -1,0 +1,226 @@
+/* Restoring into a program that runs on: an engine's clock, and a menu's timers. */
+#include "hero.h"
+
+static void engine_reads(sched_time now)
+{
+	test_world.engine.now = now;
+}
+
+#define UPDATE_AT(now, letters)                                                                    \
+	(engine_reads(now), RUNS(sched_loop_run(LOOP, SCHED_UPDATE), letters))
+
+/* Saves at engine time 600 s with 5 s left, and loads where the engine reads something else. */
+static void reload_at(sched_time reading, double scale, sched_time wait)
+{
+	struct saved loop, saved;
+	struct hero *hero;
+
+	world_reset();
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	OK(sched_clock_set_scale(GAME, scale));
+	hero = hero_born(0, GAME);
+	UPDATE_AT(600 * SECOND, "");
+	OK(sched_node_after(&hero->cast, &hero->time.update, 5 * SECOND));
+	loop = save_loop(LOOP);
+	saved = save_hero(hero);
+
+	engine_reads(reading);
+	sched_clock_fini(GAME);
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	OK(sched_loop_follow(LOOP, ENGINE));
+	load_hero(hero, LOOP, saved);
+	EQ(sched_node_remaining(&hero->cast), 5 * SECOND);
+	EQ(sched_clock_now(GAME), (sched_time)(scale * 600) * SECOND);
+	UPDATE_AT(reading + wait - 1, "");
+	UPDATE_AT(reading + wait, "x");
+}
+
+TEST(a_loaded_game_goes_on_from_whatever_the_engine_reads)
+{
+	reload_at(2 * SECOND, 1, 5 * SECOND);
+	reload_at(1200 * SECOND, 1, 5 * SECOND);
+	reload_at(-7 * SECOND, 1, 5 * SECOND);
+	reload_at(600 * SECOND, 0.5, 10 * SECOND);
+}
+
+TEST(a_source_may_be_given_after_all_the_records)
+{
+	struct saved loop, node;
+
+	OK(sched_clock_set_scale(GAME, 0.5));
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	UPDATE_AT(600 * SECOND, "");
+	OK(sched_node_after(A, &GAME->update, 5 * SECOND));
+	loop = save_loop(LOOP);
+	node = save_node(A);
+	restore_loop(SPARE, loop);
+	GT(sched_node_load(B, &SPARE->game.update, node.bytes, node.size), 0);
+	OK(sched_loop_follow(SPARE, ENGINE));
+	EQ(sched_node_remaining(B), 5 * SECOND);
+	engine_reads(602 * SECOND);
+	EQ(sched_node_remaining(B), 4 * SECOND);
+}
+
+TEST(following_neither_jumps_nor_waits_and_setting_a_source_does_again)
+{
+	FRAME(100, "");
+	OK(sched_node_after(A, &GAME->update, 10));
+	engine_reads(5000);
+	OK(sched_loop_follow(LOOP, ENGINE));
+	UPDATE_AT(5009, "");
+	EQ(sched_clock_now(GAME), 109);
+	REFUSED(sched_loop_frame(LOOP, 1), EINVAL);
+	OK(sched_loop_follow(LOOP, NULL));
+	FRAME(1, "A");
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	EQ(sched_clock_now(GAME), 5009);
+}
+
+static void follow_in_vain(void *context)
+{
+	(void)context;
+	REFUSED(sched_loop_follow(LOOP, ENGINE), EBUSY);
+}
+
+TEST(following_is_refused)
+{
+	struct sched_source mute = { NULL };
+
+	REFUSED(sched_loop_follow(NULL, ENGINE), EINVAL);
+	REFUSED(sched_loop_follow(LOOP, &mute), EINVAL);
+	during_frame(LOOP, &GAME->fixed, follow_in_vain, NULL);
+	engine_reads(BAD);
+	REFUSED(sched_loop_follow(LOOP, ENGINE), EINVAL);
+}
+
+static int readings;
+
+static sched_time restless(struct sched_source *source)
+{
+	(void)source;
+	return ++readings * MS;
+}
+
+TEST(a_node_paused_by_its_owner_loses_nothing_to_a_moving_source)
+{
+	static struct sched_source source = { restless };
+	struct saved saved;
+
+	OK(sched_queue_set_source(QUEUE, &source));
+	OK(sched_owner_pause(OWNER));
+	OK(sched_owner_after(OWNER, A, QUEUE, SECOND));
+	saved = save_node(A);
+	OK(sched_node_set_owner(B, OWNER));
+	GT(sched_node_load(B, QUEUE, saved.bytes, saved.size), 0);
+	GT(sched_node_load(C, QUEUE, saved.bytes, saved.size), 0);
+	OK(sched_node_set_owner(C, OWNER));
+	EQ(sched_node_remaining(B), 1000 * MS);
+	EQ(sched_node_remaining(C), 1000 * MS);
+}
+
+TEST(objects_are_saved_and_loaded_without_reading_a_source)
+{
+	static struct sched_source source = { restless };
+	struct hero *hero = hero_busy(0);
+	uint8_t loop[SCHED_RECORD_MAX], bytes[HERO_SIZE];
+	int before;
+
+	world_nest(PET, &hero->pet, 1);
+	OK(sched_loop_follow(LOOP, &source));
+	OK(sched_owner_pause(&hero->life));
+	OK(sched_node_set_owner(&hero->cast, NULL));
+	OK(sched_owner_after(&hero->life, A, &hero->time.update, SECOND));
+	OK(sched_node_after(B, &hero->time.update, SECOND));
+	before = readings;
+	EQ(sched_loop_save(LOOP, loop, sizeof(loop)), 128);
+	EQ(sched_object_save(hero, hero_parts, bytes, sizeof(bytes)), HERO_SIZE);
+	EQ(readings, before);
+	OK(sched_owner_resume(&hero->life));
+	before = readings;
+	EQ(sched_object_load(hero, hero_parts, LOOP, bytes, sizeof(bytes)), HERO_SIZE);
+	EQ(readings, before);
+}
+
+TEST(a_menus_timers_carry_on_through_a_load)
+{
+	struct hero *hero = hero_busy(0);
+	struct saved loop = save_loop(LOOP), saved = save_hero(hero);
+	uint64_t digest = sched_clock_digest(GAME);
+
+	FRAME(250 * MS, "yzx");
+	OK(sched_clock_pause(GAME));
+	world_nest(ZONE, REAL, 2);
+	OK(sched_node_after(A, &REAL->update, 30 * MS));
+	OK(sched_node_after(B, &ZONE->update, 100 * MS));
+	OK(sched_node_after_ticks(C, &REAL->fixed, 4));
+	FRAME(10 * MS, "");
+	sched_clock_fini(GAME);
+	REFUSED(sched_loop_load(LOOP, loop.bytes, loop.size), ENOTEMPTY);
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	load_hero(hero, LOOP, saved);
+	EQ(sched_clock_digest(GAME), digest);
+	EQ(sched_clock_now(GAME), 40 * MS);
+	EQ(sched_clock_now(REAL), 300 * MS);
+	EQ(sched_clock_now(ZONE), 20 * MS);
+	FRAME(20 * MS - 1, "");
+	FRAME(1, "A");
+	FRAME(20 * MS, "B");
+	FRAME(20 * MS, "Cy");
+	FRAME(20 * MS, "z");
+}
+
+TEST(a_menus_timer_still_runs_before_one_that_is_armed_after_the_load)
+{
+	struct saved loop = save_loop(LOOP);
+
+	probe_arm_row(&REAL->update, 2, 5, 0);
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	OK(sched_node_after(C, &REAL->update, 5));
+	FRAME(5, "ABC");
+}
+
+TEST(ties_are_kept_though_the_menu_has_armed_more_since)
+{
+	struct hero *first = hero_born(0, GAME), *second = hero_born(1, GAME);
+	struct saved loop, saved[2];
+
+	OK(sched_node_after(&first->cast, &GAME->update, 5));
+	OK(sched_node_after(&second->cooldown[0], &GAME->update, 5));
+	OK(sched_node_after(&first->cooldown[1], &GAME->update, 5));
+	loop = save_loop(LOOP);
+	saved[0] = save_hero(first);
+	saved[1] = save_hero(second);
+	probe_arm_row(&REAL->update, 3, SECOND, 0);
+	sched_clock_fini(GAME);
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	load_hero(second, LOOP, saved[1]);
+	load_hero(first, LOOP, saved[0]);
+	FRAME(5, "xyz");
+}
+
+static void load_game_in_vain(void *loop)
+{
+	REFUSED(sched_loop_load_game(LOOP, loop, SCHED_RECORD_MAX), EBUSY);
+}
+
+TEST(loading_game_time_is_refused)
+{
+	struct saved loop = save_loop(LOOP);
+	struct sched_queue *queues[] = { &GAME->update, &GAME->fixed, &HERO->update, &PET->fixed };
+
+	world_tower(2, 1);
+	world_nest(PET, GAME, 1);
+	REFUSED(sched_loop_load_game(NULL, loop.bytes, loop.size), EINVAL);
+	REFUSED(sched_loop_load_game(LOOP, NULL, loop.size), EINVAL);
+	REFUSED(sched_loop_load_game(LOOP, loop.bytes, loop.size - 1), EMSGSIZE);
+	REFUSED(sched_loop_load_game(LOOP, save_node(A).bytes, loop.size), ENOMSG);
+	during_frame(LOOP, &REAL->update, load_game_in_vain, loop.bytes);
+	for (size_t i = 0; i < COUNT_OF(queues); i++) {
+		OK(sched_node_after(A, queues[i], 1));
+		OK(sched_node_pause(A));
+		REFUSED(sched_loop_load_game(LOOP, loop.bytes, loop.size), ENOTEMPTY);
+	}
+	OK(sched_node_after(A, &REAL->fixed, 1));
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	EQ(sched_clock_now(HERO), STEP);
+}
