@@ -52,6 +52,8 @@ static void apply(const struct step *step)
 	struct step s = *step;
 	uint64_t calls = tally.calls;
 
+	if (ops[s.op].trait != PLAIN && in_recovered_pass())
+		return;
 	if (s.node == SELF)
 		s.node = run.self;
 	if (s.queue == SELF)
@@ -83,7 +85,7 @@ static void apply_inner_steps(void)
 
 static long next_id(void)
 {
-	const struct m_node *n = m_next(w.call);
+	const struct m_node *n = m_next(&w.call->model);
 
 	return n ? n - m.node : -1;
 }
@@ -94,6 +96,7 @@ void on_run(struct sched_node *node)
 
 	agree("a callback outside any call that runs them", !w.call, false);
 	agree("the node that runs next", self.node, next_id());
+	agree("a run without a liveness test", w.call->model.fails, false);
 	tally.callbacks++;
 	run.self = self.node;
 	if (run.program->watchful)
@@ -109,18 +112,38 @@ void on_run(struct sched_node *node)
 		apply_inner_steps();
 }
 
-void begin_call(struct m_call *call, struct m_call **outer)
+void begin_call(struct attempt *attempt, const struct step *s, int target)
 {
-	*outer = w.call;
-	w.call = call;
+	attempt->outer = w.call;
+	attempt->target = target;
+	attempt->catches = s->other % 7 < 4;
+	w.call = attempt;
 }
 
-void end_call(const char *what, long got, struct m_call *outer)
+void end_call(const char *what, long got)
 {
 	tally.calls++;
 	agree("the node that runs next", -1, next_id());
-	agree(what, got, w.call->result);
-	w.call = outer;
+	agree(what, got, w.call->model.result);
+	w.call = w.call->outer;
+}
+
+/* Every run that the tracer heard of has ended, unless a failure still awaits its recovery. */
+static void compare_traces(void)
+{
+	agree("the sum of traced events", (int64_t)w.trace, (int64_t)m.trace);
+	if (w.left)
+		return;
+	if (!w.retraced)
+		agree("runs left open in the trace", w.open_runs, 0);
+	w.open_runs = w.retraced = 0;
+}
+
+static long fuel_for(const struct step *step)
+{
+	if (step->other == 0 && m.nodes < 4 && m.clocks < 4)
+		return SCHED_CHAIN_MAX + 20;
+	return (step->other % 4 ? 20 : 320) + m.nodes;
 }
 
 static void compare_everything(void)
@@ -156,13 +179,15 @@ void run_program(const struct program *program)
 	while (run.next < program->length) {
 		const struct step *step = &program->step[run.next++];
 
-		run.fuel = (step->other % 4 ? 20 : 320) + program->nodes;
+		run.fuel = fuel_for(step);
 		if (step->place == HABIT)
 			run.habit[step->other % program->nodes] = step;
 		else
 			apply(step);
-		agree("the sum of traced events", (int64_t)w.trace, (int64_t)m.trace);
+		compare_traces();
 	}
 	compare_everything();
+	recover_all();
+	compare_traces();
 	world_destroy();
 }

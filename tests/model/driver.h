@@ -8,6 +8,8 @@
 
 #include "program.h"
 
+#include <setjmp.h>
+
 enum { SLOTS = 4, SOURCES = ALONE + 1, MARGIN = 8 };
 
 /* The margins let a range of memory just miss an object. */
@@ -40,6 +42,15 @@ struct slot {
 	unsigned char bytes[SCHED_RECORD_MAX];
 };
 
+/* A call to the library that may run callbacks, and so may be left by longjmp(). */
+struct attempt {
+	struct m_call model;
+	struct attempt *outer;
+	int target; /* a standalone queue, or ALONE for the loop */
+	bool catches;
+	jmp_buf handler;
+};
+
 struct world {
 	struct sched_loop *loop;
 	struct sched_queue *alone[ALONE];
@@ -49,7 +60,12 @@ struct world {
 	struct sched_tracer tracer;
 	uint64_t trace;
 	struct slot slot[SLOTS];
-	struct m_call *call; /* the innermost under way */
+	struct sched_calendar *calendar[MAX_QUEUES];
+	struct attempt *call; /* the innermost under way */
+	unsigned left;	      /* a bit for each target that a failure passed through */
+	int open_runs;	      /* as the tracer has heard of them */
+	bool retraced;	      /* a tracer was changed while a run may have been open */
+	struct save *save;    /* made in a callback, and to be loaded once that is left */
 	struct sched_node *node[MAX_NODES];
 };
 
@@ -58,6 +74,7 @@ struct tally {
 	uint64_t callbacks;
 	uint64_t applied[MAX_OPS][2]; /* outside and inside callbacks */
 	uint64_t cuts, skips, overruns, refusals;
+	uint64_t failed_tests, caught_inside, loaded_passes;
 };
 
 extern struct world w;
@@ -68,8 +85,8 @@ void run_program(const struct program *program);
 _Noreturn void disagree(const char *what, int64_t got, int64_t want);
 void same_double(const char *what, double got, double want);
 void on_run(struct sched_node *node);
-void begin_call(struct m_call *call, struct m_call **outer);
-void end_call(const char *what, long got, struct m_call *outer);
+void begin_call(struct attempt *attempt, const struct step *s, int target);
+void end_call(const char *what, long got);
 
 static inline void agree(const char *what, int64_t got, int64_t want)
 {
@@ -80,13 +97,31 @@ static inline void agree(const char *what, int64_t got, int64_t want)
 /* One operation: a call to the library, and what the model says that it returns. */
 #define SAME(call, want)	(tally.calls++, agree(#call, (int64_t)(call), (int64_t)(want)))
 #define SAME_DOUBLE(call, want) (tally.calls++, same_double(#call, call, want))
-#define SAME_RUNS(call, model)                                                                     \
+#define SAME_RUNS(s, target, call, want)                                                           \
 	do {                                                                                       \
-		struct m_call expected = (model), *outer;                                          \
+		struct attempt attempt;                                                            \
                                                                                                    \
-		begin_call(&expected, &outer);                                                     \
-		end_call(#call, call, outer);                                                      \
+		attempt.model = (want);                                                            \
+		begin_call(&attempt, s, target);                                                   \
+		if (setjmp(attempt.handler))                                                       \
+			caught(s);                                                                 \
+		else                                                                               \
+			end_call(#call, call);                                                     \
 	} while (0)
+
+/* ops-fail.c */
+_Noreturn void fail(bool to_the_top);
+void caught(const struct step *s);
+void recover(int target);
+void recover_all(void);
+bool in_recovered_pass(void);
+
+/* ops-world.c */
+void load_world(void);
+
+/* ops-record.c */
+void save_record(struct slot *slot, enum m_kind kind, const struct step *s);
+int load_record(const struct slot *slot, enum m_kind kind, const struct step *s);
 
 /* world.c */
 void *allocate(size_t size);
@@ -99,6 +134,8 @@ void free_clock(struct sched_clock *clock);
 void make_node(int id, bool silent);
 void make_owner(int id);
 void make_loop(void);
+void free_calendar(struct sched_calendar *calendar);
+void free_unlent_calendars(void);
 void world_create(int nodes, int clocks);
 void world_destroy(void);
 struct sched_queue *queue_at(long id);
@@ -118,6 +155,11 @@ static inline long id_of(const struct sched_node *node)
 #define M_QUEUE(s)  (&m.queue[(s)->queue])
 #define M_OWNER(s)  (&m.owner[(s)->other % OWNERS])
 #define M_CLOCK(s)  (&m.clock[CLOCK_ID(s)])
+
+static inline int target_of(const struct m_queue *q)
+{
+	return q && !q->clock ? (int)(q - m.queue) : ALONE;
+}
 
 static inline double ratio(const struct step *s)
 {
@@ -159,13 +201,24 @@ static inline double ratio(const struct step *s)
 	X(walk, 5, HEAVY, COUNT)		X(check, 4, HEAVY, NONE) \
 	X(digest, 1, HEAVY, NONE)		X(convert, 1, PLAIN, TIME) \
 	X(byte_copy, 2, PLAIN, TIME)		X(save, 6, PLAIN, NONE) \
-	X(load, 8, HEAVY, NONE)			X(rebuild, 1, HEAVY, COUNT)
+	X(load, 8, HEAVY, NONE)			X(rebuild, 2, HEAVY, COUNT) \
+	X(duration, 7, PLAIN, TIME)		X(stretch, 7, PLAIN, RATIO) \
+	X(period, 4, PLAIN, TIME)		X(runs_left, 3, PLAIN, COUNT) \
+	X(set_queue, 7, PLAIN, NONE)		X(owner_delay, 3, HEAVY, TIME) \
+	X(then, 10, PLAIN, TIME)		X(run_node, 8, PLAIN, NONE) \
+	X(priority, 12, PLAIN, COUNT)		X(remaining_on, 5, PLAIN, NONE) \
+	X(owner_walk, 3, HEAVY, COUNT)		X(skip, 4, HEAVY, TIME) \
+	X(clock_remove, 1, HEAVY, NONE)		X(chain_limit, 4, HEAVY, COUNT) \
+	X(stop, 4, HEAVY, NONE)			X(follow, 1, HEAVY, NONE) \
+	X(load_game, 2, HEAVY, NONE)		X(calendar, 4, HEAVY, NONE) \
+	X(fail, 8, HEAVY, NONE)			X(owner_fails, 2, HEAVY, NONE) \
+	X(recover, 4, HEAVY, NONE)
 /* clang-format on */
 
 #define DECLARE_OP(name, weight, trait, operands) void do_##name(const struct step *s);
 EACH_OP(DECLARE_OP)
 
 void have_source_read(int id);
-void drop_sources(void);
+bool drop_sources(void);
 
 #endif

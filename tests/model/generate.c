@@ -1,6 +1,9 @@
 /* Random programs.  Each has a temper of its own, so that rare mixtures come up often. */
 #include "program.h"
 
+/* How the ends of a crowd lie.  A calendar has a different job with each. */
+enum shape { USUAL, SPREAD, NARROW, TIED, CLUSTERS, SCALES, SHAPES };
+
 struct temper {
 	struct dice *dice;
 	struct program *program;
@@ -11,6 +14,9 @@ struct temper {
 	unsigned focus;	 /* steps in 16 that go to the home queue */
 	int patience;	 /* delays in 4 that are seconds longer, as timeouts are */
 	int home;
+	enum shape shape;
+	int bits;     /* of the width of the crowd */
+	int clusters; /* of the shape of that name */
 	unsigned total;
 	uint8_t urn[4096]; /* each op as many times as it weighs */
 };
@@ -47,6 +53,28 @@ static int64_t extreme(struct temper *t)
 		return ONE_OF(t, edges);
 	size = (int64_t)roll(t->dice, UINT64_C(1) << below(t, 64));
 	return below(t, 8) ? size : -size;
+}
+
+static int64_t crowd_delay(struct temper *t)
+{
+	int64_t width = INT64_C(1) << t->bits, cluster;
+
+	switch (t->shape) {
+	case SPREAD:
+		return (int64_t)roll(t->dice, (uint64_t)width);
+	case NARROW: /* one slice holds nearly all */
+		return below(t, 40) ? width + below(t, 300)
+				    : (int64_t)roll(t->dice, 2 * (uint64_t)width);
+	case TIED:
+		return width / 2 * below(t, 3);
+	case CLUSTERS:
+		cluster = width / t->clusters * below(t, t->clusters);
+		return cluster +
+		       (below(t, 8) ? below(t, 50)
+				    : (int64_t)roll(t->dice, UINT64_C(1) << below(t, t->bits)));
+	default:
+		return (int64_t)roll(t->dice, UINT64_C(2) << below(t, t->bits));
+	}
 }
 
 static int64_t operand(struct temper *t, enum operand kind)
@@ -118,6 +146,12 @@ static struct step *add(struct temper *t, enum place place, int op)
 	if (ops[op].trait == PLAIN && ops[op].operands == TIME && step->x != BAD && t->patience &&
 	    below(t, 4) < t->patience)
 		step->x = clamp(step->x + (wide)2 * SCHED_SECOND);
+	/* With a limit of 0, the library takes a node for due at the end of time. */
+	if ((t->wild || t->shape) && op == op_named("chain_limit") &&
+	    (step->other % 16 < 3 || !step->x))
+		step->other = 3;
+	if (t->shape && ops[op].trait == PLAIN && ops[op].operands == TIME && below(t, 8))
+		step->x = crowd_delay(t);
 	if (t->crowded && ops[op].trait == RUNS && step->x > 0)
 		step->x /= 4;
 	return step;
@@ -126,7 +160,9 @@ static struct step *add(struct temper *t, enum place place, int op)
 /* Habits that re-arm with no delay, or into the past, make the chains that must be cut. */
 static void add_habit(struct temper *t)
 {
-	static const char *const favourites[] = { "after", "after", "at", "schedule", "remaining" };
+	static const char *const favourites[] = { "after",    "after",	   "at",
+						  "schedule", "remaining", "then",
+						  "run_node", "duration",  "fail" };
 	struct step *step =
 		add(t, HABIT, below(t, 3) ? op_named(ONE_OF(t, favourites)) : pick_op(t));
 
@@ -158,12 +194,67 @@ static void add_cut(struct temper *t)
 	}
 }
 
+static struct step *add_at_home(struct temper *t, const char *name, int other, int64_t x)
+{
+	struct step *step = add(t, TOP, op_named(name));
+
+	step->queue = t->home;
+	step->other = other;
+	step->x = x;
+	return step;
+}
+
+/* A crowd may lie days or years ahead, where no frame would take it. */
+static void add_leap(struct temper *t, int64_t time)
+{
+	if (t->home >= ALONE)
+		add_at_home(t, "skip", 1, time);
+	add_at_home(t, t->home < ALONE ? "tick" : "frame", 1,
+		    t->home < ALONE ? time : SCHED_SECOND / 50);
+}
+
+static void add_upheaval(struct temper *t)
+{
+	static const char *const whole[] = { "calendar", "move_clock", "walk", "stats", "check" };
+	int other = below(t, 240);
+
+	if (below(t, 2))
+		add_leap(t, crowd_delay(t) / 8);
+	else
+		add_at_home(t, ONE_OF(t, whole), other, 0);
+}
+
+static void add_crowd(struct temper *t)
+{
+	bool ranked = !below(t, 3), in_the_past = !below(t, 5);
+	int in_order = below(t, 3) ? 0 : below(t, t->program->nodes);
+
+	if (t->home < ALONE && below(t, 2)) /* starts below 0 */
+		add_at_home(t, "queue_init", 0, INT64_C(1) << (t->bits - below(t, 2)));
+	if (below(t, 6))
+		add_at_home(t, "calendar", 1, 0);
+	for (int i = 0; i < t->program->nodes; i++) {
+		struct step *step;
+
+		if (ranked)
+			add(t, TOP, op_named("priority"))->node = i;
+		step = add(t, TOP, op_named(in_the_past && i % 2 ? "at" : "after"));
+		step->node = i;
+		if (i < in_order) /* as timeouts of one length are */
+			step->x = i * (INT64_C(1) << t->bits >> 13);
+	}
+}
+
 static void add_some(struct temper *t, int habits)
 {
 	int op;
 
 	if (below(t, 64) < habits) {
 		(t->crowded || below(t, 3) ? add_habit : add_cut)(t);
+		return;
+	}
+	if (t->shape && !below(t, t->program->nodes / 6)) {
+		add_upheaval(t);
 		return;
 	}
 	op = pick_op(t);
@@ -190,9 +281,9 @@ static void choose_temper(struct temper *t)
 	static const int clocks[] = { 2, 3, 3, 4, 4, 5, 6, 8 };
 	struct program *p = t->program;
 
-	p->nodes = t->crowded ? 100 + below(t, (MAX_NODES - 100) >> below(t, 4))
+	p->nodes = t->crowded ? 100 + below(t, (MAX_NODES - 100) >> below(t, 6))
 			      : 1 + below(t, 4 << below(t, 4));
-	p->clocks = below(t, 24) ? ONE_OF(t, clocks) : MAX_CLOCKS;
+	p->clocks = below(t, 24) ? ONE_OF(t, clocks) : DEEP_CLOCKS;
 	p->watchful = !t->crowded && !below(t, 3);
 	p->length = 0;
 	t->unit = ONE_OF(t, units);
@@ -204,16 +295,34 @@ static void choose_temper(struct temper *t)
 	fill_urn(t);
 }
 
+static void choose_crowd(struct temper *t)
+{
+	t->shape = (enum shape)below(t, SHAPES);
+	t->bits = 8 + below(t, 52);
+	t->clusters = 2 + below(t, 4 << below(t, 5));
+	if (below(t, 4))
+		return;
+	/* So many clocks have work that their parent files them in a calendar too. */
+	t->program->clocks = MAX_CLOCKS - below(t, 2);
+	t->program->nodes = 100 + t->program->nodes / 16;
+	t->home = ALONE + 2 * (t->program->clocks % 2 ? ROOTS : GAME) + below(t, 2);
+	t->focus = 1;
+}
+
 void program_generate(struct program *program, struct dice *dice, bool crowded)
 {
 	struct temper t = { .dice = dice, .program = program, .crowded = crowded };
-	int after = op_named("after"), habits, length;
+	int habits, length;
 
 	choose_temper(&t);
+	if (crowded)
+		choose_crowd(&t);
 	habits = below(&t, 3) * (crowded ? 4 : 1);
 	length = crowded ? 4 * program->nodes : 400;
-	for (int i = 0; crowded && i < program->nodes; i++)
-		add(&t, TOP, after)->node = i;
+	if (crowded)
+		add_crowd(&t);
 	while (program->length < length && (crowded || !dice->bytes || dice->size))
 		add_some(&t, habits);
+	if (t.shape)
+		add_leap(&t, INT64_C(2) << t.bits);
 }

@@ -29,7 +29,7 @@ static void generate(uint64_t seed)
 {
 	struct dice dice = { .seed = seed * UINT64_C(0xd1342543de82ef95) };
 
-	program_generate(&program, &dice, seed % 200 == 50);
+	program_generate(&program, &dice, seed % 100 == 50);
 }
 
 /* In processor time, which a busy machine does not stretch. */
@@ -50,12 +50,14 @@ static bool reached_everything(void)
 {
 	bool all = reached("a cut", "", tally.cuts) && reached("a dead owner", "", tally.skips) &&
 		   reached("the budget", "", tally.overruns) &&
-		   reached("a refusal", "", tally.refusals);
+		   reached("a refusal", "", tally.refusals) &&
+		   reached("a liveness test that fails", "", tally.failed_tests) &&
+		   reached("a failure caught", " in a callback", tally.caught_inside) &&
+		   reached("a loaded pass", "", tally.loaded_passes);
 
 	for (int i = 0; i < op_count; i++) {
 		all &= reached(ops[i].name, "", tally.applied[i][false]);
-		if (ops[i].apply != do_rebuild)
-			all &= reached(ops[i].name, " in a callback", tally.applied[i][true]);
+		all &= reached(ops[i].name, " in a callback", tally.applied[i][true]);
 	}
 	return all;
 }

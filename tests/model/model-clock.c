@@ -147,6 +147,7 @@ size_t m_clock_fini(struct m_clock *c)
 	if (c->parent)
 		anchor(c);
 	c->parent = NULL;
+	m_queue_of(c, SCHED_UPDATE)->lent = m_queue_of(c, SCHED_FIXED)->lent = false;
 	return count;
 }
 
@@ -167,6 +168,52 @@ int m_set_parent(struct m_clock *c, struct m_clock *parent)
 	return 0;
 }
 
+int m_clock_remove(struct m_clock *c)
+{
+	if (m_is_root(c))
+		return -EINVAL;
+	EACH_NESTED(child)
+		if (child->parent == c)
+			m_set_parent(child, c->parent);
+	m_clock_fini(c);
+	return 0;
+}
+
+static void jump(struct m_clock *c, int64_t time)
+{
+	int64_t *game_times[] = { &m.loop.now[GAME], &m.loop.pass_at[GAME], &m.loop.stepped };
+
+	if (c->parent)
+		anchor(c);
+	c->pace.rate.local_at = after(c->pace.rate.local_at, time);
+	for (int i = 0; i < 3 && !c->parent; i++)
+		*game_times[i] = after(*game_times[i], time);
+}
+
+int m_clock_skip(struct m_clock *c, int64_t time)
+{
+	int64_t was[MAX_CLOCKS];
+
+	if (c == &m.clock[REAL] || m_detached(c) || time == BAD)
+		return -EINVAL;
+	if (time <= 0)
+		return time ? -ERANGE : 0;
+	for (int i = 0; i < m.clocks; i++)
+		was[i] = m_clock_at(&m.clock[i], m.loop.pass_at);
+	jump(c, time);
+	EACH_NODE(n) {
+		const struct m_queue *q = n->queue;
+
+		if (m_counts_down(n) && q->clock && (q->runner->busy || q->runner->broken) &&
+		    n->end > was[q->clock - m.clock] &&
+		    n->end <= m_clock_at(q->clock, m.loop.pass_at)) {
+			n->aside = true;
+			n->depth = 0;
+		}
+	}
+	return 0;
+}
+
 static void apply_pace(struct m_clock *c)
 {
 	struct m_pace *pace = &c->pace;
@@ -180,9 +227,9 @@ static void apply_pace(struct m_clock *c)
 }
 
 /* The last convergent of the scale's continued fraction that has small enough terms. */
-static void to_fraction(struct m_pace *pace, double scale)
+void m_to_fraction(double scale, int64_t *numerator, int64_t *denominator)
 {
-	wide top = (wide)ldexp(scale, 53), bottom = (wide)1 << 53;
+	wide top = (wide)ldexp(fmin(scale, TERM), 53), bottom = (wide)1 << 53;
 	wide num[2] = { 0, 1 }, den[2] = { 1, 0 };
 
 	while (bottom) {
@@ -195,17 +242,17 @@ static void to_fraction(struct m_pace *pace, double scale)
 		den[0] = den[1], den[1] = next_den;
 		top = bottom, bottom = rest;
 	}
-	pace->num = (int64_t)num[1];
-	pace->den = (int64_t)den[1];
-	if (scale > 0 && !pace->num)
-		pace->num = 1, pace->den = TERM;
+	if (scale > 0 && !num[1])
+		num[1] = 1, den[1] = TERM;
+	*numerator = (int64_t)num[1];
+	*denominator = (int64_t)den[1];
 }
 
 int m_set_scale(struct m_clock *c, double scale)
 {
 	if (c == &m.clock[REAL] || m_detached(c) || !(scale >= 0 && scale <= 1000))
 		return -EINVAL;
-	to_fraction(&c->pace, scale);
+	m_to_fraction(scale, &c->pace.num, &c->pace.den);
 	apply_pace(c);
 	return 0;
 }

@@ -12,11 +12,6 @@ void m_node_init(struct m_node *n, bool silent)
 	*n = (struct m_node){ .silent = silent, .cap = 1000 };
 }
 
-static int64_t after(int64_t now, int64_t delay)
-{
-	return delay == NEVER ? NEVER : clamp(now + most(delay, 0));
-}
-
 /* How many links that made no progress in time led to this node. */
 static int chain_depth(const struct m_node *n)
 {
@@ -25,7 +20,7 @@ static int chain_depth(const struct m_node *n)
 	int64_t due = n->end;
 	int root;
 
-	if (n->frozen || n->by_ticks || !r->busy || r->running.by_ticks || due > m_now(n->queue))
+	if (r->chain_limit == SCHED_CHAIN_UNLIMITED || r->running.by_ticks)
 		return 0;
 	for (; c && c->parent; c = c->parent)
 		due = m_to_parent(c, due);
@@ -35,6 +30,15 @@ static int chain_depth(const struct m_node *n)
 	if (due > r->front[root])
 		return 0;
 	return r->running.depth + (due <= r->running.due);
+}
+
+void m_enter_chain(struct m_node *n)
+{
+	const struct m_runner *r = n->queue->runner;
+	bool links = r->busy && m_is_due(n, m_now(n->queue));
+
+	n->aside = links && !r->chain_limit;
+	n->depth = links && !n->aside ? (int)least(chain_depth(n), SCHED_CHAIN_MAX) : 0;
 }
 
 void m_leave(struct m_node *n)
@@ -71,8 +75,7 @@ void m_match_pauses(struct m_node *n)
 	else
 		n->end = after(n->by_ticks ? n->queue->passes : m_now(n->queue), n->end);
 	n->frozen = frozen;
-	n->aside = false;
-	n->depth = chain_depth(n);
+	m_enter_chain(n);
 }
 
 int m_refusal(const struct m_node *n, struct m_queue *q, bool limited)
@@ -94,10 +97,9 @@ int m_refusal(const struct m_node *n, struct m_queue *q, bool limited)
 static void take_place(struct m_node *n, int64_t end, int64_t wait)
 {
 	n->frozen = is_held(n);
-	n->aside = false;
 	n->end = n->frozen ? wait : end;
 	n->seq = n->queue->runner->seq++;
-	n->depth = chain_depth(n);
+	m_enter_chain(n);
 	m_trace(n->queue, SCHED_EVENT_ARM, n);
 }
 
@@ -106,7 +108,7 @@ static void arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, 
 	m_leave(n);
 	m_join(n, q);
 	n->by_ticks = by_ticks;
-	n->each_tick = false;
+	n->each_tick = n->has_run = false;
 	n->span = span;
 	n->period = n->late = n->runs = 0;
 	take_place(n, end, span);
@@ -172,6 +174,27 @@ int m_after_ticks(struct m_node *n, struct m_queue *q, int64_t ticks, bool each)
 	if (!error)
 		n->each_tick = each;
 	return error;
+}
+
+static wide end_last_run_for(const struct m_node *n)
+{
+	wide end = n->frozen ? after(m_now(n->queue), n->end) : n->end;
+
+	if (!n->pending)
+		return end;
+	if (n->policy == SCHED_LATE_RESTART)
+		return end - n->period - n->late;
+	return end - (m_missed(n, n->late) + 1) * n->period;
+}
+
+int m_then(struct m_node *n, int64_t delay)
+{
+	if (delay == BAD || n->by_ticks)
+		return -EINVAL;
+	if (!n->has_run || n->end == NEVER)
+		return -ENOENT;
+	return try_arm(n, n->queue, after(clamp(end_last_run_for(n)), delay), not_negative(delay),
+		       false);
 }
 
 int m_set_remaining(struct m_node *n, int64_t remaining)

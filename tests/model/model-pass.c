@@ -1,4 +1,4 @@
-/* The model: which node runs next, and how passes make up a frame. */
+/* The model: which node runs next, in a pass or at once. */
 #include "model.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ struct model m;
 void m_queue_init(struct m_queue *q, int64_t start)
 {
 	*q = (struct m_queue){ .runner = &m.runner[q - m.queue], .ticked = start, .now = start };
-	*q->runner = (struct m_runner){ 0 };
+	*q->runner = (struct m_runner){ .chain_limit = SCHED_CHAIN_DEFAULT };
 }
 
 void m_init(int nodes, int clocks)
@@ -19,6 +19,7 @@ void m_init(int nodes, int clocks)
 	m.queues = ALONE + 2 * clocks;
 	m.loop.step = SCHED_SECOND / 60;
 	m.loop.cap = SCHED_SECOND / 4;
+	m.runner[ALONE].chain_limit = m.runner[ALONE + 1].chain_limit = SCHED_CHAIN_DEFAULT;
 	for (int i = 0; i < ALONE; i++)
 		m_queue_init(&m.queue[i], 0);
 	for (int i = 0; i < 2 * clocks; i++)
@@ -33,7 +34,7 @@ void m_init(int nodes, int clocks)
 
 static void consider(struct m_offer *best, struct m_node *n, wide key)
 {
-	if (!best->node || key < best->key || (key == best->key && n->seq < best->node->seq))
+	if (!best->node || key < best->key || (key == best->key && m_wins_tie(n, best->node)))
 		*best = (struct m_offer){ n, key };
 }
 
@@ -81,39 +82,46 @@ void m_offers(const struct m_queue *root, struct m_offer offer[ROOTS][2])
 
 static int64_t pass_time(const struct m_queue *q)
 {
-	return q->clock ? m_clock_at(q->clock, m.pass_at) : q->ticked;
+	return q->clock ? m_clock_at(q->clock, m.loop.pass_at) : q->ticked;
 }
 
-static void count_passes(const struct m_runner *r, int64_t passes)
+void m_count_passes(const struct m_runner *r, int64_t passes)
 {
 	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
 		if (q->runner == r && !(q->clock && m_detached(q->clock)) && !m_stands_still(q))
 			q->passes += passes;
 }
 
-static void begin_pass(struct m_call *call, struct m_queue *root)
+void m_begin_pass(struct m_call *call, struct m_queue *root)
 {
 	struct m_runner *r = root->runner;
 
 	call->pass = root;
 	if (root->clock)
-		memcpy(m.pass_at, m.loop.now, sizeof(m.pass_at));
-	count_passes(r, 1);
+		memcpy(m.loop.pass_at, m.loop.now, sizeof(m.loop.pass_at));
+	m_count_passes(r, 1);
 	r->busy = true;
 	r->overrun = false;
 	r->spent = 0;
 	r->front[GAME] = r->front[REAL] = BAD;
 }
 
-static void end_pass(struct m_call *call)
+void m_end_pass(struct m_runner *r)
 {
-	struct m_runner *r = call->pass->runner;
-
 	EACH_NODE(n)
 		if (n->aside && n->queue->runner == r)
 			n->aside = false;
-	r->busy = false;
-	call->pass = NULL;
+	r->busy = r->broken = r->stopped = false;
+}
+
+int m_stop(const struct m_queue *q)
+{
+	if (q->clock && m_detached(q->clock))
+		return -EINVAL;
+	if (!q->runner->busy)
+		return -ENOENT;
+	q->runner->stopped = true;
+	return 0;
 }
 
 /* The first node that is due and within the budget. */
@@ -122,7 +130,7 @@ static struct m_node *pick(const struct m_queue *top)
 	struct m_runner *r = top->runner;
 	struct m_offer offer[ROOTS][2];
 
-	if (top->clock && m.loop.disabled)
+	if (r->stopped || (top->clock && m.loop.disabled))
 		return NULL;
 	m_offers(top, offer);
 	for (int root = REAL; root >= GAME; root--) {
@@ -133,7 +141,7 @@ static struct m_node *pick(const struct m_queue *top)
 		if (r->running.by_ticks)
 			return tick->node;
 		if (r->overrun || !timed->node ||
-		    timed->key > (top->clock ? m.pass_at[root] : top->ticked))
+		    timed->key > (top->clock ? m.loop.pass_at[root] : top->ticked))
 			continue;
 		if (!r->budget || r->spent < r->budget) {
 			r->running.due = (int64_t)timed->key;
@@ -160,6 +168,7 @@ static void take_timed_node(struct m_node *n)
 	r->running.depth = n->depth;
 	r->front[r->running.root] = clamp(most(r->front[r->running.root], r->running.due));
 	n->late = clamp((wide)now - n->end);
+	n->has_run = true;
 	if (!n->period || n->runs == 1) {
 		m_leave(n);
 		return;
@@ -176,181 +185,81 @@ static void take_timed_node(struct m_node *n)
 	n->seq = r->seq++;
 }
 
-/* Counts a run and returns true, unless the node's owner is dead. */
-static bool start_run(struct m_node *n, struct m_queue *q)
+/* Tests the owner, and counts the run.  Returns whether the driver is to hear of the node. */
+static bool start_run(struct m_call *call, struct m_node *n)
 {
+	struct m_queue *q = n->queue;
 	struct sched_stats *stats = &q->runner->stats;
 
-	if (n->owner && n->owner->dead) {
+	call->fails = n->owner && n->owner->fails;
+	if (n->owner && n->owner->dead && !call->fails) {
 		m_cancel(n);
 		stats->skips++;
 		return false;
 	}
+	call->result++;
+	q->runner->spent += call->pass && !n->by_ticks;
 	stats->runs++;
+	if (call->fails)
+		return true;
 	stats->worst_late = clamp(most(stats->worst_late, n->late));
 	m_trace(q, SCHED_EVENT_RUN, n);
-	return true;
+	return !n->silent;
 }
 
-static struct m_node *next_in_pass(struct m_call *call)
+struct m_node *m_next_in_pass(struct m_call *call)
 {
 	struct m_runner *r = call->pass->runner;
 	struct m_node *n;
 
+	if (!r->busy && !r->broken)
+		return NULL;
+	r->busy = true;
+	r->broken = false;
 	while ((n = pick(call->pass))) {
-		if (!n->by_ticks && n->depth >= 100) {
+		if (!n->by_ticks && n->depth && (size_t)n->depth >= r->chain_limit) {
 			n->aside = true;
 			n->depth = 0;
 			r->stats.cuts++;
 			continue;
 		}
 		(n->by_ticks ? take_tick_node : take_timed_node)(n);
-		if (!start_run(n, n->queue))
-			continue;
-		r->spent += !n->by_ticks;
-		call->result++;
-		if (!n->silent)
+		if (start_run(call, n))
 			break;
 	}
 	return n;
 }
 
-static void take_steps(int64_t steps)
-{
-	m.loop.stepped += steps * m.loop.step;
-	m.loop.now[GAME] = clamp(most(m.loop.now[GAME], m.loop.stepped));
-}
-
-static bool quiet_for(struct m_offer offer[ROOTS][2], int64_t steps)
-{
-	wide then[ROOTS] = { most(m.loop.now[GAME], m.loop.stepped + (wide)steps * m.loop.step),
-			     m.loop.now[REAL] };
-
-	for (int root = 0; root < ROOTS && !m.loop.disabled; root++)
-		if ((offer[root][true].node && offer[root][true].key <= steps) ||
-		    (offer[root][false].node && offer[root][false].key <= then[root]))
-			return false;
-	return true;
-}
-
-/* The model's one short cut: a frame may span 10^14 steps.  Short frames go step by step. */
-static void leap_over_quiet_steps(void)
-{
-	int64_t steps = (m_frame_time() - m.loop.stepped) / m.loop.step;
-	struct m_offer offer[ROOTS][2];
-
-	if (steps < 16)
-		return;
-	m_offers(m_queue_of(m.clock, SCHED_FIXED), offer);
-	while (steps && !quiet_for(offer, steps))
-		steps /= 2;
-	take_steps(steps);
-	count_passes(&m.runner[ALONE + SCHED_FIXED], steps);
-}
-
-bool m_step_due(void)
-{
-	return !m.sourced && m_frame_time() - m.loop.stepped >= m.loop.step;
-}
-
-static bool begin_next_pass(struct m_call *call)
-{
-	if (call->steps)
-		leap_over_quiet_steps();
-	if (call->steps && m_step_due()) {
-		take_steps(1);
-		begin_pass(call, m_queue_of(m.clock, SCHED_FIXED));
-	} else if (call->update) {
-		call->steps = call->update = false;
-		m.loop.now[GAME] = m_frame_time();
-		begin_pass(call, m_queue_of(m.clock, SCHED_UPDATE));
-	}
-	return call->pass;
-}
-
-struct m_node *m_next(struct m_call *call)
-{
-	struct m_node *n = call->immediate;
-
-	call->immediate = NULL;
-	while (!n && (call->pass || begin_next_pass(call))) {
-		n = next_in_pass(call);
-		if (!n)
-			end_pass(call);
-	}
-	return n;
-}
-
-static struct m_call returning(long result)
-{
-	return (struct m_call){ .result = result };
-}
-
-struct m_call m_tick(struct m_queue *q, int64_t now)
+static struct m_call start_at_once(struct m_node *n)
 {
 	struct m_call call = { 0 };
 
-	if (q->clock || now == BAD)
-		return returning(-EINVAL);
-	if (m_busy(q))
-		return returning(-EBUSY);
-	if (now < q->ticked)
-		return returning(-ERANGE);
-	q->ticked = now;
-	q->now = clamp(most(q->now, now));
-	begin_pass(&call, q);
+	n->late = 0;
+	if (!start_run(&call, n))
+		return call;
+	call.immediate = n;
+	call.nests = n->queue->runner;
+	call.nests->immediate++;
 	return call;
 }
 
-int m_advance(int64_t elapsed)
+struct m_call m_node_run(struct m_node *n)
 {
-	struct m_loop *loop = &m.loop;
+	int error = n->pending ? m_refusal(n, n->queue, false) : -ENOENT;
 
-	if (elapsed == BAD)
-		return -EINVAL;
-	if (m_loop_busy())
-		return -EBUSY;
-	if (elapsed < 0)
-		return -ERANGE;
-	loop->now[REAL] = clamp((wide)loop->now[REAL] + elapsed);
-	if (!m.sourced) {
-		loop->input = clamp(loop->input + least(elapsed, loop->cap));
-		loop->lost = clamp(loop->lost + most((wide)elapsed - loop->cap, 0));
+	if (error)
+		return returning(error);
+	if (n->queue->runner->immediate >= 100)
+		return returning(-ELOOP);
+	if (n->each_tick || (n->period && n->runs != 1)) {
+		n->runs -= n->runs > 0;
+		return start_at_once(n);
 	}
-	return 0;
-}
-
-struct m_call m_frame(int64_t elapsed)
-{
-	int error = m.sourced ? -EINVAL : m_advance(elapsed);
-
-	return (struct m_call){ .result = error, .steps = !error, .update = !error };
-}
-
-struct m_call m_run(enum sched_phase phase)
-{
-	struct m_call call = { .update = phase == SCHED_UPDATE };
-
-	if (m_loop_busy())
-		return returning(-EBUSY);
-	if (call.update)
-		return call;
-	if (m_step_due())
-		take_steps(1);
-	else if (!m.clock[GAME].pace.rate.num)
-		return call;
-	begin_pass(&call, m_queue_of(m.clock, SCHED_FIXED));
-	return call;
-}
-
-struct m_call m_single_step(void)
-{
-	struct m_rate *rate = &m.clock[GAME].pace.rate;
-
-	if (m.sourced || m_loop_busy())
-		return returning(m.sourced ? -EINVAL : -EBUSY);
-	rate->local_at = clamp((wide)rate->local_at + m.loop.step);
-	return (struct m_call){ .steps = true, .update = true };
+	if (!m_is_due(n, m_now(n->queue)))
+		n->end = m_now(n->queue);
+	n->has_run = true;
+	m_leave(n);
+	return start_at_once(n);
 }
 
 static struct m_call run_at_once(struct m_node *n, struct m_queue *q)
@@ -362,16 +271,16 @@ static struct m_call run_at_once(struct m_node *n, struct m_queue *q)
 	error = m_refusal(n, q, false);
 	if (error)
 		return returning(error);
-	if (m.immediate >= 100)
+	if (m.runner[ALONE].immediate + m.runner[ALONE + 1].immediate >= 100)
 		return returning(-ELOOP);
 	m_cancel(n);
 	n->queue = q;
 	n->queue_gone = false;
 	n->end = m_now(q);
-	n->period = n->late = 0;
-	if (!start_run(n, q))
-		return returning(0);
-	return (struct m_call){ .result = 1, .immediate = n->silent ? NULL : n };
+	n->period = 0;
+	n->by_ticks = false;
+	n->has_run = true;
+	return start_at_once(n);
 }
 
 struct m_call m_schedule(struct m_node *n, enum sched_phase phase, double seconds)
@@ -383,27 +292,4 @@ struct m_call m_schedule(struct m_node *n, enum sched_phase phase, double second
 	if (seconds == -1)
 		return returning(m_after_ticks(n, q, 1, true));
 	return seconds == 0 ? run_at_once(n, q) : returning(-EINVAL);
-}
-
-void m_loop_reads(int64_t reading)
-{
-	m.loop.input = clamp(most(m.loop.input, reading));
-	m.loop.now[GAME] = m_frame_time();
-}
-
-int m_loop_set_source(bool sourced, int64_t reading)
-{
-	struct m_rate *rate = &m.clock[GAME].pace.rate;
-
-	if (m_loop_busy())
-		return -EBUSY;
-	if (sourced) {
-		m.loop.input = clamp(most(m_frame_time(), reading));
-		rate->parent_at = rate->local_at = m.loop.now[GAME] = m.loop.input;
-		rate->fraction = 0;
-	} else if (m.sourced) {
-		m.loop.stepped = m.loop.now[GAME];
-	}
-	m.sourced = sourced;
-	return 0;
 }

@@ -17,6 +17,21 @@ int64_t m_remaining(const struct m_node *n)
 	return not_negative((wide)n->end - m_now(n->queue));
 }
 
+int64_t m_remaining_on(const struct m_node *n, const struct m_clock *top)
+{
+	int64_t end = n->end;
+
+	if (!n->pending)
+		return 0;
+	if (n->by_ticks || !m_under(n->queue->clock, top))
+		return BAD;
+	if (n->frozen)
+		return NEVER;
+	for (const struct m_clock *c = n->queue->clock; c != top; c = c->parent)
+		end = c->pace.rate.num ? m_to_parent(c, end) : NEVER;
+	return end == NEVER ? NEVER : not_negative((wide)end - m_clock_now(top));
+}
+
 int64_t m_ticks_left(const struct m_node *n)
 {
 	if (!n->pending || !n->by_ticks)
@@ -86,8 +101,8 @@ struct sched_stats m_stats(const struct m_runner *r)
 	struct sched_stats stats = r->stats;
 
 	EACH_NODE(n)
-		stats.backlog += n->pending && n->queue->runner == r && !n->frozen &&
-				 !n->by_ticks && n->end != NEVER && n->end <= m_now(n->queue);
+		stats.backlog +=
+			n->pending && n->queue->runner == r && m_is_due(n, m_now(n->queue));
 	return stats;
 }
 
@@ -103,7 +118,7 @@ bool m_walks_before(const struct m_node *a, const struct m_node *b)
 {
 	if (walk_group(a) != walk_group(b))
 		return walk_group(a) < walk_group(b);
-	return a->end != b->end ? a->end < b->end : a->seq < b->seq;
+	return a->end != b->end ? a->end < b->end : m_wins_tie(a, b);
 }
 
 static wide wait_for_real(wide time)
@@ -167,6 +182,8 @@ int64_t m_timeout(void)
 
 	if (m.loop.disabled)
 		return NEVER;
+	if (m_loop_broken())
+		return 0;
 	EACH_NODE(n)
 		if (n->aside && n->queue->clock)
 			return 0;

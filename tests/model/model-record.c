@@ -26,6 +26,8 @@ int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *reco
 	if (!loaded.pending) {
 		m_cancel(n);
 		n->late = 0;
+		n->has_run = n->by_ticks = false;
+		n->priority = loaded.priority;
 		n->policy = loaded.policy;
 		n->cap = loaded.cap;
 		return 0;
@@ -36,7 +38,7 @@ int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *reco
 		loaded.end = clamp((wide)loaded.end + q->passes);
 	loaded.owner = n->owner;
 	loaded.silent = n->silent;
-	loaded.aside = false;
+	loaded.aside &= q->runner->broken;
 	m_cancel(n);
 	*n = loaded;
 	m_join(n, q);
@@ -79,6 +81,13 @@ static void load_runner(struct m_runner *r, const struct m_runner *saved)
 {
 	r->seq = saved->seq;
 	r->budget = saved->budget;
+	r->chain_limit = saved->chain_limit;
+	m_end_pass(r);
+	r->broken = (saved->busy || saved->broken) && !saved->stopped;
+	r->overrun = false;
+	r->spent = saved->spent;
+	r->front[GAME] = saved->front[GAME];
+	r->front[REAL] = saved->front[REAL];
 }
 
 int m_queue_load(struct m_queue *q, const struct m_record *record)
@@ -136,17 +145,34 @@ struct m_record m_loop_save(void)
 				  .runner = { m.runner[ALONE], m.runner[ALONE + 1] } };
 }
 
-int m_loop_load(const struct m_record *record)
+static size_t count_under(const struct m_clock *top)
 {
-	int error = refusal(m_loop_busy(), record, LOOP_RECORD, m_loop_count());
+	size_t count = 0;
+
+	EACH_NODE(n)
+		count += n->pending && m_under(n->queue->clock, top);
+	return count;
+}
+
+int m_loop_load(const struct m_record *record, bool game_alone)
+{
+	size_t pending = game_alone ? count_under(&m.clock[GAME]) : m_loop_count();
+	int error = refusal(m_loop_busy(), record, LOOP_RECORD, pending);
 	struct m_loop was = m.loop;
 
 	if (error)
 		return error;
 	m.loop = record->loop;
 	m.clock[GAME].pace = record->pace;
+	if (game_alone)
+		m.loop.now[REAL] = m.loop.pass_at[REAL] = was.now[REAL];
 	for (int i = 0; i < 2; i++) {
-		load_runner(&m.runner[ALONE + i], &record->runner[i]);
+		struct m_runner *r = &m.runner[ALONE + i];
+		uint64_t seq = r->seq;
+
+		load_runner(r, &record->runner[i]);
+		if (r->stats.pending && seq > r->seq)
+			r->seq = seq;
 		shift_children(&m.clock[i], was.now[i]);
 	}
 	return 0;
@@ -162,13 +188,16 @@ void m_forget_unsaved(void)
 			*n = (struct m_node){ .silent = n->silent,
 					      .owner = n->owner,
 					      .policy = n->policy,
+					      .priority = n->priority,
 					      .cap = n->cap };
 	}
 	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
 		if (!q->clock || !m_detached(q->clock))
-			q->passes = 0;
+			q->passes = q->lent = 0;
 	for (struct m_runner *r = m.runner; r < m.runner + RUNNERS; r++) {
 		m_reset_stats(r);
-		r->traced = false;
+		m_break(r);
+		r->traced = r->overrun = false;
 	}
+	m.waiting = 0;
 }

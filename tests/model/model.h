@@ -13,24 +13,25 @@ __extension__ typedef __int128 wide;
 #define NEVER SCHED_NEVER
 #define BAD   SCHED_BAD_TIME
 
-enum { MAX_NODES = 6000, MAX_CLOCKS = 20, OWNERS = 4, ALONE = 2 };
+enum { MAX_NODES = 6000, DEEP_CLOCKS = 20, MAX_CLOCKS = 48, OWNERS = 4, ALONE = 2 };
 enum { MAX_QUEUES = ALONE + 2 * MAX_CLOCKS, RUNNERS = ALONE + 2 };
 enum { GAME, REAL, ROOTS };
 
 struct m_owner {
 	uint32_t pauses;
 	bool dead, marked;
+	bool fails; /* its next liveness test does not return */
 };
 
 struct m_node {
 	struct m_queue *queue;
 	int64_t end; /* a time or a pass count; while frozen, what is left of either */
 	uint64_t seq;
-	bool pending, by_ticks, frozen, aside, own_pause, each_tick;
+	bool pending, by_ticks, frozen, aside, own_pause, each_tick, has_run;
 	bool silent;	 /* has no callback */
 	bool queue_gone; /* the storage of its last queue was freed */
 	bool marked;	 /* lies in the range of memory that is being asked about */
-	int depth;
+	int depth, priority;
 	struct m_owner *owner;
 	int64_t span, period, late;
 	uint32_t runs, cap;
@@ -40,9 +41,11 @@ struct m_node {
 /* A standalone queue has one, and the loop has one for each phase. */
 struct m_runner {
 	uint64_t seq;
-	size_t budget, spent;
+	size_t budget, spent, chain_limit;
 	struct sched_stats stats;
-	bool busy, overrun, traced;
+	bool busy, overrun, stopped, traced;
+	bool broken;   /* a pass was recovered or loaded, and has yet to be finished */
+	int immediate; /* runs under way outside the order of a pass */
 	struct {
 		bool by_ticks;
 		int root, depth;
@@ -58,6 +61,8 @@ struct m_queue {
 	int64_t passes;
 	int64_t ticked, now; /* standalone: the last tick, and the latest of that and the source */
 	bool sourced;
+	bool lent;   /* has a calendar, which changes nothing else */
+	bool marked; /* that calendar lies in the range */
 };
 
 struct m_rate {
@@ -81,15 +86,17 @@ struct m_loop {
 	int64_t now[ROOTS], input, stepped, lost, step, cap;
 	size_t limit;
 	bool disabled;
+	bool stepping;		/* a frame has steps or its Update to go */
+	int64_t pass_at[ROOTS]; /* a source may move on while a pass is under way */
 };
 
 struct model {
 	int nodes, clocks, queues;
 	struct m_loop loop;
 	bool sourced;
-	int64_t pass_at[ROOTS]; /* a source may move on while a pass is under way */
-	int immediate;		/* runs under way inside sched_schedule() */
-	uint64_t trace; /* a sum over events, since the order within a bulk cancel is open */
+	wide offset;	 /* from the source's reading to the loop's input */
+	int64_t waiting; /* the time of a frame that is finishing a broken one */
+	uint64_t trace;	 /* a sum over events, since the order within a bulk cancel is open */
 	struct m_runner runner[RUNNERS];
 	struct m_owner owner[OWNERS];
 	struct m_clock clock[MAX_CLOCKS];
@@ -99,12 +106,18 @@ struct model {
 
 extern struct model m;
 
+enum m_work { NO_WORK, TICK, FRAME, FIXED_PASS, UPDATE_PASS, SINGLE_STEP };
+
 /* A call that runs callbacks.  m_next() carries it forward to the next callback. */
 struct m_call {
 	long result;
 	struct m_node *immediate;
-	struct m_queue *pass; /* a root queue of the pass under way */
-	bool steps, update;   /* what is still to come */
+	struct m_runner *nests; /* counts this call among its immediate runs */
+	struct m_queue *top;	/* a root queue of what it makes passes on */
+	struct m_queue *pass;	/* a root queue of the pass under way */
+	enum m_work work;	/* its own, which waits for whatever was broken */
+	int64_t time;		/* of a tick */
+	bool fails;		/* in the liveness test of the node that it names */
 };
 
 /* The first node of a queue and those below it, and when it is due in that queue's terms. */
@@ -141,6 +154,16 @@ static inline wide divide_up(wide a, wide b)
 	return a / b + (a % b > 0);
 }
 
+static inline int64_t after(int64_t now, int64_t delay)
+{
+	return delay == NEVER ? NEVER : clamp(now + most(delay, 0));
+}
+
+static inline struct m_call returning(long result)
+{
+	return (struct m_call){ .result = result };
+}
+
 static inline struct m_queue *m_queue_of(const struct m_clock *c, enum sched_phase phase)
 {
 	return &m.queue[ALONE + 2 * (c - m.clock) + phase];
@@ -159,6 +182,28 @@ static inline bool m_detached(const struct m_clock *c)
 static inline bool m_loop_busy(void)
 {
 	return m.runner[ALONE].busy || m.runner[ALONE + 1].busy;
+}
+
+static inline bool m_loop_broken(void)
+{
+	return m.runner[ALONE].broken || m.runner[ALONE + 1].broken ||
+	       (m.loop.stepping && !m_loop_busy());
+}
+
+static inline bool m_counts_down(const struct m_node *n)
+{
+	return n->pending && !n->frozen && !n->by_ticks && n->end != NEVER;
+}
+
+static inline bool m_is_due(const struct m_node *n, int64_t now)
+{
+	return m_counts_down(n) && n->end <= now;
+}
+
+/* For two nodes that fall due together. */
+static inline bool m_wins_tie(const struct m_node *a, const struct m_node *b)
+{
+	return a->priority != b->priority ? a->priority < b->priority : a->seq < b->seq;
 }
 
 static inline size_t m_loop_count(void)
@@ -196,6 +241,9 @@ bool m_stands_still(const struct m_queue *q);
 int m_clock_init(struct m_clock *c, struct m_clock *parent);
 size_t m_clock_fini(struct m_clock *c);
 int m_set_parent(struct m_clock *c, struct m_clock *parent);
+int m_clock_remove(struct m_clock *c);
+int m_clock_skip(struct m_clock *c, int64_t time);
+void m_to_fraction(double scale, int64_t *num, int64_t *den);
 int m_set_scale(struct m_clock *c, double scale);
 int m_clock_pause(struct m_clock *c, bool paused);
 double m_effective_scale(const struct m_clock *c);
@@ -205,6 +253,7 @@ void m_trace(const struct m_queue *q, enum sched_event event, const struct m_nod
 void m_node_init(struct m_node *n, bool silent);
 void m_leave(struct m_node *n);
 void m_join(struct m_node *n, struct m_queue *q);
+void m_enter_chain(struct m_node *n);
 void m_match_pauses(struct m_node *n);
 int m_refusal(const struct m_node *n, struct m_queue *q, bool limited);
 int m_after(struct m_node *n, struct m_queue *q, int64_t delay);
@@ -212,6 +261,7 @@ int m_at(struct m_node *n, struct m_queue *q, int64_t end);
 int m_after_if(struct m_node *n, struct m_queue *q, int64_t delay, bool later);
 int m_every(struct m_node *n, struct m_queue *q, int64_t first, int64_t period, uint32_t runs);
 int m_after_ticks(struct m_node *n, struct m_queue *q, int64_t ticks, bool each);
+int m_then(struct m_node *n, int64_t delay);
 int m_set_remaining(struct m_node *n, int64_t remaining);
 bool m_cancel(struct m_node *n);
 size_t m_clear(const struct m_queue *q);
@@ -220,10 +270,27 @@ int m_set_owner(struct m_node *n, struct m_owner *o);
 int m_owner_pause(struct m_owner *o, bool more);
 size_t m_owner_cancel(const struct m_owner *o);
 
+/* model-edit.c */
+int m_set_duration(struct m_node *n, int64_t duration);
+int m_stretch(struct m_node *n, double factor);
+int m_set_period(struct m_node *n, int64_t period);
+int m_set_runs_left(struct m_node *n, uint32_t runs);
+int m_set_queue(struct m_node *n, struct m_queue *q);
+int m_owner_delay(const struct m_owner *o, int64_t delay);
+
 /* model-pass.c */
 void m_init(int nodes, int clocks);
 void m_queue_init(struct m_queue *q, int64_t start);
 void m_offers(const struct m_queue *root, struct m_offer offer[ROOTS][2]);
+void m_count_passes(const struct m_runner *r, int64_t passes);
+void m_begin_pass(struct m_call *call, struct m_queue *root);
+void m_end_pass(struct m_runner *r);
+struct m_node *m_next_in_pass(struct m_call *call);
+int m_stop(const struct m_queue *q);
+struct m_call m_schedule(struct m_node *n, enum sched_phase phase, double seconds);
+struct m_call m_node_run(struct m_node *n);
+
+/* model-frame.c */
 struct m_node *m_next(struct m_call *call);
 struct m_call m_tick(struct m_queue *q, int64_t now);
 int m_advance(int64_t elapsed);
@@ -231,13 +298,17 @@ bool m_step_due(void);
 struct m_call m_frame(int64_t elapsed);
 struct m_call m_run(enum sched_phase phase);
 struct m_call m_single_step(void);
-struct m_call m_schedule(struct m_node *n, enum sched_phase phase, double seconds);
+void m_break(struct m_runner *r);
+void m_recover(const struct m_queue *q);
+void m_loop_fini(void);
 void m_loop_reads(int64_t reading);
 int m_loop_set_source(bool sourced, int64_t reading);
+int m_loop_follow(int64_t reading);
 
 /* model-query.c */
 int64_t m_end(const struct m_node *n);
 int64_t m_remaining(const struct m_node *n);
+int64_t m_remaining_on(const struct m_node *n, const struct m_clock *top);
 int64_t m_ticks_left(const struct m_node *n);
 int64_t m_elapsed(const struct m_node *n);
 double m_progress(const struct m_node *n);
@@ -270,7 +341,7 @@ int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *reco
 int m_owner_load(struct m_owner *o, const struct m_record *record);
 int m_queue_load(struct m_queue *q, const struct m_record *record);
 int m_clock_load(struct m_clock *c, const struct m_record *record);
-int m_loop_load(const struct m_record *record);
+int m_loop_load(const struct m_record *record, bool game_alone);
 void m_forget_unsaved(void);
 
 #endif

@@ -14,6 +14,8 @@ void do_ask_node(const struct step *s)
 	SAME(sched_node_end(node), m_end(n));
 	SAME(sched_node_remaining(node), m_remaining(n));
 	SAME(sched_node_elapsed(node), m_elapsed(n));
+	SAME(sched_node_duration(node), n->pending && !n->by_ticks ? n->span : 0);
+	SAME(sched_node_priority(node), n->priority);
 	SAME(sched_node_ticks_left(node), m_ticks_left(n));
 	SAME(sched_node_period(node), n->pending ? n->period : 0);
 	SAME(sched_node_runs_left(node), n->pending ? n->runs : 0);
@@ -28,11 +30,27 @@ void do_ask_node(const struct step *s)
 		     true);
 }
 
+/* Mostly on the node's own clock or one above it, since any other is refused. */
+void do_remaining_on(const struct step *s)
+{
+	const struct m_node *n = M_NODE(s);
+	const struct m_clock *c =
+		n->pending && n->queue->clock && s->other % 8 ? n->queue->clock : M_CLOCK(s);
+
+	for (int up = s->other % 5; up && c->parent; up--)
+		c = c->parent;
+	SAME(sched_node_remaining_on(NODE(s), w.clock[c - m.clock]), m_remaining_on(n, c));
+}
+
 void do_ask_queue(const struct step *s)
 {
 	SAME(sched_queue_count(QUEUE(s)), m_count(M_QUEUE(s)));
 	SAME(sched_queue_now(QUEUE(s)), m_now(M_QUEUE(s)));
 	SAME(sched_queue_next(QUEUE(s)), m_queue_next(M_QUEUE(s)));
+	if (M_QUEUE(s)->clock && m_detached(M_QUEUE(s)->clock))
+		return;
+	SAME(sched_queue_budget(QUEUE(s)), M_QUEUE(s)->runner->budget);
+	SAME(sched_queue_chain_limit(QUEUE(s)), M_QUEUE(s)->runner->chain_limit);
 }
 
 void do_ask_owner(const struct step *s)
@@ -61,6 +79,10 @@ void do_ask_loop(const struct step *s)
 	SAME(sched_loop_count(w.loop), m_loop_count());
 	SAME(sched_loop_enabled(w.loop), !m.loop.disabled);
 	SAME(sched_loop_step_size(w.loop), m.loop.step);
+	SAME(sched_loop_frame_cap(w.loop), m.loop.cap);
+	SAME(sched_loop_limit(w.loop), m.loop.limit);
+	SAME(sched_loop_budget(w.loop), m.runner[ALONE].budget);
+	SAME(sched_loop_chain_limit(w.loop), m.runner[ALONE].chain_limit);
 	SAME(sched_loop_step_due(w.loop), m_step_due());
 	SAME(sched_loop_lost(w.loop), m.loop.lost);
 	SAME_DOUBLE(sched_loop_alpha(w.loop), (double)ahead / (double)m.loop.step);
@@ -93,66 +115,6 @@ void do_stats(const struct step *s)
 	SAME_FIELD(worst_late);
 }
 
-struct walk {
-	const struct m_queue *only; /* NULL in a walk of the loop */
-	struct m_node last;	    /* as it was when visited */
-	bool entered[MAX_QUEUES];
-	size_t visits, stop_at;
-	bool cancels;
-};
-
-/* Siblings may come in any order, so a queue is judged by those that it must not follow. */
-static void enter_queue(struct walk *walk, const struct m_queue *q)
-{
-	for (const struct m_queue *old = m.queue; old < m.queue + m.queues; old++) {
-		bool too_late;
-
-		if (!walk->entered[old - m.queue])
-			continue;
-		if (old->clock == q->clock)
-			too_late = old->phase == SCHED_UPDATE || q->phase == SCHED_FIXED;
-		else
-			too_late = m_under(old->clock, q->clock) ||
-				   (m_under(old->clock, &m.clock[GAME]) &&
-				    m_under(q->clock, &m.clock[REAL]));
-		agree("a walk reaches a queue too late", too_late, false);
-	}
-	walk->entered[q - m.queue] = true;
-}
-
-static int visit(struct sched_node *node, void *context)
-{
-	struct walk *walk = context;
-	struct step s = { .node = (int)id_of(node) };
-	const struct m_node *n = M_NODE(&s);
-
-	agree("a walk visits a node that it should",
-	      n->pending && (walk->only ? n->queue == walk->only : n->queue->clock != NULL), true);
-	if (n->queue == walk->last.queue)
-		agree("a walk keeps the order", m_walks_before(&walk->last, n), true);
-	else
-		enter_queue(walk, n->queue);
-	walk->last = *n;
-	if (walk->cancels && walk->visits % 3 != 1)
-		do_free_node(&s);
-	return ++walk->visits == walk->stop_at ? 7 : 0;
-}
-
-void do_walk(const struct step *s)
-{
-	struct walk walk = { .only = s->other % 2 ? M_QUEUE(s) : NULL,
-			     .stop_at = s->other % 3 ? 0 : (size_t)s->x,
-			     .cancels = s->other % 13 == 12 };
-	size_t count = walk.only ? m_count(walk.only) : m_loop_count();
-	bool stops = walk.stop_at && walk.stop_at <= count;
-
-	if (walk.only)
-		SAME(sched_queue_walk(QUEUE(s), visit, &walk), stops ? 7 : 0);
-	else
-		SAME(sched_loop_walk(w.loop, visit, &walk), stops ? 7 : 0);
-	agree("visits in a walk", (int64_t)walk.visits, (int64_t)(stops ? walk.stop_at : count));
-}
-
 void do_check(const struct step *s)
 {
 	struct sched_fault fault = { 0 };
@@ -164,24 +126,31 @@ void do_check(const struct step *s)
 	agree(fault.what ? fault.what : "the consistency check", error, 0);
 }
 
-static uint64_t digest_over(const struct m_queue *q)
+static uint64_t digest_over(const struct m_queue *q, bool named)
 {
+	if (!named)
+		return q->clock ? sched_loop_digest_unnamed(w.loop)
+				: sched_queue_digest_unnamed(w.alone[q - m.queue]);
 	return q->clock ? sched_loop_digest(w.loop) : sched_queue_digest(w.alone[q - m.queue]);
 }
 
-/* A digest is blind to where a node lies, and sees that it is gone. */
+/* A digest is blind to where a node lies, and sees its priority and that it is gone. */
 void do_digest(const struct step *s)
 {
 	const struct m_queue *q = M_NODE(s)->queue;
+	bool named = s->other / 2 % 2;
 	uint64_t before;
 
 	if (!M_NODE(s)->pending)
 		return;
-	before = digest_over(q);
+	before = digest_over(q, named);
 	do_move_node(s);
-	SAME(digest_over(q), before);
+	SAME(sched_node_set_priority(NODE(s), M_NODE(s)->priority ^ 1), 0);
+	SAME(digest_over(q, named) != before, true);
+	SAME(sched_node_set_priority(NODE(s), M_NODE(s)->priority), 0);
+	SAME(digest_over(q, named), before);
 	do_cancel(s);
-	SAME(digest_over(q) != before, true);
+	SAME(digest_over(q, named) != before, true);
 }
 
 static int64_t rescale(int64_t value, int64_t num, int64_t den)

@@ -28,9 +28,38 @@ void do_set_parent(const struct step *s)
 
 void do_clock_fini(const struct step *s)
 {
+	if (m_is_root(M_CLOCK(s))) { /* which would keep its calendars, against the manual */
+		SAME(sched_queue_set_calendar(&CLOCK(s)->update, NULL), 0);
+		SAME(sched_queue_set_calendar(&CLOCK(s)->fixed, NULL), 0);
+	}
 	sched_clock_fini(CLOCK(s));
 	m_clock_fini(M_CLOCK(s));
+	free_unlent_calendars();
 	do_ask_clock(s);
+}
+
+void do_clock_remove(const struct step *s)
+{
+	SAME(sched_clock_remove(CLOCK(s)), m_clock_remove(M_CLOCK(s)));
+	free_unlent_calendars();
+}
+
+void do_skip(const struct step *s)
+{
+	SAME(sched_clock_skip(CLOCK(s), s->x), m_clock_skip(M_CLOCK(s), s->x));
+}
+
+/* Lends a new calendar in place of any other, or takes one back. */
+void do_calendar(const struct step *s)
+{
+	struct sched_calendar *calendar = s->other % 4 ? allocate(sizeof(*calendar)) : NULL;
+	bool refused = M_QUEUE(s)->clock && m_detached(M_QUEUE(s)->clock);
+
+	SAME(sched_queue_set_calendar(QUEUE(s), calendar), refused ? -EINVAL : 0);
+	free_calendar(w.calendar[s->queue]);
+	w.calendar[s->queue] = calendar;
+	M_QUEUE(s)->lent = calendar && !refused;
+	free_unlent_calendars();
 }
 
 static void replace_storage(const struct step *s, struct sched_clock *clock)
@@ -83,19 +112,25 @@ void do_queue_init(const struct step *s)
 	struct step alone = { .queue = s->queue % ALONE };
 	int64_t start = clamp(s->other % 2 ? s->x : -(wide)s->x);
 
-	if (m_busy(M_QUEUE(&alone)))
-		return;
+	for (const struct attempt *attempt = w.call; attempt; attempt = attempt->outer)
+		if (attempt->target == alone.queue)
+			return;
+	if (w.left & 1U << alone.queue)
+		recover(alone.queue);
 	do_clear(&alone);
 	sched_queue_init(QUEUE(&alone), start);
 	m_queue_init(M_QUEUE(&alone), start);
+	free_unlent_calendars();
 }
 
 /* Most clocks are attached again, or the rest of the program would only be refused. */
 void do_loop_fini(const struct step *s)
 {
+	if (w.left & 1U << ALONE)
+		return;
 	sched_loop_fini(w.loop);
-	m_clock_fini(&m.clock[REAL]);
-	m_clock_fini(&m.clock[GAME]);
+	m_loop_fini();
+	free_unlent_calendars();
 	do_ask_loop(s);
 	for (int i = ROOTS; i < m.clocks && s->other % 8; i++)
 		SAME(sched_clock_set_parent(w.clock[i], w.clock[s->other % i]),
@@ -127,8 +162,13 @@ static struct range mark_range(const struct step *s)
 		c->marked = all;
 	for (int i = 0; i < OWNERS; i++)
 		m.owner[i].marked = all;
+	for (int i = 0; i < m.queues; i++)
+		m.queue[i].marked = all;
 	if (all)
 		return (struct range){ (const char *)1, SIZE_MAX - 1 };
+	if (s->other % 3 == 2 && M_QUEUE(s)->lent)
+		return aim(w.calendar[s->queue], sizeof(struct sched_calendar), &M_QUEUE(s)->marked,
+			   s->other);
 	if (s->other % 3 == 0)
 		return aim(OWNER(s), sizeof(struct sched_owner), &M_OWNER(s)->marked, s->other);
 	if (s->other % 3 == 1 && !m_is_root(M_CLOCK(s)))
@@ -136,10 +176,24 @@ static struct range mark_range(const struct step *s)
 	return aim(NODE(s), sizeof(struct sched_node), &M_NODE(s)->marked, s->other);
 }
 
+static bool end_marked_loans(const struct m_queue *only)
+{
+	bool any = false;
+
+	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++) {
+		if (q->lent && q->marked && (only ? q == only : q->clock != NULL)) {
+			q->lent = false;
+			any = true;
+		}
+	}
+	return any;
+}
+
 void do_cancel_range(const struct step *s)
 {
 	struct range range = mark_range(s);
-	bool whole_loop = s->other / 60 % 2, detaches = false;
+	bool whole_loop = s->other / 60 % 2;
+	bool detaches = end_marked_loans(whole_loop ? NULL : M_QUEUE(s));
 	size_t count = 0;
 
 	EACH_NODE(n)
@@ -147,8 +201,9 @@ void do_cancel_range(const struct step *s)
 		    (n->marked || (n->owner && n->owner->marked)))
 			count += m_cancel(n);
 	if (!whole_loop) {
-		SAME(sched_queue_uses_range(QUEUE(s), range.start, range.size), count > 0);
+		SAME(sched_queue_uses_range(QUEUE(s), range.start, range.size), count || detaches);
 		SAME(sched_queue_cancel_range(QUEUE(s), range.start, range.size), count);
+		free_unlent_calendars();
 		return;
 	}
 	EACH_NESTED(c) {
@@ -159,4 +214,5 @@ void do_cancel_range(const struct step *s)
 	}
 	SAME(sched_loop_uses_range(w.loop, range.start, range.size), count || detaches);
 	SAME(sched_loop_cancel_range(w.loop, range.start, range.size), count);
+	free_unlent_calendars();
 }

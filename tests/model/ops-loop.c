@@ -6,12 +6,13 @@ void do_tick(const struct step *s)
 	int id = s->other % 60 == 59 ? s->queue : s->queue % ALONE;
 	int64_t now = s->x == BAD ? BAD : clamp((wide)m.queue[id].ticked + s->x);
 
-	SAME_RUNS(sched_queue_tick(queue_at(id), now), m_tick(&m.queue[id], now));
+	SAME_RUNS(s, target_of(&m.queue[id]), sched_queue_tick(queue_at(id), now),
+		  m_tick(&m.queue[id], now));
 }
 
 void do_frame(const struct step *s)
 {
-	SAME_RUNS(sched_loop_frame(w.loop, s->x), m_frame(s->x));
+	SAME_RUNS(s, ALONE, sched_loop_frame(w.loop, s->x), m_frame(s->x));
 }
 
 void do_advance(const struct step *s)
@@ -26,14 +27,15 @@ static enum sched_phase phase_in(const struct step *s)
 
 void do_run(const struct step *s)
 {
+	if (m_loop_broken())
+		have_source_read(ALONE);
 	SAME(sched_loop_step_due(w.loop), m_step_due());
-	SAME_RUNS(sched_loop_run(w.loop, phase_in(s)), m_run(phase_in(s)));
+	SAME_RUNS(s, ALONE, sched_loop_run(w.loop, phase_in(s)), m_run(phase_in(s)));
 }
 
 void do_single_step(const struct step *s)
 {
-	(void)s;
-	SAME_RUNS(sched_loop_single_step(w.loop), m_single_step());
+	SAME_RUNS(s, ALONE, sched_loop_single_step(w.loop), m_single_step());
 }
 
 void do_schedule(const struct step *s)
@@ -41,19 +43,14 @@ void do_schedule(const struct step *s)
 	bool each = s->other % 16 == 15 && !M_NODE(s)->silent && m.nodes < 100;
 	double seconds = each ? -1 : sched_time_to_seconds(s->x);
 	struct sched_loop *loop = s->other % 3 ? w.loop : NULL;
-	struct m_call call, *outer;
-	int result;
 
 	if (seconds == -1 && !each)
 		return;
 	if (!loop)
 		sched_loop_set_default(w.loop);
-	call = m_schedule(M_NODE(s), phase_in(s), seconds);
-	begin_call(&call, &outer);
-	m.immediate++;
-	result = (phase_in(s) ? sched_schedule_fixed : sched_schedule)(loop, NODE(s), seconds);
-	m.immediate--;
-	end_call("sched_schedule", result, outer);
+	SAME_RUNS(s, ALONE,
+		  (phase_in(s) ? sched_schedule_fixed : sched_schedule)(loop, NODE(s), seconds),
+		  m_schedule(M_NODE(s), phase_in(s), seconds));
 }
 
 /*
@@ -90,15 +87,29 @@ static void set_source(int id, bool sourced)
 	model_reads_source(id);
 }
 
-void drop_sources(void)
+/* Returns false if a pass keeps one in place. */
+bool drop_sources(void)
 {
-	for (int id = 0; id < SOURCES; id++)
+	bool kept = false;
+
+	for (int id = 0; id < SOURCES; id++) {
 		set_source(id, false);
+		kept |= id < ALONE ? m.queue[id].sourced : m.sourced;
+	}
+	return !kept;
 }
 
 void do_set_source(const struct step *s)
 {
 	set_source(s->queue < ALONE ? s->queue : ALONE, s->other % 2);
+}
+
+void do_follow(const struct step *s)
+{
+	have_source_read(ALONE);
+	SAME(sched_loop_follow(w.loop, &w.source[ALONE].source),
+	     m_loop_follow(w.source[ALONE].time));
+	do_ask_clock(s);
 }
 
 void do_source_moves(const struct step *s)
@@ -151,6 +162,43 @@ void do_budget(const struct step *s)
 	m.runner[ALONE].budget = m.runner[ALONE + 1].budget = budget;
 }
 
+static size_t links_in(const struct step *s)
+{
+	static const size_t limits[] = { 0,
+					 0,
+					 0,
+					 255,
+					 256,
+					 300,
+					 SCHED_CHAIN_DEFAULT,
+					 SCHED_CHAIN_MAX,
+					 SCHED_CHAIN_MAX + 1,
+					 SCHED_CHAIN_UNLIMITED };
+
+	return s->other % 16 < 10 ? limits[s->other % 16] : (size_t)s->x;
+}
+
+void do_chain_limit(const struct step *s)
+{
+	size_t links = links_in(s);
+	int error = links > SCHED_CHAIN_MAX && links != SCHED_CHAIN_UNLIMITED ? -ERANGE : 0;
+	bool looped = M_QUEUE(s)->clock;
+
+	SAME(sched_queue_set_chain_limit(QUEUE(s), links), looped ? -EINVAL : error);
+	if (looped)
+		SAME(sched_loop_set_chain_limit(w.loop, links), error);
+	if (error)
+		return;
+	M_QUEUE(s)->runner->chain_limit = links;
+	if (looped)
+		m.runner[ALONE].chain_limit = m.runner[ALONE + 1].chain_limit = links;
+}
+
+void do_stop(const struct step *s)
+{
+	SAME(sched_queue_stop(QUEUE(s)), m_stop(M_QUEUE(s)));
+}
+
 void do_enable(const struct step *s)
 {
 	m.loop.disabled = s->other % 4 == 3 && !m.loop.disabled;
@@ -163,6 +211,7 @@ void do_tracer(const struct step *s)
 	struct sched_tracer *tracer = s->other % 4 ? &w.tracer : NULL;
 	bool looped = M_QUEUE(s)->clock;
 
+	w.retraced = true;
 	SAME(sched_queue_set_tracer(QUEUE(s), tracer), looped ? -EINVAL : 0);
 	M_QUEUE(s)->runner->traced = tracer;
 	if (!looped)

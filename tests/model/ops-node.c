@@ -154,6 +154,15 @@ void do_byte_copy(const struct step *s)
 	SAME(sched_node_at(copy, QUEUE(s), s->x), -EFAULT);
 	SAME(sched_node_each_tick(copy, QUEUE(s)), -EFAULT);
 	SAME(sched_node_set_remaining(copy, s->x), -EFAULT);
+	SAME(sched_node_set_duration(copy, s->x), -EFAULT);
+	SAME(sched_node_stretch(copy, 2), -EFAULT);
+	SAME(sched_node_set_period(copy, 1), -EFAULT);
+	SAME(sched_node_set_runs_left(copy, 1), -EFAULT);
+	SAME(sched_node_set_queue(copy, QUEUE(s)), -EFAULT);
+	SAME(sched_node_set_priority(copy, 1), -EFAULT);
+	SAME(sched_node_then(copy, s->x), -EFAULT);
+	SAME(sched_node_run(copy), -EFAULT);
+	SAME(sched_node_remaining_on(copy, CLOCK(s)), BAD);
 	SAME(sched_node_pause(copy), -EFAULT);
 	SAME(sched_node_resume(copy), -EFAULT);
 	SAME(sched_node_set_owner(copy, OWNER(s)), -EFAULT);

@@ -52,7 +52,7 @@ struct op {
 
 extern const struct op ops[];
 extern const int op_count;
-enum { MAX_OPS = 96 };
+enum { MAX_OPS = 128 };
 
 /* Choices come from the bytes while there are any, and otherwise from the seed. */
 struct dice {

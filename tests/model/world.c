@@ -42,9 +42,36 @@ DEFINE_STORAGE(node)
 DEFINE_STORAGE(owner)
 DEFINE_STORAGE(clock)
 
+void free_calendar(struct sched_calendar *calendar)
+{
+	if (calendar)
+		scribble(calendar, 0x5a, sizeof(*calendar));
+	free(calendar);
+}
+
+void free_unlent_calendars(void)
+{
+	for (int i = 0; i < m.queues; i++) {
+		if (m.queue[i].lent)
+			continue;
+		free_calendar(w.calendar[i]);
+		w.calendar[i] = NULL;
+	}
+}
+
 static bool is_alive(struct sched_owner *owner)
 {
-	return !m.owner[sched_container_of(owner, struct owner_box, owner)->id].dead;
+	struct m_owner *o = &m.owner[sched_container_of(owner, struct owner_box, owner)->id];
+	const struct m_node *n;
+
+	if (!o->fails)
+		return !o->dead;
+	agree("a liveness test outside any call that runs nodes", !w.call, false);
+	n = m_next(&w.call->model);
+	agree("the owner that is tested next", n && n->owner == o && w.call->model.fails, true);
+	o->fails = false;
+	tally.failed_tests++;
+	fail(false);
 }
 
 static sched_time read_source(struct sched_source *source)
@@ -57,6 +84,8 @@ static void on_event(struct sched_tracer *tracer, enum sched_event event,
 {
 	agree("the tracer passed to its hook", tracer == &w.tracer, true);
 	agree("only DONE comes without a node", !node, event == SCHED_EVENT_DONE);
+	w.open_runs += (event == SCHED_EVENT_RUN) - (event == SCHED_EVENT_DONE);
+	agree("DONE closes an open run", w.retraced || w.open_runs >= 0, true);
 	if (!node)
 		return;
 	if (event != SCHED_EVENT_RUN)
@@ -89,10 +118,13 @@ void make_loop(void)
 	}
 }
 
-/* The most clocks start as a chain as deep as is allowed; fewer start as a bush. */
+/* A few clocks start as a bush, more as a chain as deep as is allowed, and the most side by side.
+ */
 static int first_parent(int id)
 {
-	if (m.clocks == MAX_CLOCKS)
+	if (m.clocks > DEEP_CLOCKS)
+		return id > ROOTS && m.clocks % 2 ? ROOTS : GAME;
+	if (m.clocks == DEEP_CLOCKS)
 		return id == ROOTS || id >= ROOTS + 16 ? GAME : id - 1;
 	return id % 2 ? id - 1 : (id - ROOTS) / 2;
 }
@@ -133,6 +165,8 @@ void world_destroy(void)
 		free_owner(w.owner[i]);
 	for (int i = ROOTS; i < m.clocks; i++)
 		free_clock(w.clock[i]);
+	for (int i = 0; i < m.queues; i++)
+		free(w.calendar[i]);
 	free(w.loop);
 }
 
