@@ -1,10 +1,12 @@
 /*
  * One scripted game whose output must be the same on every platform.  The script itself must not
  * depend on the platform either: no expression draws two random numbers, and every double is a
- * literal or an exact product.
+ * literal or an exact product.  The first part keeps to the calls of release 1.0, whose results no
+ * later one may change.  The second plays on with all the others.
  */
 #include <gamesched.h>
 #include <inttypes.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,17 +14,33 @@
 
 enum { NODES = 4000, OWNERS = 100, CLOCKS = 60, FRAMES = 600, SAVE_EVERY = 75 };
 
+enum { HEROES = 40, SPELLS = 3, CALENDARS = 4 };
+
+struct hero {
+	struct sched_clock time;
+	struct sched_owner life;
+	struct sched_node spells[SPELLS];
+};
+
+static const struct sched_part hero_parts[] = { SCHED_PART(struct hero, time, 1),
+						SCHED_PART(struct hero, life, 2),
+						SCHED_PART_ARRAY(struct hero, spells, 3),
+						SCHED_PARTS_END };
+
 struct world {
 	struct sched_loop loop;
 	struct sched_queue alone;
 	struct sched_clock clocks[CLOCKS];
 	struct sched_owner owners[OWNERS];
 	struct sched_node nodes[NODES];
+	struct hero heroes[HEROES];
+	struct sched_calendar calendars[CALENDARS];
 };
 
 /* The game goes on in the other world after each save. */
 static struct world worlds[2], *world = worlds;
 static uint64_t seed = 1, callbacks, callback_digest, record_bytes, record_digest;
+static bool second_part;
 
 static void require(bool holds, const char *what)
 {
@@ -142,6 +160,9 @@ static int meddle(void)
 	}
 }
 
+static void improvise(struct sched_node *node);
+static void carry_heroes(void);
+
 static void fire(struct sched_node *node)
 {
 	callbacks++;
@@ -153,6 +174,8 @@ static void fire(struct sched_node *node)
 		note(arm(node));
 	if (!draw(16))
 		note(meddle());
+	if (second_part)
+		improvise(node);
 }
 
 static void create(struct world *fresh)
@@ -177,9 +200,9 @@ static void *twin(const void *object)
 	return object ? other + ((const char *)object - (const char *)world) : NULL;
 }
 
-static unsigned char record[SCHED_RECORD_MAX];
+static unsigned char record[4 * SCHED_RECORD_MAX];
 
-static size_t saved(int size)
+static size_t saved(long size)
 {
 	require(size > 0, "save");
 	for (int i = 0; i < size; i++)
@@ -219,6 +242,8 @@ static void save_and_load(void)
 		require(sched_node_load(twin(node), twin(sched_node_queue(node)), record, size) > 0,
 			"load a node");
 	}
+	if (second_part)
+		carry_heroes();
 	require(sched_loop_digest(&next->loop) == sched_loop_digest(&world->loop) &&
 			sched_queue_digest(&next->alone) == sched_queue_digest(&world->alone),
 		"the loaded world has the digest of the saved one");
@@ -256,7 +281,15 @@ static void convert_doubles(void)
 	}
 }
 
-int main(void)
+static void report(void)
+{
+	printf("callbacks %" PRIu64 " digest %016" PRIx64 "\n", callbacks, callback_digest);
+	printf("record bytes %" PRIu64 " digest %016" PRIx64 "\n", record_bytes, record_digest);
+	printf("pending %lu digest %016" PRIx64 "\n", (unsigned long)sched_loop_count(&world->loop),
+	       sched_loop_digest(&world->loop));
+}
+
+static void play_first_part(void)
 {
 	convert_doubles();
 	create(world);
@@ -271,9 +304,276 @@ int main(void)
 		if (frame % SAVE_EVERY == 0)
 			save_and_load();
 	}
-	printf("callbacks %" PRIu64 " digest %016" PRIx64 "\n", callbacks, callback_digest);
-	printf("record bytes %" PRIu64 " digest %016" PRIx64 "\n", record_bytes, record_digest);
-	printf("pending %lu digest %016" PRIx64 "\n", (unsigned long)sched_loop_count(&world->loop),
-	       sched_loop_digest(&world->loop));
+}
+
+/* The second part. */
+
+static jmp_buf handler;
+static bool may_fail, must_save;
+static unsigned long failures, saves_in_callbacks;
+
+static int edit(struct sched_node *node)
+{
+	switch (draw(8)) {
+	case 0:
+		return sched_node_set_duration(node, any_delay());
+	case 1:
+		return sched_node_stretch(node, any_scale());
+	case 2:
+		return sched_node_set_period(node, any_delay() + 50 * SCHED_MS);
+	case 3:
+		return sched_node_set_runs_left(node, draw(4));
+	case 4:
+		return sched_node_set_queue(node, any_queue());
+	case 5:
+		return sched_node_then(node, any_delay());
+	default:
+		return sched_node_set_priority(node,
+					       draw(4) ? (int)draw(3) - 1 : (int)draw(256) - 128);
+	}
+}
+
+static void ask(const struct sched_node *node)
+{
+	note(sched_node_duration(node));
+	note(sched_node_priority(node) + 128);
+	note(sched_node_remaining_on(node, &world->loop.game));
+}
+
+/* A sum, since the order of an owner's walk is open. */
+static int add_duration(struct sched_node *node, void *sum)
+{
+	*(uint64_t *)sum += (uint64_t)sched_node_duration(node);
+	return 0;
+}
+
+static int64_t sum_of_durations(struct sched_owner *owner)
+{
+	uint64_t sum = 0;
+
+	note(sched_owner_walk(owner, add_duration, &sum));
+	return (int64_t)(sum >> 1);
+}
+
+static int lend_or_take_back(size_t which)
+{
+	struct sched_queue *queues[CALENDARS] = { &world->alone, &world->loop.game.update,
+						  &world->clocks[0].update,
+						  &world->clocks[1].fixed };
+
+	return sched_queue_set_calendar(queues[which], draw(4) ? &world->calendars[which] : NULL);
+}
+
+static void change_settings(void)
+{
+	static const size_t links[] = { 0, 1, 3, SCHED_CHAIN_DEFAULT, 300, SCHED_CHAIN_UNLIMITED };
+	struct sched_loop *loop = &world->loop;
+
+	note(sched_loop_set_chain_limit(loop, links[draw(LENGTH(links))]));
+	note(sched_queue_set_chain_limit(&world->alone, links[draw(LENGTH(links))]));
+	note(sched_loop_set_budget(loop, draw(4) ? 0 : 50));
+	note((uint16_t)sched_loop_chain_limit(loop));
+	note((uint16_t)sched_queue_chain_limit(&world->alone));
+	note((int64_t)sched_loop_budget(loop));
+	note((int64_t)sched_queue_budget(&loop->game.fixed));
+	note((int64_t)sched_loop_limit(loop));
+	note(sched_loop_frame_cap(loop));
+}
+
+static void change_much(void)
+{
+	struct sched_owner *owner = &world->owners[draw(OWNERS)];
+	struct sched_clock *clock = any_clock();
+
+	switch (draw(8)) {
+	case 0:
+		note(sched_owner_delay(owner, any_delay()));
+		break;
+	case 1:
+		note(sched_clock_skip(clock, any_delay()));
+		break;
+	case 2:
+		if (!draw(4) && !sched_clock_remove(clock))
+			note(sched_clock_init(clock, &world->loop.game));
+		break;
+	case 3:
+		note(lend_or_take_back(draw(CALENDARS)));
+		break;
+	case 4:
+		change_settings();
+		break;
+	default:
+		note(sum_of_durations(owner));
+	}
+}
+
+/* What a callback does besides.  One that saves is abandoned with its world. */
+static void improvise(struct sched_node *node)
+{
+	ask(node);
+	if (!draw(4))
+		note(edit(node));
+	if (!draw(300))
+		note(sched_queue_stop(sched_node_queue(node)));
+	if (!draw(100))
+		change_much();
+	if (!draw(30))
+		note(sched_node_run(&world->nodes[draw(NODES)]));
+	if (!may_fail || draw(200))
+		return;
+	if (must_save) {
+		save_and_load();
+		saves_in_callbacks++;
+		must_save = false;
+	}
+	longjmp(handler, 1);
+}
+
+static void cast(struct sched_node *node)
+{
+	callbacks++;
+	note(sched_node_late(node));
+	note(sched_node_then(node, any_delay() + SCHED_MS));
+	ask(node);
+}
+
+/* A hero's clock is a zone's child, and a zone is known by its number. */
+static bool name_zone(struct sched_directory *directory, enum sched_kind kind, const void *thing,
+		      uint64_t *id)
+{
+	(void)directory;
+	*id = (uint64_t)((const struct sched_clock *)thing - world->clocks);
+	return kind == SCHED_KIND_CLOCK;
+}
+
+static void *find_twin_zone(struct sched_directory *directory, enum sched_kind kind, uint64_t id)
+{
+	(void)directory;
+	return kind == SCHED_KIND_CLOCK ? twin(&world->clocks[id]) : NULL;
+}
+
+static void create_hero(struct hero *hero, struct sched_clock *parent)
+{
+	require(!sched_clock_init(&hero->time, parent), "give a hero a clock");
+	sched_owner_init(&hero->life, NULL);
+	for (int i = 0; i < SPELLS; i++)
+		sched_node_init(&hero->spells[i], cast);
+}
+
+static void carry_heroes(void)
+{
+	struct sched_directory zones = { name_zone, find_twin_zone, NULL };
+	struct world *next = twin(world);
+
+	for (struct hero *hero = world->heroes; hero < world->heroes + HEROES; hero++) {
+		size_t size = saved(
+			sched_object_save_with(hero, hero_parts, record, sizeof(record), &zones));
+
+		create_hero(twin(hero), &next->loop.game);
+		require(sched_object_load_with(twin(hero), hero_parts, &next->loop, record, size,
+					       &zones) > 0,
+			"load a hero");
+	}
+}
+
+static void spawn(struct hero *hero)
+{
+	create_hero(hero, &world->loop.game);
+	note(sched_clock_set_parent(&hero->time, any_clock()));
+	note(sched_clock_set_scale(&hero->time, any_scale()));
+	for (int i = 0; i < SPELLS; i++) {
+		struct sched_queue *queue = i ? &hero->time.update : &hero->time.fixed;
+
+		note(sched_owner_after(&hero->life, &hero->spells[i], queue, any_delay()));
+	}
+}
+
+/* One hero dies, another takes the place, and a third is born in that one's. */
+static void replace_hero(void)
+{
+	struct hero *dead = &world->heroes[draw(HEROES - 1)], *last = &world->heroes[HEROES - 1];
+
+	require(!sched_object_fini(dead, hero_parts), "finish a hero");
+	*dead = *last;
+	require(!sched_object_move(dead, last, hero_parts), "move a hero");
+	spawn(last);
+}
+
+static void play_frame_and_recover(void)
+{
+	may_fail = true;
+	if (!setjmp(handler)) {
+		play_frame();
+	} else {
+		failures++;
+		note(sched_loop_recover(&world->loop));
+		note(sched_queue_recover(&world->alone));
+	}
+	may_fail = false;
+}
+
+static sched_time engine_time = 600 * SCHED_SECOND;
+
+static sched_time read_engine(struct sched_source *source)
+{
+	(void)source;
+	return engine_time;
+}
+
+/* From a menu, whose timers go on, into a game that keeps one hero and follows an engine. */
+static void load_from_menu(void)
+{
+	static struct sched_source engine = { read_engine };
+	static unsigned char loop_record[SCHED_RECORD_MAX];
+	struct sched_loop *loop = &world->loop;
+	struct hero *hero = world->heroes;
+	size_t size;
+
+	note(sched_clock_set_parent(&hero->time, &loop->game));
+	size = saved(sched_object_save(hero, hero_parts, record, sizeof(record)));
+	require(sched_loop_save(loop, loop_record, sizeof(loop_record)) > 0, "save the loop");
+	note(sched_loop_frame(loop, 100 * SCHED_MS));
+	sched_clock_fini(&loop->game);
+	require(sched_loop_load_game(loop, loop_record, sizeof(loop_record)) > 0, "load the game");
+	require(!sched_loop_follow(loop, &engine), "follow an engine");
+	require(sched_object_load(hero, hero_parts, loop, record, size) > 0, "load one hero");
+	for (int i = 0; i < 100; i++) {
+		engine_time += any_delay() / 16;
+		note(sched_loop_advance(loop, 20 * SCHED_MS));
+		note(sched_loop_run(loop, i % 2 ? SCHED_UPDATE : SCHED_FIXED));
+	}
+}
+
+static void play_second_part(void)
+{
+	second_part = true;
+	for (int i = 0; i < HEROES; i++)
+		spawn(&world->heroes[i]);
+	for (int frame = 1; frame <= FRAMES; frame++) {
+		for (int i = 0; i < 20; i++)
+			note(edit(&world->nodes[draw(NODES)]));
+		change_much();
+		replace_hero();
+		must_save |= frame % SAVE_EVERY == SAVE_EVERY / 2;
+		play_frame_and_recover();
+		if (frame % SAVE_EVERY == 0)
+			save_and_load();
+	}
+	require(saves_in_callbacks && failures > saves_in_callbacks, "callbacks save and fail");
+}
+
+int main(void)
+{
+	play_first_part();
+	report();
+	play_second_part();
+	report();
+	printf("unnamed %016" PRIx64 " %016" PRIx64 " %016" PRIx64 "\n",
+	       sched_loop_digest_unnamed(&world->loop),
+	       sched_clock_digest_unnamed(&world->loop.game),
+	       sched_queue_digest_unnamed(&world->alone));
+	load_from_menu();
+	require(!sched_loop_check(&world->loop, NULL), "the consistency check");
+	report();
 	return 0;
 }
