@@ -308,3 +308,13 @@ TEST(a_game_that_uses_no_later_call_keeps_its_digests)
 	sample_future(&game.loop, &game.cast);
 	EQ(sched_loop_digest(&game.loop), UINT64_C(0xf0009596ac6975e7));
 }
+
+TEST(a_chain_limit_is_a_setting_and_does_not_show)
+{
+	uint64_t queue = sched_queue_digest(QUEUE), loop = sched_loop_digest(LOOP);
+
+	OK(sched_queue_set_chain_limit(QUEUE, 0));
+	OK(sched_loop_set_chain_limit(LOOP, 0));
+	EQ(sched_queue_digest(QUEUE), queue);
+	EQ(sched_loop_digest(LOOP), loop);
+}

@@ -263,3 +263,28 @@ TEST(a_record_from_between_passes_ends_a_broken_one)
 	restore_queue(QUEUE, queue);
 	EQ_MEM(save_queue(QUEUE).bytes, queue.bytes, queue.size);
 }
+
+TEST(a_menus_cut_chain_is_not_lost_with_the_broken_pass)
+{
+	struct saved loop = save_loop(LOOP);
+
+	OK(sched_loop_set_chain_limit(LOOP, 0));
+	probe_arms(A, C, &REAL->update, 0);
+	probe_calls(B, save_once);
+	probe_arm_row(&REAL->update, 2, 1, 0);
+	FRAME(1, "AB");
+	load_all();
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	FRAME(0, "C");
+}
+
+TEST(outside_its_pass_a_node_that_was_set_aside_is_simply_due)
+{
+	OK(sched_queue_set_chain_limit(QUEUE, 0));
+	probe_calls(A, arm_and_save);
+	OK(sched_node_after(A, QUEUE, 0));
+	TICK(0, "A");
+	TICK(0, "A");
+	GIVES(sched_node_load(B, OTHER, kept.node[0].bytes, kept.node[0].size), 55);
+	RUNS(sched_queue_tick(OTHER, 0), "B");
+}

@@ -426,3 +426,65 @@ TEST(straight_after_the_loops_record_their_ties_still_ignore_addresses)
 		EQ_MEM(heard, first, sizeof(first));
 	}
 }
+
+static void hear(struct sched_tracer *tracer, enum sched_event event, const struct sched_node *node)
+{
+	(void)tracer;
+	if (event != SCHED_EVENT_ARM)
+		return;
+	log_letter(*sched_node_name(node));
+	EQ(sched_node_remaining(node), 80 * MS);
+	SOUND_LOOP(SPARE);
+}
+
+TEST(a_tracer_hears_of_each_pending_node_once_all_are_in_place)
+{
+	static struct sched_tracer tracer = { hear };
+	struct hero *hero = hero_busy(0), *other = hero_blank(1);
+
+	GIVES(sched_node_cancel(&hero->cooldown[0]), true);
+	OK(sched_loop_set_tracer(SPARE, &tracer));
+	load_hero(other, SPARE, save_hero(hero));
+	LOGGED("xz");
+}
+
+TEST(a_node_that_is_loaded_idle_forgets_its_last_run)
+{
+	struct hero *hero = hero_born(0, GAME);
+	struct saved saved = save_hero(hero);
+
+	OK(sched_node_after(&hero->cast, &GAME->fixed, 1));
+	FRAME(STEP, "x");
+	load_hero(hero, LOOP, saved);
+	REFUSED(sched_node_then(&hero->cast, 1), ENOENT);
+}
+
+TEST(a_clock_that_loads_detached_stands_at_its_saved_time)
+{
+	struct hero *hero = hero_busy(0);
+
+	GIVES(sched_node_cancel(&hero->cooldown[0]), true);
+	load_hero(hero, LOOP, forged_ref(save_hero(hero), PET_AT, REF_NONE, 0));
+	EQ(sched_clock_now(&hero->pet), 60 * MS);
+	load_hero(hero, LOOP, save_hero(hero));
+	OK(sched_clock_set_parent(&hero->pet, GAME));
+	FRAME(MS, "");
+	EQ(sched_clock_now(&hero->pet), 63 * MS);
+}
+
+TEST(an_overdue_node_keeps_its_place_across_a_change_of_scale)
+{
+	struct hero *hero = hero_born(0, GAME);
+	struct saved loop, saved;
+
+	OK(sched_node_after(&hero->cast, &hero->time.fixed, 80));
+	OK(sched_node_after(&hero->cooldown[0], &GAME->fixed, 79));
+	OK(sched_node_after(&hero->cooldown[1], &GAME->fixed, 81));
+	FRAME(100, "");
+	OK(sched_clock_set_scale(&hero->time, 10));
+	loop = save_loop(LOOP);
+	saved = save_hero(hero);
+	restore_loop(SPARE, loop);
+	load_hero(hero_blank(1), SPARE, saved);
+	RUNS(sched_loop_frame(SPARE, STEP), "yxz");
+}

@@ -213,3 +213,25 @@ TEST(arrays_of_clocks_and_owners_may_shrink)
 		EQ(sched_node_remaining(&pair.node[i]), i + 1);
 	}
 }
+
+TEST(a_whole_tower_of_clocks_may_be_dropped)
+{
+	static struct tower {
+		struct sched_clock clock[SCHED_CLOCK_DEPTH];
+		struct sched_node node;
+	} tower;
+	static const struct sched_part parts[] = { SCHED_PART_ARRAY(struct tower, clock, 9),
+						   SCHED_PART(struct tower, node, 3),
+						   SCHED_PARTS_END };
+	struct hero *hero = hero_blank(0);
+	uint8_t bytes[2048];
+	long size;
+
+	for (int i = 0; i < SCHED_CLOCK_DEPTH; i++)
+		OK(sched_clock_init(&tower.clock[i], i ? &tower.clock[i - 1] : REAL));
+	OK(sched_node_after(&tower.node, &tower.clock[SCHED_CLOCK_DEPTH - 1].update, 5));
+	size = sched_object_save(&tower, parts, bytes, sizeof(bytes));
+	GIVES(sched_object_load(&tower, parts, LOOP, bytes, sizeof(bytes)), size);
+	GIVES(sched_object_load(hero, hero_parts, SPARE, bytes, sizeof(bytes)), size);
+	EQ_PTR(sched_node_clock(&hero->cast), &SPARE->real);
+}

@@ -159,3 +159,15 @@ TEST(every_flipped_bit_under_a_valid_sum_is_safe)
 	GT(loaded, 0);
 	LT(loaded, 8 * (HERO_SIZE - HEAD_SIZE));
 }
+
+TEST(a_row_may_be_empty_but_must_be_of_a_kind)
+{
+	struct saved saved = resized(busy(), ROW(2));
+
+	saved = forged(forged(saved, ROW(0) + COUNT, 4, 0), ROW(1) + COUNT, 4, 0);
+	saved = forged(saved, HEAD_SIZE, 4, 2);
+	boundary(saved, ROW(1) + KIND, 1, 3, 4);
+	boundary(saved, ROW(1) + KIND, 1, 1, 0);
+	boundary(saved, ROW(1) + NUMBER, 4, 0, 1);
+	EQ(sched_loop_count(LOOP), 3);
+}
