@@ -374,3 +374,11 @@ TEST(nothing_hangs_on_a_detached_clock)
 	EQ(try_hero(hero, LOOP, lone_pet), HERO_SIZE);
 	EQ_PTR(sched_clock_parent(&hero->pet), NULL);
 }
+
+TEST(of_two_faults_in_a_node_the_first_is_told)
+{
+	struct hero *hero = hero_busy(0);
+	struct saved lost = forged_ref(save_hero(hero), CAST_AT, REF_OUTSIDE, IDS);
+
+	EQ(try_hero(hero, LOOP, forged_ref(lost, CAST_AT + 9, REF_GAME, 0)), -ENXIO);
+}

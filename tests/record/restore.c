@@ -224,3 +224,17 @@ TEST(loading_game_time_is_refused)
 	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
 	EQ(sched_clock_now(HERO), STEP);
 }
+
+TEST(arming_goes_on_from_the_save_though_the_menu_has_armed_less)
+{
+	struct saved loop, node;
+
+	probe_arm_row(&SPARE->game.update, 3, 5, 0);
+	loop = save_loop(SPARE);
+	node = save_node(C);
+	OK(sched_node_after(A, &REAL->update, SECOND));
+	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
+	OK(sched_node_after(B, &GAME->update, 5));
+	GIVES(sched_node_load(C, &GAME->update, node.bytes, node.size), node.size);
+	FRAME(5, "CB");
+}
