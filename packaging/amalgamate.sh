@@ -30,4 +30,4 @@ write() {
 
 write gamesched.c lib/*/*.c
 write gamesched.h include/gamesched.h
-[ ! -f include/gamesched.hpp ] || write gamesched.hpp include/gamesched.hpp
+write gamesched.hpp include/gamesched.hpp

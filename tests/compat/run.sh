@@ -62,6 +62,8 @@ play() {
 	case ${1##*/} in
 	battle) "$1" --virtual | grep -v '^scheduler time' ;;
 	game) "$1" --script "$work/source/tests/game.script" ;;
+	lua) "$1" "$work/source/examples/lua/duel.lua" ;;
+	threads) "$1" | sort ;;
 	rollback) "$1" "$1.save" ;;
 	poll | uv) printf 'round 2\n' | "$1" | grep -v '^wake-ups' ;;
 	*) "$1" </dev/null ;;

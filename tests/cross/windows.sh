@@ -75,15 +75,14 @@ check_no_type_in_expression() {
 }
 
 build_as_msvc() {
-	local examples=("$top_srcdir"/examples/{effect,marker,spawner,respawn,packed}.c) debug standard
+	local examples=("$top_srcdir"/examples/{effect,marker,spawner,respawn,packed}.c) debug
+	local cxx=("$top_srcdir"/examples/actor.cpp "$top_srcdir"/tests/cxx/tour.cpp)
 
-	list_standard_headers gamesched.[ch]* "$here"/*.c "${examples[@]}" \
-		"$top_srcdir"/examples/actor.cpp >standard.h
+	list_standard_headers gamesched.[ch]* "$here"/*.c "${examples[@]}" "${cxx[@]}" >standard.h
 	for debug in /DSCHED_DEBUG /USCHED_DEBUG; do
 		msvc c11 $debug /c -- "${examples[@]}"
-		for standard in c++17 c++20; do
-			msvc $standard $debug /c -- "$top_srcdir"/examples/actor.cpp
-		done
+		msvc c++17 $debug /c -- "${cxx[0]}"
+		msvc c++20 $debug /c -- "${cxx[@]}"
 	done
 	msvc c11 /O2 /c -- gamesched.c "$here/scenario.c"
 	link_msvc "$program"

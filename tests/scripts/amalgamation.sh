@@ -11,7 +11,7 @@ flat="$scratch/third party"
 "$amalgamate" "$flat"
 cd "$flat"
 files=$(find . -type f | LC_ALL=C sort | xargs)
-[ "$files" = './gamesched.c ./gamesched.h' ] || fail "it wrote: $files"
+[ "$files" = './gamesched.c ./gamesched.h ./gamesched.hpp' ] || fail "it wrote: $files"
 
 globals() {
 	nm -Pg --defined-only "$@" | awk '$1 !~ /^_/ { print $1 }' | LC_ALL=C sort
@@ -36,7 +36,8 @@ needs=$(nm -Pu linked | awk '$1 !~ /^(mem(cpy|set|move|cmp)|_GLOBAL_OFFSET_TABLE
 
 # seen HEADER DIRECTORY COMPILER...: the lines and macros that the compiler gets, in any order.
 seen() {
-	echo "#include <$1>" | "${@:3}" -I"$2" -E -P -dD - | tr -d ' \t' | LC_ALL=C sort -u
+	echo "#include <$1>" | "${@:3}" -I"$2" -E -P -dD - | tr -d ' \t' |
+		sed 's/"[^"]*\.hp*",[0-9]*/__FILE__,__LINE__/g' | LC_ALL=C sort -u
 }
 
 # same_header HEADER COMPILER...: so whatever is tested of the headers holds for the joined ones.
@@ -49,6 +50,10 @@ same_header() {
 
 for option in -USCHED_DEBUG -DSCHED_DEBUG -ffreestanding; do
 	same_header gamesched.h "${cc[@]}" -x c "$option"
+done
+for option in -USCHED_DEBUG -DSCHED_DEBUG -fno-exceptions; do
+	same_header gamesched.hpp "${cxx[@]}" -x c++ -std=c++17 "$option"
+	same_header gamesched.hpp "${cxx[@]}" -x c++ -std=c++20 "$option"
 done
 "${cxx[@]}" -std=c++17 -I. -o actor "$top_srcdir/examples/actor.cpp" gamesched.o
 ./actor >"$scratch/log"
