@@ -65,11 +65,12 @@ struct sched_link_ {
 /* A ring of links, or a rung of finer slots that has taken its place. */
 struct sched_slot_ {
 	union {
-		struct sched_link_ *first;
+		struct sched_link_ *last;
 		struct sched_rung_ *rung;
 	} to;
 	uint32_t count;
-	uint16_t index; /* in its rung, from 1; 0 for the top slot of an order */
+	uint16_t strays; /* links that were pushed back, and have yet to move */
+	uint8_t index;	 /* in its rung, from 1; 0 for the top slot of an order */
 	uint8_t state;
 };
 
@@ -81,12 +82,14 @@ struct sched_order_ {
 
 /* A stretch of time, cut into 64 slots of 2^shift. */
 struct sched_rung_ {
+	struct sched_slot_ slot[64];
 	uint64_t used; /* a bit for each slot that is not empty */
 	uint64_t prefix;
-	unsigned shift;
+	uint32_t share; /* of the links, at which a slot counts as crowded */
+	uint8_t shift;
+	uint8_t fetched; /* how many slots have been brought into the cache */
 	struct sched_slot_ *parent;
 	struct sched_calendar *calendar;
-	struct sched_slot_ slot[64];
 };
 
 /* From parent_at on, time is local_at + fraction / 2^32 + (parent - parent_at) * num / den. */
@@ -113,6 +116,7 @@ struct sched_runner_ {
 	int16_t chain_extra; /* the chain limit, less the default */
 	uint8_t immediate;   /* runs under way outside the order of a pass */
 	uint8_t traced;	     /* runs whose end the tracer has yet to hear of */
+	bool overrun;	     /* the budget has ended the timed nodes' turn in this pass */
 	uint32_t spent;	     /* of the budget, in this pass */
 	uint64_t seq;
 	size_t pending, peak, budget;

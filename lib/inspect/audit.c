@@ -74,34 +74,39 @@ static bool audit_listed(struct slot_walk *walk, const struct sched_slot_ *slot,
 			 const struct sched_link_ *link)
 {
 	struct audit *audit = walk->audit;
-	const struct sched_link_ *next = link->side[NEXT], *first = slot->to.first;
+	const struct sched_link_ *next = link->side[NEXT], *first = slot_first(slot);
 
-	if (link->up != (uintptr_t)slot + LISTED || !is_filed_right(link))
+	if (!is_listed(link) || slot_of(link) != slot ||
+	    !((link->up & STRAY) || is_filed_right(link)))
 		return fault_at(audit, "a node is not where it says it is", link);
 	if (!next)
 		return fault_at(audit, BROKEN_RING, link);
-	if (next != first && !audit->vouch(audit, next))
+	if (next != slot->to.last && !audit->vouch(audit, next))
 		return false;
 	if (next->side[PREV] != link)
 		return fault_at(audit, BROKEN_RING, next);
-	if (next != first && slot->state == SORTED && link_before(next, link))
+	if (next != first && slot_is_sorted(slot) && link_before(next, link))
 		return fault_at(audit, OUT_OF_ORDER, next);
-	walk->met_first |= link == walk->order->first && (link == first || slot->state == MIXED);
+	walk->met_first |= link == walk->order->first && !(link->up & STRAY) &&
+			   (link == first || !slot_is_sorted(slot));
 	return true;
 }
 
 static bool audit_ring(struct slot_walk *walk, const struct sched_slot_ *slot)
 {
-	const struct sched_link_ *link = slot->to.first;
-	uint32_t count = 0;
+	const struct sched_link_ *last = slot->to.last, *link;
+	uint32_t count = 0, strays = 0;
 
-	if (link && !walk->audit->vouch(walk->audit, link))
+	if (last && !walk->audit->vouch(walk->audit, last))
 		return false;
-	for (; link; link = slot_next(link), count++)
+	for (link = last; link && (link != last || !count); link = link->side[NEXT], count++) {
 		if (!audit_listed(walk, slot, link))
 			return false;
-	return count == slot->count ||
-	       fault_at(walk->audit, "the count of pending nodes is wrong", NULL);
+		strays += link->up & STRAY;
+	}
+	if (count != slot->count || strays != slot->strays || (strays && strays == count))
+		return fault_at(walk->audit, "the count of pending nodes is wrong", NULL);
+	return true;
 }
 
 static bool is_taken(const struct sched_calendar *calendar, const struct sched_rung_ *rung)
@@ -125,9 +130,9 @@ static bool audit_slot(struct slot_walk *walk, const struct sched_slot_ *slot, u
 	for (unsigned i = 0; i < RUNG_SLOTS; i++) {
 		const struct sched_slot_ *below = &rung->slot[i];
 
-		if (below->index != i + 1 || (below->to.first != NULL) != (rung->used >> i & 1))
+		if (below->index != i + 1 || (below->to.last != NULL) != (rung->used >> i & 1))
 			return fault_at(walk->audit, BROKEN_CALENDAR, NULL);
-		if (below->to.first && !audit_slot(walk, below, rung->shift))
+		if (below->to.last && !audit_slot(walk, below, rung->shift))
 			return false;
 	}
 	return true;
@@ -137,7 +142,7 @@ static bool audit_slot(struct slot_walk *walk, const struct sched_slot_ *slot, u
 static bool audit_first(struct slot_walk *walk)
 {
 	const struct sched_link_ *first = walk->order->first, *least = rb_least(walk->order->root);
-	const struct sched_link_ *link = calendar_first(&walk->order->top)->to.first;
+	const struct sched_link_ *link = slot_first(calendar_first(&walk->order->top));
 	bool right = walk->met_first || (first == least && (first || !link));
 
 	for (; right && link; link = slot_next(link))

@@ -151,22 +151,19 @@ int sched_clock_set_parent(struct sched_clock *clock, struct sched_clock *parent
 	return 0;
 }
 
-void sched__clock_empty(struct sched_clock *clock)
-{
-	while (clock->children)
-		sched_clock_fini(clock->children);
-	sched_queue_clear(&clock->fixed);
-	sched_queue_clear(&clock->update);
-}
-
 void sched_clock_fini(struct sched_clock *clock)
 {
 	if (clock_error(clock))
 		return;
-	sched__clock_empty(clock);
+	while (clock->children)
+		sched_clock_fini(clock->children);
+	sched_queue_clear(&clock->fixed);
+	sched_queue_clear(&clock->update);
 	if (is_nested(clock)) {
 		sched__clock_leave(clock, AT_LIVE);
 		sched__clock_reset(clock, NULL);
+	} else {
+		clock->update.calendar = clock->fixed.calendar = &clock->loop->calendar;
 	}
 }
 

@@ -59,7 +59,4 @@ void sched__clock_leave(struct sched_clock *clock, enum moment moment);
 /* Hangs a clock, whose pace is anchored on the parent's time, under that parent. */
 void sched__clock_attach(struct sched_clock *clock, struct sched_clock *parent);
 
-/* Cancels a clock's nodes, and finishes the clocks under it. */
-void sched__clock_empty(struct sched_clock *clock);
-
 #endif

@@ -3,7 +3,7 @@
 #include "queue/pass.h"
 
 /* Atomic only because sched_loop_fini() on any thread must look whether its loop is the default. */
-#ifdef __STDC_NO_ATOMICS__
+#if defined(__STDC_NO_ATOMICS__) || !defined(__STDC_VERSION__) || __STDC_VERSION__ < 201112L
 static struct sched_loop *chosen;
 #else
 static struct sched_loop *_Atomic chosen;
@@ -41,20 +41,13 @@ void sched_loop_set_default(struct sched_loop *loop)
 	chosen = loop;
 }
 
-static void fini_root(struct sched_clock *root)
-{
-	sched__clock_empty(root);
-	sched_queue_set_calendar(&root->update, NULL);
-	sched_queue_set_calendar(&root->fixed, NULL);
-}
-
 void sched_loop_fini(struct sched_loop *loop)
 {
 	if (!loop)
 		return;
 	if (is_loop(loop)) {
-		fini_root(&loop->real);
-		fini_root(&loop->game);
+		sched_clock_fini(&loop->real);
+		sched_clock_fini(&loop->game);
 		if (!loop_is_busy(loop))
 			sched__loop_give_up(loop);
 	}

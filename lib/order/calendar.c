@@ -1,15 +1,14 @@
 /* Taking rungs, splitting slots, and giving rungs back. */
 #include "order/calendar.h"
 
-enum {
-	RESERVE = 6, /* rungs that only a slot which comes first may take */
-	FEW = 6,     /* links that are quicker to sort than to split */
-};
+/* How many rungs a split must leave free, by how much it is needed. */
+enum { SPARE_IF_FIRST = 0, SPARE_IF_CROWDED = 6 };
 
 _Static_assert(RUNGS == 32, "calendar->taken has a bit for each");
 
 /* A rung is raw storage until its first use.  After that, its slots are empty when it is free. */
-static struct sched_rung_ *take_rung(struct sched_calendar *calendar, unsigned shift, uint64_t key)
+static struct sched_rung_ *take_rung(struct sched_calendar *calendar, unsigned shift, uint64_t key,
+				     uint32_t share)
 {
 	unsigned which = lowest_bit(~calendar->taken);
 	struct sched_rung_ *rung = &calendar->rung[which];
@@ -18,9 +17,11 @@ static struct sched_rung_ *take_rung(struct sched_calendar *calendar, unsigned s
 	calendar->count++;
 	if (!rung->calendar)
 		for (unsigned i = 0; i < RUNG_SLOTS; i++)
-			rung->slot[i] = (struct sched_slot_){ .index = (uint16_t)(i + 1) };
+			rung->slot[i] = (struct sched_slot_){ .index = (uint8_t)(i + 1) };
 	rung->calendar = calendar;
-	rung->shift = shift;
+	rung->share = share;
+	rung->shift = (uint8_t)shift;
+	rung->fetched = RUNG_SLOTS;
 	rung->prefix = key >> shift >> RUNG_BITS;
 	return rung;
 }
@@ -39,49 +40,65 @@ static void hang(struct sched_rung_ *rung, struct sched_slot_ *slot)
 	slot->state = SPLIT;
 }
 
-/* Deals a slot's links out to a new rung.  Those that share a slot there keep their order. */
-static void deal(struct sched_slot_ *slot, struct sched_calendar *calendar, unsigned shift)
+static bool has_spare(const struct sched_calendar *calendar, unsigned spare)
 {
-	struct sched_link_ *link = slot->to.first, *next;
-	struct sched_rung_ *rung = take_rung(calendar, shift, key_of(link));
+	return calendar->count + spare < RUNGS;
+}
+
+/* Deals a slot's links out to a new rung.  Those that share a slot there keep their order. */
+static void deal(struct sched_slot_ *slot, struct sched_calendar *calendar, unsigned shift,
+		 uint32_t share)
+{
+	struct sched_link_ *scout = slot->to.last, *link = slot_unroll(slot), *next;
+	struct sched_rung_ *rung = take_rung(calendar, shift, key_of(link), share);
+	uint32_t ahead = slot->count / 2;
 	uint64_t used = 0;
 
-	link->side[PREV]->side[NEXT] = NULL;
 	for (; link; link = next) {
 		unsigned digit = key_of(link) >> shift & (RUNG_SLOTS - 1);
 
+		if (ahead) { /* meanwhile, fetch the far half from its other end */
+			ahead--;
+			scout = scout->side[PREV];
+			prefetch_link(scout);
+		}
 		next = link->side[NEXT];
+		prefetch_link(next);
 		used |= UINT64_C(1) << digit;
-		slot_append(&rung->slot[digit], link);
+		slot_append(&rung->slot[digit], link, false);
 	}
 	rung->used = used;
+	if (slot->count >= ROLL_CALL - 1) /* by their turn, so many will have left the cache */
+		rung->fetched = 0;
 	hang(rung, slot);
 }
 
-static bool split(struct sched_slot_ *slot, unsigned reserve)
+/* Splitting is no use on ties.  Those are judged by the two ends of the ring. */
+static bool can_split(const struct sched_slot_ *slot, unsigned spare)
 {
 	const struct sched_rung_ *rung = rung_of(slot);
 
-	if (!rung->shift || rung->calendar->count + reserve >= RUNGS)
-		return false;
-	deal(slot, rung->calendar, rung->shift > RUNG_BITS ? rung->shift - RUNG_BITS : 0);
-	return true;
+	return rung->shift && has_spare(rung->calendar, spare) &&
+	       slot_first(slot)->end != slot->to.last->end;
 }
 
-bool sched__calendar_split(struct sched_slot_ *slot)
+/* The slot must have no strays. */
+static void split(struct sched_slot_ *slot)
 {
-	return split(slot, 0);
+	const struct sched_rung_ *rung = rung_of(slot);
+
+	deal(slot, rung->calendar, (unsigned)max_of(rung->shift - RUNG_BITS, 0), rung->share);
 }
 
 /* Gives a sorted top slot the finest rung that spans its links. */
-static void open_top(struct sched_slot_ *top, struct sched_calendar *calendar)
+static void open_top(struct sched_slot_ *top, struct sched_calendar *calendar, uint32_t share)
 {
-	uint64_t differing = key_of(top->to.first) ^ key_of(top->to.first->side[PREV]);
+	uint64_t differing = key_of(slot_first(top)) ^ key_of(top->to.last);
 	unsigned shift = 0;
 
 	while (differing >> shift >= RUNG_SLOTS)
 		shift++;
-	deal(top, calendar, shift);
+	deal(top, calendar, shift, share);
 }
 
 /* Puts a rung of 64 times the span above the top one. */
@@ -89,7 +106,8 @@ static void widen_top(struct sched_slot_ *top, struct sched_calendar *calendar)
 {
 	struct sched_rung_ *old = top->to.rung;
 	uint64_t start = old->prefix << RUNG_BITS << old->shift;
-	struct sched_rung_ *rung = take_rung(calendar, old->shift + RUNG_BITS, start);
+	struct sched_rung_ *rung =
+		take_rung(calendar, old->shift + (unsigned)RUNG_BITS, start, old->share);
 
 	rung->used = UINT64_C(1) << digit_in(rung, start);
 	hang(old, &rung->slot[digit_in(rung, start)]);
@@ -113,42 +131,58 @@ static void narrow_top(struct sched_slot_ *top)
 
 /* Returns whether the top rung now spans a link's end. */
 static bool reach(struct sched_slot_ *top, const struct sched_link_ *link,
-		  struct sched_calendar *calendar, size_t crowd)
+		  struct sched_calendar *calendar, uint32_t share)
 {
 	while (top->state != SPLIT || !rung_covers(top->to.rung, key_of(link))) {
 		/* An end that never comes would put a rung for every digit above all the others. */
-		if (calendar->count + RESERVE >= RUNGS || link->end == SCHED_NEVER)
+		if (!has_spare(calendar, SPARE_IF_CROWDED) || link->end == SCHED_NEVER)
 			return false;
 		if (top->state == SPLIT)
 			widen_top(top, calendar);
-		else if (top->count <= share_of(crowd))
-			open_top(top, calendar);
+		else if (top->count <= share)
+			open_top(top, calendar, share);
 		else
 			return false;
 	}
 	return true;
 }
 
-bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,
-			  struct sched_calendar *calendar, size_t crowd)
+static struct sched_slot_ *slot_for(struct sched_slot_ *slot, const struct sched_link_ *link)
 {
-	struct sched_slot_ *slot = top;
-	bool in_order, all_tie;
-
-	if (!reach(top, link, calendar, crowd))
-		return false;
-	if (calendar_try_to_file(top, link, crowd))
-		return true;
-	/* The link's slot is crowded.  Ties would only crowd a finer one. */
 	while (slot->state == SPLIT)
 		slot = &slot->to.rung->slot[digit_in(slot->to.rung, key_of(link))];
-	in_order = slot->state == SORTED && !link_before(link, slot->to.first->side[PREV]);
-	all_tie = in_order && slot->to.first->end == link->end;
-	if (!all_tie && slot->count <= 2 * share_of(crowd) && split(slot, RESERVE))
-		return calendar_try_to_file(top, link, crowd);
-	if (in_order) /* (3) */
-		slot_append(slot, link);
-	return in_order;
+	return slot;
+}
+
+/* Files a link in a slot that is due for a roll call, or is strict and has refused it. */
+static bool file_in_crowd(struct sched_slot_ *slot, struct sched_link_ *link, uint32_t share,
+			  struct sched_link_ **homeless)
+{
+	bool full = slot->state == STRICT || slot->count + ROLL_CALL > share;
+
+	rung_of(slot)->share = share;
+	if (full && slot->count / 2 <= share && can_split(slot, SPARE_IF_CROWDED)) {
+		sched__slot_evict(slot, homeless);
+		split(slot);
+		slot = slot_for(slot, link);
+		rung_of(slot)->used |= UINT64_C(1) << (slot->index - 1);
+	} else if (full) { /* (4) */
+		if (slot->state == MIXED || link_before(link, slot->to.last))
+			return false;
+		sched__slot_evict(slot, homeless);
+		slot->state = STRICT;
+	}
+	slot_append(slot, link, false);
+	return true;
+}
+
+bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,
+			  struct sched_calendar *calendar, uint32_t share,
+			  struct sched_link_ **homeless)
+{
+	return reach(top, link, calendar, share) &&
+	       (calendar_try_to_file(top, link, false) ||
+		file_in_crowd(slot_for(top, link), link, share, homeless));
 }
 
 struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot)
@@ -158,7 +192,7 @@ struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot)
 
 		rung->used &= ~(UINT64_C(1) << (slot->index - 1));
 		slot = rung->parent;
-		if (rung->used) { /* (2) */
+		if (rung->used) { /* (3) */
 			if (!slot->index)
 				narrow_top(slot);
 			break;
@@ -179,24 +213,47 @@ struct sched_slot_ *sched__calendar_next(const struct sched_slot_ *slot)
 	return NULL;
 }
 
-bool sched__calendar_sort(struct sched_slot_ *slot)
+/*
+ * Following a ring waits for memory at every link.  So this follows several side by side, from both
+ * ends, and the waits overlap.  Going round a short ring twice does no harm.
+ */
+static void fetch_from(const struct sched_slot_ *slot)
 {
-	struct sched_link_ *first = slot->to.first, *link, *next;
+	enum { RINGS = 6 };
+	struct sched_rung_ *rung = rung_of(slot);
+	const struct sched_link_ *volatile at[RINGS][2];
+	size_t rings = 0, links = 0;
 
-	if (slot->count > FEW)
-		return false;
-	first->side[PREV]->side[NEXT] = NULL;
-	link = first->side[NEXT];
-	first->side[PREV] = first->side[NEXT] = first;
-	for (; link; link = next) {
-		struct sched_link_ *last = slot->to.first->side[PREV];
-
-		next = link->side[NEXT];
-		if (link_before(link, last))
-			slot_sort_in(slot, link);
-		else
-			ring_insert(link, last, slot->to.first);
+	rung->fetched = slot->index;
+	for (uint64_t left = rung->used; left && rings < RINGS; left &= left - 1) {
+		slot = &rung->slot[lowest_bit(left)];
+		if (slot->state == SPLIT || links + slot->count > rung->share)
+			break;
+		rung->fetched = slot->index;
+		links += slot->count;
+		at[rings][PREV] = at[rings][NEXT] = slot->to.last;
+		rings++;
 	}
-	slot->state = SORTED;
-	return true;
+	for (size_t done = 0; done < links + links / 8 + 2 * rings; done += 2 * rings) {
+		for (size_t i = 0; i < rings; i++) {
+			prefetch_link(at[i][PREV] = at[i][PREV]->side[PREV]);
+			prefetch_link(at[i][NEXT] = at[i][NEXT]->side[NEXT]);
+		}
+	}
+}
+
+void sched__calendar_prepare(struct sched_slot_ *slot, struct sched_link_ **homeless)
+{
+	if (slot->index > rung_of(slot)->fetched) {
+		fetch_from(slot);
+	} else if (slot->strays) {
+		sched__slot_evict(slot, homeless);
+	} else if (slot->count <= FEW_LINKS) {
+		sched__slot_sort(slot);
+	} else if (can_split(slot, SPARE_IF_FIRST)) {
+		split(slot);
+	} else {
+		sched__slot_sort(slot);
+		slot->state = STRICT; /* or each link that came out of turn would cost a sort */
+	}
 }

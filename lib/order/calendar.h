@@ -2,7 +2,7 @@
  * A calendar sorts links by the digits of their ends, and no sooner than it must.  A slot that is
  * crowded, or that comes first, is split into a rung of 64 finer ones:
  *
- *	top    [ split ]
+ *	top    [split]
  *	          |
  *	rung      [ ][split][mixed][sorted][split][mixed][ ] ...
  *	                |                    |
@@ -13,10 +13,11 @@
  *
  * Invariants, cited by number:
  *
- *  1. A link lies in the slot that its end leads to from the top.
- *  2. A rung has a bit in used for each slot that is not empty, and at least one.
- *  3. A slot is let grow past its share of the links only while it stays sorted.  So no call
- *     sorts more than a share.
+ *  1. A link lies in the slot that its end leads to from the top, unless it is a stray: one that
+ *     was pushed back, and stays in an earlier slot for now.
+ *  2. A slot with strays has another link too.  So the first slot holds the first link.
+ *  3. A rung has a bit in used for each slot that is not empty, and at least one.
+ *  4. Only a strict slot outgrows its share of the links.  So no call sorts more than a share.
  */
 #ifndef SCHED_CALENDAR_H
 #define SCHED_CALENDAR_H
@@ -27,6 +28,9 @@
 
 enum { RUNG_BITS = 6, RUNG_SLOTS = 1 << RUNG_BITS };
 enum { RUNGS = sizeof(((struct sched_calendar *)0)->rung) / sizeof(struct sched_rung_) };
+
+/* A slot is asked whether it is crowded each time that it gains so many links. */
+enum { ROLL_CALL = 256 };
 
 /* Makes raw storage a calendar with every rung free. */
 static inline void calendar_clear(struct sched_calendar *calendar)
@@ -55,40 +59,73 @@ static inline unsigned digit_in(const struct sched_rung_ *rung, uint64_t key)
 /* Not for a top slot. */
 static inline struct sched_rung_ *rung_of(const struct sched_slot_ *slot)
 {
-	return outer(slot - (slot->index - 1), struct sched_rung_, slot);
+	return outer((uintptr_t)slot - (slot->index - 1U) * sizeof(*slot), struct sched_rung_,
+		     slot);
 }
 
 /* What a slot may hold before it counts as crowded, with so many links in all. */
-static inline size_t share_of(size_t crowd)
+static inline uint32_t share_of(size_t crowd)
 {
-	return crowd / 16 + 256;
+	return (uint32_t)(crowd / 16 + ROLL_CALL);
 }
 
-/* Files a link under a top slot that is not empty, or returns false if there is no room. */
+/*
+ * Files a link under a top slot that is not empty, or returns false if there is no room.  To make
+ * room it may push strays on a stack.
+ */
 bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,
-			  struct sched_calendar *calendar, size_t crowd);
+			  struct sched_calendar *calendar, uint32_t share,
+			  struct sched_link_ **homeless);
 
-/* The same under a split one, if it needs no new rung: the common case, with no call. */
+/* The same under a split one, if there is nothing to decide: the common case, with no call. */
 static HOT_INLINE bool calendar_try_to_file(struct sched_slot_ *top, struct sched_link_ *link,
-					    size_t crowd)
+					    bool newest)
 {
 	struct sched_rung_ *rung = top->to.rung;
 	uint64_t key = key_of(link);
-	unsigned digit;
+	struct sched_slot_ *slot;
+	size_t digit;
 
 	if (unlikely(!rung_covers(rung, key)))
 		return false;
-	while (rung->slot[digit = digit_in(rung, key)].state == SPLIT)
-		rung = rung->slot[digit].to.rung;
-	if (unlikely(rung->slot[digit].count >= share_of(crowd)))
+	for (;; rung = slot->to.rung) {
+		digit = digit_in(rung, key);
+		slot = (struct sched_slot_ *)((char *)rung->slot + digit * sizeof(*slot));
+		if (slot->state != SPLIT)
+			break;
+	}
+	if (unlikely((slot->count + 1) % ROLL_CALL == 0) && slot->state != STRICT)
+		return false;
+	if (slot->state == MIXED) { /* most are, and then no key need be read */
+		slot_add(slot, link);
+		return true;
+	}
+	if (unlikely(slot->state == STRICT) && goes_before(link, slot->to.last, newest))
 		return false;
 	rung->used |= UINT64_C(1) << digit;
-	slot_append(&rung->slot[digit], link);
+	slot_append(slot, link, newest);
 	return true;
 }
 
-/* Empties a slot whose links have gone.  Returns the nearest slot above that has any, or the top.
+/*
+ * Lets a listed link stay where it is, though its key is about to grow.  In a small slot that would
+ * not last, by (2).
  */
+static HOT_INLINE bool calendar_try_to_stray(struct sched_link_ *link)
+{
+	struct sched_slot_ *slot = slot_of(link);
+
+	if (link->up & STRAY)
+		return true;
+	if (slot->count < RUNG_SLOTS / 2 || !slot->index || slot->state == STRICT ||
+	    slot->strays == UINT16_MAX || slot->strays + 1U == slot->count)
+		return false;
+	link->up |= STRAY;
+	slot->strays++;
+	return true;
+}
+
+/* Empties a slot whose links have gone.  Returns the nearest above that has any, or the top. */
 struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot);
 
 /* The earliest slot at or under one, of those that are not split. */
@@ -102,10 +139,13 @@ static HOT_INLINE struct sched_slot_ *calendar_first(const struct sched_slot_ *s
 /* The next such slot that is not empty, or NULL. */
 struct sched_slot_ *sched__calendar_next(const struct sched_slot_ *slot);
 
-/* Sorts a mixed slot, if it has few links. */
-bool sched__calendar_sort(struct sched_slot_ *slot);
+/* Whether a slot that comes first is ready to give up its links. */
+static HOT_INLINE bool calendar_is_ready(const struct sched_slot_ *slot)
+{
+	return slot_is_sorted(slot) && (!slot->index || slot->index <= rung_of(slot)->fetched);
+}
 
-/* Splits a mixed slot that comes first, if a rung is free and the slot is wide enough. */
-bool sched__calendar_split(struct sched_slot_ *slot);
+/* Takes one step towards that.  It may split the slot, or push its strays on a stack. */
+void sched__calendar_prepare(struct sched_slot_ *slot, struct sched_link_ **homeless);
 
 #endif

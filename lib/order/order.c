@@ -6,77 +6,106 @@ static OUT_OF_LINE void plant(struct sched_order_ *order, struct sched_link_ *li
 	rb_add(&order->root, link, link_before);
 }
 
+/* Finds a place for each link on a stack, and for any that they displace. */
+static void rehouse(struct sched_order_ *order, struct sched_link_ *homeless,
+		    struct sched_calendar *calendar, uint32_t share)
+{
+	struct sched_slot_ *top = &order->top;
+
+	for (struct sched_link_ *link; (link = homeless);) {
+		homeless = link->side[NEXT];
+		if (top->state == SPLIT && calendar_try_to_file(top, link, false))
+			continue;
+		if (!top->to.last)
+			slot_append(top, link, false);
+		else if (!sched__calendar_file(top, link, calendar, share, &homeless))
+			plant(order, link);
+	}
+}
+
 void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link,
 			 struct sched_calendar *calendar, size_t crowd)
 {
 	struct sched_slot_ *top = &order->top;
+	struct sched_link_ *homeless = NULL;
 
-	if (calendar && sched__calendar_file(top, link, calendar, crowd))
-		return;
-	if (top->state == SORTED && !link_before(link, top->to.first->side[PREV]))
-		slot_append(top, link);
-	else
-		plant(order, link);
-}
-
-/* Leaves a slot's links to the tree.  Returns what sched__calendar_vacate() does. */
-static struct sched_slot_ *spill(struct sched_order_ *order, struct sched_slot_ *slot)
-{
-	struct sched_link_ *link = slot->to.first, *next;
-
-	link->side[PREV]->side[NEXT] = NULL;
-	for (; link; link = next) {
-		next = link->side[NEXT];
-		plant(order, link);
+	if (!calendar || !sched__calendar_file(top, link, calendar, share_of(crowd), &homeless)) {
+		if (top->state == SORTED && !link_before(link, top->to.last))
+			slot_append(top, link, false);
+		else
+			plant(order, link);
 	}
-	return sched__calendar_vacate(slot);
+	if (homeless)
+		rehouse(order, homeless, calendar, share_of(crowd));
 }
 
-/* The least link at or under a slot, or one of the tree that is earlier still. */
-static struct sched_link_ *first_listed(struct sched_order_ *order, struct sched_slot_ *slot)
+/* Finds the first link anew, given a slot under which the least listed one must be. */
+static OUT_OF_LINE void find_first(struct sched_order_ *order, struct sched_slot_ *slot)
 {
-	do {
-		slot = calendar_first(slot);
-		if (slot->state == SORTED || sched__calendar_sort(slot))
-			return slot->to.first;
-	} while (sched__calendar_split(slot));
-	spill(order, slot);
-	return rb_least(order->root);
+	while (!calendar_is_ready(slot = calendar_first(slot))) {
+		const struct sched_rung_ *rung = rung_of(slot);
+		struct sched_link_ *homeless = NULL;
+
+		sched__calendar_prepare(slot, &homeless);
+		if (homeless) {
+			rehouse(order, homeless, rung->calendar, rung->share);
+			slot = &order->top;
+		}
+	}
+	order->first = earlier_link(rb_least(order->root), slot_first(slot));
 }
 
-/* Returns the slot, or the nearest above it that still has links. */
-static struct sched_slot_ *unlist(struct sched_link_ *link)
+/* Returns the slot, or one above it under which the next link must be. */
+static HOT_INLINE struct sched_slot_ *unlist(struct sched_order_ *order, struct sched_link_ *link)
 {
 	struct sched_slot_ *slot = slot_of(link);
+	struct sched_link_ *homeless = NULL;
 
 	if (link->side[NEXT] == link)
 		return sched__calendar_vacate(slot);
-	ring_remove(link);
-	if (slot->to.first == link)
-		slot->to.first = link->side[NEXT];
-	slot->count--;
-	return slot;
+	slot->strays = (uint16_t)(slot->strays - (link->up & STRAY));
+	slot_remove(slot, link);
+	if (slot->strays < slot->count)
+		return slot;
+	/* Strays may not be left by themselves. */
+	sched__slot_evict(slot, &homeless);
+	sched__calendar_vacate(slot);
+	rehouse(order, homeless, rung_of(slot)->calendar, rung_of(slot)->share);
+	return &order->top;
 }
 
 void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link)
 {
 	struct sched_slot_ *slot = &order->top;
-	struct sched_link_ *planted;
 
-	if (link != order->first) {
-		if (is_listed(link))
-			unlist(link);
-		else
-			sched__rb_erase(&order->root, link);
+	if (is_listed(link)) {
+		slot = unlist(order, link);
+	} else if (link == order->first && slot->state != SPLIT) {
+		order->first = earlier_link(sched__rb_pop(&order->root, link), slot_first(slot));
+		return;
+	} else {
+		sched__rb_erase(&order->root, link);
+	}
+	if (link == order->first)
+		find_first(order, slot);
+}
+
+void sched__order_pop_lone(struct sched_order_ *order, struct sched_slot_ *slot)
+{
+	struct sched_rung_ *rung = slot->index ? rung_of(slot) : NULL;
+	uint64_t rest = rung ? rung->used & (rung->used - 1) : 0;
+
+	if (unlikely(!(rest & (rest - 1)))) { /* the rung itself may have to go */
+		find_first(order, sched__calendar_vacate(slot));
 		return;
 	}
-	if (is_listed(link)) {
-		slot = unlist(link);
-		planted = rb_least(order->root);
-	} else {
-		planted = sched__rb_pop(&order->root, link);
-	}
-	order->first = earlier_link(planted, first_listed(order, slot));
+	slot_empty(slot);
+	rung->used = rest;
+	slot = &rung->slot[lowest_bit(rest)];
+	if (slot_is_sorted(slot) && slot->index <= rung->fetched)
+		order->first = slot->to.last->side[NEXT];
+	else
+		find_first(order, slot);
 }
 
 void sched__order_move_link(struct sched_order_ *order, struct sched_link_ *to,
@@ -91,8 +120,8 @@ void sched__order_move_link(struct sched_order_ *order, struct sched_link_ *to,
 	if (to->side[NEXT] == from)
 		to->side[PREV] = to->side[NEXT] = to;
 	ring_insert(to, to->side[PREV], to->side[NEXT]);
-	if (slot_of(to)->to.first == from)
-		slot_of(to)->to.first = to;
+	if (slot_of(to)->to.last == from)
+		slot_of(to)->to.last = to;
 }
 
 void sched__order_moved(struct sched_order_ *order)
@@ -103,25 +132,37 @@ void sched__order_moved(struct sched_order_ *order)
 		top->to.rung->parent = top;
 		return;
 	}
-	for (struct sched_link_ *link = top->to.first; link; link = slot_next(link))
+	for (struct sched_link_ *link = slot_first(top); link; link = slot_next(link))
 		link->up = (uintptr_t)top + LISTED;
 }
 
 static struct cursor from_the_start(const struct sched_order_ *order, struct sched_link_ *last)
 {
-	return (struct cursor){ calendar_first(&order->top)->to.first, rb_least(order->root),
+	return (struct cursor){ slot_first(calendar_first(&order->top)), rb_least(order->root),
 				last };
 }
 
+#define FOR_EACH_SLOT(slot, order)                                                                 \
+	for (struct sched_slot_ *slot = calendar_first(&(order)->top); slot;                       \
+	     slot = sched__calendar_next(slot))
+
 struct cursor sched__order_sorted(struct sched_order_ *order)
 {
+	const struct sched_rung_ *rung = order->top.to.rung;
+	struct sched_link_ *homeless = NULL;
 	struct cursor cursor;
+	uint32_t share = 0;
 
-	for (struct sched_slot_ *slot = calendar_first(&order->top), *next; slot; slot = next) {
-		next = sched__calendar_next(slot);
-		if (slot->state == MIXED && !sched__calendar_sort(slot))
-			spill(order, slot);
-	}
+	FOR_EACH_SLOT(slot, order)
+		if (slot->strays) {
+			share = (uint32_t)max_of(share, rung_of(slot)->share);
+			sched__slot_evict(slot, &homeless);
+		}
+	if (homeless)
+		rehouse(order, homeless, rung->calendar, share);
+	FOR_EACH_SLOT(slot, order)
+		if (slot->state == MIXED)
+			sched__slot_sort(slot);
 	cursor = from_the_start(order, NULL);
 	order->first = earlier_link(cursor.planted, cursor.listed); /* it may have had an equal */
 	return cursor;
@@ -139,7 +180,7 @@ static struct sched_link_ *next_listed(const struct sched_link_ *link)
 	if (slot_next(link))
 		return slot_next(link);
 	slot = sched__calendar_next(slot_of(link));
-	return slot ? slot->to.first : NULL;
+	return slot ? slot_first(slot) : NULL;
 }
 
 struct sched_link_ *sched__cursor_next(struct cursor *cursor)
@@ -171,7 +212,7 @@ size_t sched__order_count_until(const struct sched_order_ *order, int64_t end)
 	     at.listed = next_listed(at.listed)) {
 		if (at.listed->end <= end)
 			count++;
-		else if ((final = slot_of(at.listed))->state == SORTED)
+		else if (!(at.listed->up & STRAY) && slot_is_sorted(final = slot_of(at.listed)))
 			break;
 	}
 	return count;
@@ -185,8 +226,7 @@ void sched__order_refile(struct sched_order_ *order, int64_t shift, struct sched
 
 	while ((link = sched__cursor_next(&cursor))) {
 		sched__order_remove(order, link);
-		link->side[NEXT] = out;
-		out = link;
+		push_link(&out, link);
 	}
 	while ((link = out)) {
 		out = link->side[NEXT];

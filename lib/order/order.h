@@ -24,30 +24,40 @@ static inline int64_t order_first_end(const struct sched_order_ *order)
 	return order->first ? order->first->end : SCHED_NEVER;
 }
 
+/* The slower half of order_insert(), which has already seen to order->first. */
 void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link,
 			 struct sched_calendar *calendar, size_t crowd);
+
+/* Inserts a link if that takes no new rung and no tree, as it does for most. */
+static HOT_INLINE bool order_try_to_insert(struct sched_order_ *order, struct sched_link_ *link,
+					   bool newest)
+{
+	struct sched_slot_ *top = &order->top;
+	struct sched_link_ *first = order->first;
+
+	if (likely(top->state == SPLIT)) {
+		if (unlikely(link->end <= first->end) && goes_before(link, first, newest))
+			order->first = link;
+		return calendar_try_to_file(top, link, newest);
+	}
+	order->first = !first || goes_before(link, first, newest) ? link : first;
+	if (unlikely(!top->to.last)) {
+		slot_append(top, link, newest);
+	} else if (likely(top->count < SHORT_RING)) {
+		slot_claim(top, link);
+		slot_sort_in(top, link, newest);
+	} else {
+		return false;
+	}
+	return true;
+}
 
 /* The calendar may be NULL, but not change.  crowd is at least the number of links. */
 static HOT_INLINE void order_insert(struct sched_order_ *order, struct sched_link_ *link,
 				    struct sched_calendar *calendar, size_t crowd)
 {
-	struct sched_slot_ *top = &order->top;
-
-	if (!order->first || link_before(link, order->first))
-		order->first = link;
-	if (top->state == SPLIT) {
-		if (likely(calendar_try_to_file(top, link, crowd)))
-			return;
-	} else if (top->count < SHORT_RING) {
-		if (top->to.first && link_before(link, top->to.first->side[PREV])) {
-			slot_claim(top, link);
-			slot_sort_in(top, link);
-		} else {
-			slot_append(top, link);
-		}
-		return;
-	}
-	sched__order_insert(order, link, calendar, crowd);
+	if (!order_try_to_insert(order, link, false))
+		sched__order_insert(order, link, calendar, crowd);
 }
 
 void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link);
@@ -56,12 +66,15 @@ void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link);
 static HOT_INLINE bool order_try_to_remove(struct sched_order_ *order, struct sched_link_ *link)
 {
 	struct sched_slot_ *slot = slot_of(link);
+	unsigned strays;
 
-	if (!is_listed(link) || link == order->first || link->side[NEXT] == link)
+	if (unlikely(!is_listed(link)) || unlikely(link == order->first))
 		return false;
-	ring_remove(link);
-	slot->to.first = slot->to.first == link ? link->side[NEXT] : slot->to.first;
-	slot->count--;
+	strays = slot->strays - (unsigned)(link->up & STRAY);
+	if (unlikely(strays + 1 == slot->count))
+		return false;
+	slot->strays = (uint16_t)strays;
+	slot_remove(slot, link);
 	return true;
 }
 
@@ -71,19 +84,30 @@ static HOT_INLINE void order_remove(struct sched_order_ *order, struct sched_lin
 		sched__order_remove(order, link);
 }
 
+/* Removes the first link, which is alone in its slot, from an order with an empty tree. */
+void sched__order_pop_lone(struct sched_order_ *order, struct sched_slot_ *slot);
+
 /* The same for the first link, whose heir is mostly its neighbour. */
 static HOT_INLINE void order_pop(struct sched_order_ *order)
 {
 	struct sched_link_ *link = order->first, *next = link->side[NEXT];
 	struct sched_slot_ *slot = slot_of(link);
 
-	if (order->root || next == link || slot->state != SORTED) {
+	if (unlikely(order->root || !slot_is_sorted(slot))) {
 		sched__order_remove(order, link);
-		return;
+	} else if (next == link) {
+		sched__order_pop_lone(order, slot);
+	} else {
+		order->first = next;
+		slot->count--;
+		ring_remove(link);
 	}
-	ring_remove(link);
-	order->first = slot->to.first = next;
-	slot->count--;
+}
+
+/* Returns whether a link may be given a later end, or a higher seq, without being taken out. */
+static HOT_INLINE bool order_try_to_postpone(struct sched_order_ *order, struct sched_link_ *link)
+{
+	return is_listed(link) && link != order->first && calendar_try_to_stray(link);
 }
 
 /* Points everything that points to from at to, which already holds the same bytes. */

@@ -72,40 +72,88 @@ static OUT_OF_LINE int arm_once(struct sched_node *node, struct sched_queue *que
 /* Whether a time and a delay give an end that is later, and far from never. */
 static HOT_INLINE bool add_plainly(sched_time now, sched_time delay)
 {
-	const uint64_t far = UINT64_C(1) << 62;
-
-	return (uint64_t)now < far && (uint64_t)delay - 1 < far - 1;
+	return !(((uint64_t)now | ((uint64_t)delay - 1)) >> 61);
 }
 
 /* Whether arming needs none of the rules about clocks, sources, tracing, limits or chains. */
 static HOT_INLINE bool is_plain(const struct sched_queue *queue, sched_time delay)
 {
-	return (queue->kind == SCHED_ALONE_ || queue->kind == SCHED_ROOT_) &&
-	       !runner_of(queue)->fussy && add_plainly(queue->seen, delay);
+	return likely(queue->kind == SCHED_ALONE_ || queue->kind == SCHED_ROOT_) &&
+	       likely(!runner_of(queue)->fussy) && likely(add_plainly(queue->seen, delay));
+}
+
+static HOT_INLINE void stamp_plainly(struct sched_node *node, struct sched_queue *queue,
+				     sched_time delay)
+{
+	node->link.end = queue->seen + delay;
+	stamp(node, runner_of(queue), queue->phase, delay);
+}
+
+static OUT_OF_LINE int put_in_slowly(struct sched_node *node, struct sched_queue *queue)
+{
+	sched__order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
+	return 0;
+}
+
+static HOT_INLINE int put_in_newest(struct sched_node *node, struct sched_queue *queue)
+{
+	return likely(order_try_to_insert(&queue->order[TIMED], &node->link, true))
+		       ? 0
+		       : put_in_slowly(node, queue);
+}
+
+static OUT_OF_LINE int rearm_slowly(struct sched_node *node, struct sched_queue *queue,
+				    sched_time delay)
+{
+	sched__order_remove(&queue->order[TIMED], &node->link);
+	stamp_plainly(node, queue, delay);
+	return put_in_newest(node, queue);
 }
 
 /*
- * arm_once() with the common cases taken apart.  They make no call, and are short enough for the
- * cache misses of several armings in a row to overlap.
+ * A timeout that is pushed back early in its wait, where few waits run out, will probably be pushed
+ * back again.  Then it need not move, and touches nothing but itself.
+ */
+static HOT_INLINE bool seems_a_watchdog(const struct sched_node *node, struct sched_queue *queue,
+					sched_time delay)
+{
+	const struct sched_runner_ *runner = runner_of(queue);
+	uint64_t later_by = (uint64_t)(queue->seen + delay) - (uint64_t)node->link.end;
+
+	return later_by <= (uint64_t)delay / 2 &&
+	       4 * runner->runs + runner->pending * 3 / 2 < runner->seq;
+}
+
+static OUT_OF_LINE int rearm(struct sched_node *node, struct sched_queue *queue, sched_time delay)
+{
+	struct sched_order_ *order = &queue->order[TIMED];
+
+	if (unlikely(!is_pending(node) || node->link.spot != TIMED || node->queue != queue))
+		return arm_once(node, queue, delay);
+	if (seems_a_watchdog(node, queue, delay) && order_try_to_postpone(order, &node->link)) {
+		stamp_plainly(node, queue, delay);
+		return 0;
+	}
+	if (!order_try_to_remove(order, &node->link))
+		return rearm_slowly(node, queue, delay);
+	stamp_plainly(node, queue, delay);
+	return put_in_newest(node, queue);
+}
+
+/*
+ * arm_once() with the common cases taken apart.  Each step ends in a jump to the next, so none has
+ * registers to save, and the cache misses of several armings in a row overlap.
  */
 int sched_node_after(struct sched_node *node, struct sched_queue *queue, sched_time delay)
 {
-	struct sched_runner_ *runner;
-
-	if (unlikely(!node || !queue || !is_plain(queue, delay) || owner_holds(node)))
+	if (unlikely(!node) || unlikely(!queue) || !is_plain(queue, delay) || owner_holds(node))
 		return arm_once(node, queue, delay);
-	runner = runner_of(queue);
-	if (!node->link.self)
-		enlist(node, queue, runner);
-	else if (is_pending(node) && node->link.spot == TIMED && node->queue == queue)
-		order_remove(&queue->order[TIMED], &node->link);
-	else
-		return arm_once(node, queue, delay);
-	stamp(node, runner, queue->phase, delay);
+	if (unlikely(node->link.self))
+		return rearm(node, queue, delay);
+	stamp_plainly(node, queue, delay);
 	set_spot(node, TIMED, 0);
-	node->link.end = queue->seen + delay;
-	put_in_root(node, queue);
-	return 0;
+	enlist(node, queue, runner_of(queue));
+	return put_in_newest(node, queue);
 }
 
 /* The end that a node last ran for. */

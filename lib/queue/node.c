@@ -63,11 +63,11 @@ bool sched_node_cancel(struct sched_node *node)
 {
 	struct sched_runner_ *runner;
 
-	if (!is_pending(node))
+	if (unlikely(!is_pending(node)))
 		return false;
 	runner = runner_of(node->queue);
-	if (node->link.spot != TIMED || runner->tracer ||
-	    !order_try_to_remove(&node->queue->order[TIMED], &node->link))
+	if (unlikely(node->link.spot != TIMED) || unlikely(runner->tracer) ||
+	    unlikely(!order_try_to_remove(&node->queue->order[TIMED], &node->link)))
 		return cancel_pending(node);
 	delist(node, runner);
 	return true;

@@ -117,7 +117,7 @@ static inline int64_t span_of(const struct sched_node *node)
 
 static inline bool owner_holds(const struct sched_node *node)
 {
-	return node->owner && node->owner->pauses;
+	return unlikely(node->owner) && node->owner->pauses;
 }
 
 static inline bool wants_pause(const struct sched_node *node)
@@ -129,7 +129,7 @@ static inline void join_owner(struct sched_node *node)
 {
 	struct sched_owner *owner = node->owner;
 
-	if (!owner)
+	if (likely(!owner))
 		return;
 	node->owner_next = owner->first;
 	node->owner_prev = &owner->first;
@@ -140,7 +140,7 @@ static inline void join_owner(struct sched_node *node)
 
 static inline void leave_owner(const struct sched_node *node)
 {
-	if (!node->owner)
+	if (likely(!node->owner))
 		return;
 	*node->owner_prev = node->owner_next;
 	if (node->owner_next)
@@ -181,12 +181,6 @@ static HOT_INLINE void delist(struct sched_node *node, struct sched_runner_ *run
 void sched__put_in(struct sched_node *node);
 
 void sched__take_out(struct sched_node *node);
-
-/* Faster, for a TIMED node on a queue with no parent. */
-static HOT_INLINE void put_in_root(struct sched_node *node, struct sched_queue *queue)
-{
-	order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
-}
 
 static inline void trace_arming(const struct sched_node *node)
 {

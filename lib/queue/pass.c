@@ -11,9 +11,7 @@
 
 struct pass {
 	struct sched_runner_ *runner;
-	bool nested;  /* a constant, so that a standalone queue pays nothing for clocks */
-	bool overrun; /* the budget has ended the timed nodes' turn */
-	int revivals;
+	bool nested; /* a constant, so that a standalone queue pays nothing for clocks */
 	int64_t ran;
 };
 
@@ -36,7 +34,7 @@ static HOT_INLINE bool run_node(struct sched_runner_ *runner, struct sched_node 
 	struct sched_owner *owner = node->owner;
 
 	runner->runs++; /* already, in case the owner never answers */
-	if (owner && owner->alive && !owner->alive(owner)) {
+	if (unlikely(owner) && owner->alive && !owner->alive(owner)) {
 		runner->runs--;
 		runner->skips++;
 		sched_node_cancel(node);
@@ -69,7 +67,9 @@ static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
 {
 	struct sched_link_ *head = pass->nested ? nest_head(root, lane) : root->order[lane].first;
 
-	return is_due(head, lane == TICKS ? root->ticks : root->now) ? head : NULL;
+	if (lane == TICKS)
+		return unlikely(head) && is_due(head, root->ticks) ? head : NULL;
+	return likely(is_due(head, root->now)) ? head : NULL;
 }
 
 static HOT_INLINE struct sched_node *node_behind(const struct pass *pass, struct sched_link_ *link,
@@ -99,9 +99,12 @@ static HOT_INLINE void run_ticked(struct pass *pass, struct sched_link_ *head)
 /* Makes a due node idle, or queues it for its next period. */
 static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_node *node, sched_time now)
 {
-	node->span = time_between(node->link.end, now);
+	uint64_t late = (uint64_t)now - (uint64_t)node->link.end;
+
+	node->span =
+		likely(late <= SCHED_NEVER) ? (sched_time)late : time_between(node->link.end, now);
 	node->link.flags |= HAS_RUN;
-	if (!(node->link.flags & REPEATS) || spend_last_run(node)) {
+	if (likely(!(node->link.flags & REPEATS)) || spend_last_run(node)) {
 		delist(node, runner);
 		return;
 	}
@@ -131,12 +134,12 @@ static HOT_INLINE void run_timed(struct pass *pass, struct sched_queue *root,
 	struct sched_node *node = node_behind(pass, head, TIMED);
 	sched_time now = root->now;
 
-	if (unlikely(runner->budget && runner->spent >= runner->budget)) {
-		pass->overrun = true;
+	if (unlikely(runner->budget) && runner->spent >= runner->budget) {
+		runner->overrun = true;
 		runner->overruns++;
 		return;
 	}
-	if (unlikely(node->link.spot != TIMED && depth_of(node) >= chain_limit(runner))) {
+	if (unlikely(node->link.spot != TIMED) && depth_of(node) >= chain_limit(runner)) {
 		runner->cuts++;
 		hold(node);
 		return;
@@ -165,22 +168,19 @@ static HOT_INLINE bool run_next(struct pass *pass, struct sched_queue *root)
 		run_ticked(pass, head);
 		return true;
 	}
-	head = unlikely(pass->overrun) ? NULL : first_due(pass, root, TIMED);
+	head = unlikely(pass->runner->overrun) ? NULL : first_due(pass, root, TIMED);
 	if (head)
 		run_timed(pass, root, head);
 	return head;
 }
 
-/*
- * A pass that finds itself broken is not: its callback recovered, and then came back after all.
- * That hides chains from wait.c, so it may happen only so often.
- */
+/* A pass that finds itself broken is not: its callback recovered, and came back after all. */
 static HOT_INLINE bool goes_on(struct pass *pass)
 {
 	struct sched_runner_ *runner = pass->runner;
 
 	if (unlikely(runner->state != RUNNING)) {
-		if (runner->state != BROKEN || ++pass->revivals == SCHED_CHAIN_MAX)
+		if (runner->state != BROKEN)
 			return false;
 		runner->state = RUNNING;
 	}
@@ -202,6 +202,7 @@ static HOT_INLINE long run_pass(struct pass pass, struct sched_queue *real,
 	if (likely(runner->state == RESTING)) {
 		runner->front[0] = runner->front[1] = NOT_TIMED;
 		runner->spent = 0;
+		runner->overrun = false;
 	}
 	runner->state = RUNNING;
 	while (goes_on(&pass) && ((pass.nested && run_next(&pass, real)) || run_next(&pass, game)))

@@ -26,7 +26,7 @@ void sched__wait_until(struct sched_node *node, sched_time now, sched_time end)
 	const struct sched_runner_ *runner = runner_of(node->queue);
 
 	node->link.end = end;
-	if (end > now || !is_busy(runner))
+	if (end > now || end == SCHED_NEVER || runner->state == RESTING)
 		set_spot(node, TIMED, 0);
 	else if (chain_limit(runner))
 		set_spot(node, TIMED,

@@ -2,9 +2,6 @@
 #include "queue/held.h"
 #include "record/plan.h"
 
-#define FOR_EACH_ENTRY(entry, plan, kind)                                                          \
-	for (struct entry entry = entry_before_first(plan); sched__plan_next(plan, kind, &entry);)
-
 static struct sched_pace_ pace_in(const struct entry *entry, sched_time parent)
 {
 	const uint8_t *at = entry->bytes + REF_SIZE;
@@ -17,8 +14,15 @@ static struct sched_pace_ pace_in(const struct entry *entry, sched_time parent)
 /* Whatever else hangs on a clock keeps the time that it has left. */
 static void carry_nodes(struct sched_queue *queue, sched_time jump)
 {
-	for (struct sched_node *node; (node = sched__held_first(queue));)
-		release(node);
+	struct sched_link_ *held = NULL;
+
+	for (struct sched_node *node; (node = sched__held_first(queue));
+	     push_link(&held, &node->link))
+		sched__take_out(node);
+	for (struct sched_link_ *link; (link = held); sched__put_in(node_of(link))) {
+		held = link->side[NEXT];
+		link->end = time_shift(link->end, jump);
+	}
 	if (jump && queue->order[TIMED].first)
 		sched__order_refile(&queue->order[TIMED], jump, queue->calendar, queue->count);
 }
@@ -31,7 +35,6 @@ static void set_time(struct plan *plan, const struct entry *entry)
 	sched_time now = sched__pace_time(&pace, 0), was = clock->update.seen;
 
 	if (!sched__plan_parent(plan, entry->bytes)) {
-		sched__clock_empty(clock);
 		clock->pace = pace;
 		clock->pace.rate = sched__pace_rebase(&pace, 0);
 		sched__clock_reset(clock, NULL);

@@ -29,7 +29,7 @@ static void put_pass(uint8_t **at, const struct sched_runner_ *runner)
 	bool broken = is_in_pass(runner);
 
 	put(at, chain_limit(runner), 2);
-	put(at, broken, 1);
+	put(at, broken ? 1U + runner->overrun : 0, 1);
 	put(at, broken ? runner->spent : 0, 4);
 	put_time(at, broken ? runner->front[0] : 0);
 	put_time(at, broken ? runner->front[1] : 0);
@@ -42,14 +42,16 @@ static bool take_pass(const uint8_t **at, struct pass_fields *f)
 	f->spent = (uint32_t)take(at, 4);
 	f->front[0] = take_time(at);
 	f->front[1] = take_time(at);
-	return f->chain_limit <= SCHED_CHAIN_MAX + 1 &&
-	       (f->broken == 1 || !(f->broken || f->spent || f->front[0] || f->front[1]));
+	return f->chain_limit <= SCHED_CHAIN_MAX + 1 && f->broken <= 2 &&
+	       (f->broken || !(f->spent || f->front[0] || f->front[1]));
 }
 
 static void restore_runner(struct sched_runner_ *runner, const struct pass_fields *f, uint64_t seq)
 {
 	runner->chain_extra = (int16_t)((int)f->chain_limit - SCHED_CHAIN_DEFAULT);
 	runner->state = f->broken ? BROKEN : RESTING;
+	runner->overrun = f->broken == 2;
+	runner->due = NOT_TIMED;
 	runner->spent = f->spent;
 	runner->front[0] = f->front[0];
 	runner->front[1] = f->front[1];

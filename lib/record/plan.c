@@ -1,6 +1,8 @@
 /* Finding what the entries of a record refer to, and whether the result would stand. */
 #include "record/plan.h"
 
+#include "queue/walk.h"
+
 static void *plan_fails(struct plan *plan, int err)
 {
 	if (!plan->err)
@@ -29,13 +31,18 @@ static void *find_outside(struct plan *plan, enum sched_kind kind, uint64_t id)
 	return thing ? thing : plan_fails(plan, -ENXIO);
 }
 
+static int wrong_loop(const struct plan *plan)
+{
+	return plan->loop ? -EXDEV : -EINVAL;
+}
+
 static struct sched_clock *outside_clock(struct plan *plan, uint64_t id)
 {
 	struct sched_clock *clock = find_outside(plan, SCHED_KIND_CLOCK, id);
 
 	if (clock && clock_error(clock))
 		return plan_fails(plan, clock_error(clock));
-	return clock && clock->loop != plan->loop ? plan_fails(plan, -EXDEV) : clock;
+	return clock && clock->loop != plan->loop ? plan_fails(plan, wrong_loop(plan)) : clock;
 }
 
 /* What hung on a clock that the object no longer has goes to that clock's parent. */
@@ -170,9 +177,24 @@ static bool would_fit(const struct plan *plan, const struct sched_clock *clock, 
 	return level <= SCHED_CLOCK_DEPTH;
 }
 
+static int is_stranger(struct sched_node *node, void *plan)
+{
+	return !entry_for(plan, SCHED_KIND_NODE, node);
+}
+
+/* Whether anything that the load leaves alone hangs on a clock. */
+static bool has_strangers(struct plan *plan, struct sched_clock *clock)
+{
+	for (const struct sched_clock *child = clock->children; child; child = child->next)
+		if (!entry_for(plan, SCHED_KIND_CLOCK, child))
+			return true;
+	return sched__sweep(&clock->update, is_stranger, plan) ||
+	       sched__sweep(&clock->fixed, is_stranger, plan);
+}
+
 static void check_clock_entry(struct plan *plan, const struct entry *entry)
 {
-	const struct sched_clock *clock = entry->element, *parent;
+	struct sched_clock *clock = entry->element, *parent;
 	const uint8_t *at = entry->bytes + REF_SIZE;
 	struct sched_pace_ pace;
 
@@ -181,21 +203,31 @@ static void check_clock_entry(struct plan *plan, const struct entry *entry)
 	if (!clock)
 		return;
 	if (clock->loop && clock->loop != plan->loop)
-		plan_fails(plan, -EXDEV);
+		plan_fails(plan, wrong_loop(plan));
 	parent = sched__plan_parent(plan, entry->bytes);
 	if (parent && !would_fit(plan, clock, planned_level(plan, parent) + 1))
 		plan_fails(plan, -ELOOP);
+	if (!parent && has_strangers(plan, clock))
+		plan_fails(plan, -EDOM);
+}
+
+static void check_owner_entry(struct plan *plan, const struct sched_owner *owner)
+{
+	for (const struct sched_node *node = owner ? owner->first : NULL; node;
+	     node = node->owner_next)
+		if (sched__is_ticking(node->queue))
+			plan_fails(plan, -EBUSY);
 }
 
 int sched__plan_check(struct plan *plan)
 {
-	struct entry entry = entry_before_first(plan);
 	const struct sched_clock *checked = NULL;
 
-	while (!plan->err && sched__plan_next(plan, SCHED_KIND_CLOCK, &entry))
+	FOR_EACH_ENTRY(entry, plan, SCHED_KIND_CLOCK)
 		check_clock_entry(plan, &entry);
-	entry = entry_before_first(plan);
-	while (!plan->err && sched__plan_next(plan, SCHED_KIND_NODE, &entry)) {
+	FOR_EACH_ENTRY(entry, plan, SCHED_KIND_OWNER)
+		check_owner_entry(plan, entry.element);
+	FOR_EACH_ENTRY(entry, plan, SCHED_KIND_NODE) {
 		const struct sched_clock *clock = sched__plan_node(plan, &entry).clock;
 		const struct sched_node *node = entry.element;
 

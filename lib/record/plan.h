@@ -36,6 +36,9 @@ static inline struct entry entry_before_first(const struct plan *plan)
 /* Moves to the next entry of a kind.  Returns false after the last. */
 bool sched__plan_next(const struct plan *plan, int kind, struct entry *entry);
 
+#define FOR_EACH_ENTRY(entry, plan, kind)                                                          \
+	for (struct entry entry = entry_before_first(plan); sched__plan_next(plan, kind, &entry);)
+
 /* The parent that a clock's entry asks for.  NULL for a detached clock. */
 struct sched_clock *sched__plan_parent(struct plan *plan, const uint8_t *entry);
 

@@ -114,11 +114,13 @@ long sched_object_save_with(const void *object, const struct sched_part *parts, 
 		return save.err;
 	for (; parts[rows].kind; rows++)
 		length += ROW_SIZE + (uint64_t)parts[rows].count * entry_size(parts[rows].kind);
+	if (length > INT32_MAX)
+		return -ERANGE;
+	if (!buf)
+		return (long)length;
 	save_entries(&save);
-	if (save.err || length > INT32_MAX)
-		return save.err ? save.err : -ERANGE;
-	if (!buf || size < length)
-		return buf ? -ENOBUFS : (long)length;
+	if (save.err || size < length)
+		return save.err ? save.err : -ENOBUFS;
 	save.at = (uint8_t *)buf + HEAD_SIZE;
 	put_table(&save.at, parts, rows);
 	save_entries(&save);

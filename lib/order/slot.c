@@ -1,0 +1,79 @@
+/* Putting the links of one slot in order. */
+#include "order/slot.h"
+
+void sched__slot_evict(struct sched_slot_ *slot, struct sched_link_ **homeless)
+{
+	/* From both ends, so that two waits for memory overlap. */
+	struct sched_link_ *at[2] = { slot->to.last, slot_first(slot) };
+
+	for (int way = NEXT; slot->strays; way = !way) {
+		struct sched_link_ *link = at[way];
+
+		at[way] = link->side[way];
+		prefetch(at[way]);
+		if (link->up & STRAY) {
+			slot->strays--;
+			slot_remove(slot, link);
+			push_link(homeless, link);
+		}
+	}
+}
+
+/* Merges two sorted chains.  Among equals, those of the first come first. */
+static struct sched_link_ *merge(struct sched_link_ *first, struct sched_link_ *second)
+{
+	struct sched_link_ *from[2] = { first, second }, *chain, **end = &chain;
+
+	while (from[0] && from[1]) {
+		bool which = link_before(from[1], from[0]);
+
+		*end = from[which];
+		end = &from[which]->side[NEXT];
+		from[which] = *end;
+	}
+	*end = from[!from[0]];
+	return chain;
+}
+
+/* Cuts the sorted run off the front of a chain, and returns the rest. */
+static struct sched_link_ *cut_run(struct sched_link_ *link)
+{
+	struct sched_link_ *next;
+
+	while ((next = link->side[NEXT]) && !link_before(next, link))
+		link = next;
+	link->side[NEXT] = NULL;
+	return next;
+}
+
+/* A merge sort that counts in binary: merged[i] is made of 2^i runs, or is NULL. */
+static struct sched_link_ *sort_chain(struct sched_link_ *chain)
+{
+	struct sched_link_ *merged[32] = { NULL }, *run;
+
+	while ((run = chain)) {
+		size_t i = 0;
+
+		for (chain = cut_run(run); merged[i]; merged[i++] = NULL)
+			run = merge(merged[i], run);
+		merged[i] = run;
+	}
+	for (size_t i = 0; i < sizeof(merged) / sizeof(merged[0]); i++)
+		run = merge(merged[i], run);
+	return run;
+}
+
+void sched__slot_sort(struct sched_slot_ *slot)
+{
+	struct sched_link_ *first = slot_unroll(slot), *link, *next;
+
+	if (slot->count > FEW_LINKS)
+		first = sort_chain(first);
+	link = first->side[NEXT];
+	slot->to.last = first->side[PREV] = first->side[NEXT] = first;
+	for (; link; link = next) {
+		next = link->side[NEXT];
+		slot_sort_in(slot, link, false);
+	}
+	slot->state = SORTED;
+}
