@@ -16,7 +16,7 @@ LONGEST_NAME = 64
 TIMED, TICKS, PAUSED, HELD = range(4)
 IN_FIXED, BY_TICKS, REPEATS, OWN_PAUSE = 1, 2, 4, 8
 # A queue's kind, as in private.h, and a slot's state and a link's sides, as in order/slot.h.
-ROOT, SPLIT = 2, 2
+ROOT, SPLIT = 2, 3
 PREV, NEXT = range(2)
 RUNG_SLOTS, DEEPEST_RUNG = 64, 12
 
@@ -189,12 +189,12 @@ def listed(slot: gdb.Value, faults: list[str], depth: int = 0) -> list[gdb.Value
         faults.append("its calendar was freed or overwritten")
         return []
     found: dict[int, gdb.Value] = {}
-    first = slot["to"]["first"]
-    fault = follow(first, NEXT, found) if first else None
+    last = slot["to"]["last"]
+    fault = follow(last, NEXT, found) if last else None
     if fault:
         faults.append(fault)
         if found:
-            follow(first["side"][PREV], PREV, found)
+            follow(last["side"][PREV], PREV, found)
     return list(found.values())
 
 

@@ -146,20 +146,25 @@ static struct cursor from_the_start(const struct sched_order_ *order, struct sch
 	for (struct sched_slot_ *slot = calendar_first(&(order)->top); slot;                       \
 	     slot = sched__calendar_next(slot))
 
-struct cursor sched__order_sorted(struct sched_order_ *order)
+void sched__order_settle(struct sched_order_ *order)
 {
-	const struct sched_rung_ *rung = order->top.to.rung;
 	struct sched_link_ *homeless = NULL;
-	struct cursor cursor;
 	uint32_t share = 0;
 
-	FOR_EACH_SLOT(slot, order)
-		if (slot->strays) {
-			share = (uint32_t)max_of(share, rung_of(slot)->share);
-			sched__slot_evict(slot, &homeless);
-		}
+	FOR_EACH_SLOT(slot, order) {
+		if (!slot->strays)
+			continue;
+		share = (uint32_t)max_of(share, rung_of(slot)->share);
+		sched__slot_evict(slot, &homeless);
+	}
 	if (homeless)
-		rehouse(order, homeless, rung->calendar, share);
+		rehouse(order, homeless, order->top.to.rung->calendar, share);
+}
+
+struct cursor sched__order_sorted(struct sched_order_ *order)
+{
+	struct cursor cursor;
+
 	FOR_EACH_SLOT(slot, order)
 		if (slot->state == MIXED)
 			sched__slot_sort(slot);
@@ -221,9 +226,11 @@ size_t sched__order_count_until(const struct sched_order_ *order, int64_t end)
 void sched__order_refile(struct sched_order_ *order, int64_t shift, struct sched_calendar *calendar,
 			 size_t crowd)
 {
-	struct cursor cursor = sched__order_unsorted(order);
 	struct sched_link_ *link, *out = NULL;
+	struct cursor cursor;
 
+	sched__order_settle(order);
+	cursor = sched__order_unsorted(order);
 	while ((link = sched__cursor_next(&cursor))) {
 		sched__order_remove(order, link);
 		push_link(&out, link);

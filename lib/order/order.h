@@ -117,13 +117,16 @@ void sched__order_move_link(struct sched_order_ *order, struct sched_link_ *to,
 /* The same for an order itself. */
 void sched__order_moved(struct sched_order_ *order);
 
-/* Goes through an order.  The link that it gave last may be removed, and no other. */
+/* Sends every stray to where it belongs. */
+void sched__order_settle(struct sched_order_ *order);
+
+/* Goes through an order.  If that is settled, the link that it gave last may be removed. */
 struct cursor {
 	struct sched_link_ *listed, *planted; /* the next in the slots, and in the tree */
 	struct sched_link_ *last;	      /* or NULL */
 };
 
-/* A cursor that gives the links in order, having sorted whatever was not. */
+/* A cursor that gives a settled order's links in order, having sorted whatever was not. */
 struct cursor sched__order_sorted(struct sched_order_ *order);
 
 /* A cursor that sorts nothing.  The first link comes last, since its removal would sort. */

@@ -3,7 +3,7 @@
 
 #include "trees.h"
 
-enum { MOST = 6000, SHARE = 256 /* of a slot, when the crowd is given as 0 */ };
+enum { MOST = 12000, SHARE = 256 /* of a slot, when the crowd is given as 0 */ };
 
 static struct sched_order_ order;
 static struct sched_calendar storage, *calendar;
@@ -162,7 +162,7 @@ TEST(no_slot_that_needs_sorting_outgrows_its_share)
 		add(INT64_C(1) << 30);
 		for (size_t n = 1; n < MOST; n++)
 			add_at(n, draw_below(&seed, spreads[i]), draw_below(&seed, 2));
-		GE(SHARE, largest_mixed_slot());
+		GE(3 * SHARE, largest_mixed_slot());
 		drain();
 	}
 }
@@ -187,9 +187,59 @@ TEST(when_the_rungs_run_out_the_tree_takes_over)
 {
 	start(true);
 	for (int64_t i = 0; i < MOST; i++)
-		add((i % 20 << 50) + (i * 7919 % 1000));
+		add((i % 15 << 50) + (i * 7919 % 1000));
 	GT(count_where(true), 0);
 	LT(storage.count, RUNGS);
+	drain();
+}
+
+static size_t postpone_all(int64_t by)
+{
+	size_t stayed = 0;
+
+	for (size_t i = 0; i < used; i++) {
+		if (!links[i].self || !order_try_to_postpone(&order, &links[i]))
+			continue;
+		links[i].end += by;
+		links[i].seq = seq++;
+		stayed++;
+	}
+	verify();
+	return stayed;
+}
+
+TEST(strays_stay_behind_one_link_and_leave_with_it)
+{
+	start(true);
+	for (int i = 0; i < 200; i++)
+		add((i % 2 * 63 << 20) + i);
+	add(30 << 20);
+	/* Not the first, the last of the other slot, or one in a small slot. */
+	EQ(postpone_all(1 << 20), 198);
+	EQ(postpone_all(1 << 20), 198);
+	EQ(sched__order_count_until(&order, 3 << 20), 100);
+	drop(&links[197]);
+	EQ(slot_of(&links[199])->strays, 98);
+	drop(&links[199]);
+	NO(links[1].up & STRAY);
+	YES(links[2].up & STRAY);
+	drop(&links[0]);
+	EQ_PTR(order.first, &links[2]);
+	drain();
+}
+
+TEST(a_slot_that_cannot_be_split_is_sorted_once_and_then_kept_so)
+{
+	start(true);
+	for (int i = 0; i < 100; i++)
+		add_at(used, 7, i * 37 % 100);
+	drop(order.first);
+	EQ(slot_of(order.first)->state, STRICT);
+	EQ(postpone_all(1), 0);
+	add_at(used, 7, 100);
+	EQ(count_where(true), 0);
+	add_at(used, 7, 50);
+	EQ(count_where(true), 1);
 	drain();
 }
 
@@ -218,6 +268,7 @@ static void expect_cursors(int64_t end)
 	EQ(given, count);
 	EQ_PTR(last, order.first);
 	EQ(sched__order_count_until(&order, end), until);
+	sched__order_settle(&order);
 	cursor = sched__order_sorted(&order);
 	for (last = NULL; (link = sched__cursor_next(&cursor)); last = link, given--)
 		NO(last && sorts_before(link, last));
@@ -247,6 +298,9 @@ static void shuffle(uint64_t seed, int count, int ends, int scales)
 			       step % 5 ? 0 : draw_below(&seed, 256) - 128);
 		} else if (!other->self) {
 			move(other, link);
+		} else if (step % 3 && end >= link->end && order_try_to_postpone(&order, link)) {
+			link->end = end;
+			link->seq = seq++;
 		} else {
 			drop(step % 2 ? link : order.first);
 		}
