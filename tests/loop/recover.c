@@ -98,6 +98,20 @@ TEST(the_time_of_a_frame_that_never_began_is_not_lost)
 	EQ(sched_loop_lost(LOOP), 5);
 }
 
+TEST(a_broken_pass_remembers_that_its_budget_had_ended_it)
+{
+	OK(sched_loop_set_budget(LOOP, 1));
+	probe_arm_row(&REAL->update, 2, 10, 0);
+	OK(sched_node_next_tick(C, &GAME->update));
+	probe_calls(C, escape);
+	ESCAPES(sched_loop_frame(LOOP, 10), "AC");
+	OK(sched_loop_recover(LOOP));
+	OK(sched_loop_set_budget(LOOP, 0));
+	FRAME(5, "B");
+	EQ(probe_of(B)->late, 5);
+	EQ(world_loop_stats(SCHED_UPDATE).overruns, 1);
+}
+
 static void recover_in_place(struct sched_node *node)
 {
 	(void)node;

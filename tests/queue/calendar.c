@@ -172,6 +172,16 @@ TEST(finishing_a_clock_ends_the_loan)
 	GIVES(sched_loop_frame(LOOP, STEP), CROWD);
 }
 
+TEST(finishing_a_root_ends_its_loan)
+{
+	lend(&GAME->fixed);
+	sched_clock_fini(GAME);
+	NO(sched_loop_uses_range(LOOP, lent, sizeof(*lent)));
+	destroy_calendar();
+	arm_crowd(&GAME->fixed, 1000);
+	GIVES(sched_loop_frame(LOOP, STEP), CROWD);
+}
+
 TEST(finishing_a_loop_ends_a_roots_loan)
 {
 	lend(&REAL->update);

@@ -88,6 +88,20 @@ TEST_EVERYWHERE(with_0_a_repeater_still_catches_up)
 	PASS(30, "AAA");
 }
 
+static void arm_for_never(struct sched_node *node)
+{
+	OK(sched_node_after(node, QUEUE, 5));
+	EQ(world_queue_stats().backlog, 0);
+}
+
+TEST(with_0_a_wait_without_end_is_not_due_at_the_end_of_time)
+{
+	OK(sched_queue_set_chain_limit(QUEUE, 0));
+	probe_calls(A, arm_for_never);
+	OK(sched_node_after(A, QUEUE, 0));
+	TICK(NEVER, "A");
+}
+
 static void lower_the_limit(struct sched_node *node)
 {
 	if (probe_of(node)->runs == 3)

@@ -64,15 +64,17 @@ TEST_EVERYWHERE(a_cut_chain_stays_aside_until_the_broken_pass_is_over)
 	PASS(10, "CAA");
 }
 
-TEST_EVERYWHERE(arming_after_recovery_is_as_between_passes)
+TEST_EVERYWHERE(a_node_that_is_armed_due_joins_the_broken_pass)
 {
-	stage_set_chain_limit(0);
 	probe_arm_row(HERE, 2, 10, 0);
 	break_a_pass(10, A, "A");
 	REFUSED(sched_queue_stop(HERE), ENOENT);
 	OK(sched_node_at(C, HERE, 9));
-	PASS(20, "CB");
+	stage_set_chain_limit(0);
+	OK(sched_node_at(D, HERE, 8));
+	PASS(20, "CBD");
 	EQ(probe_of(C)->late, 1);
+	EQ(probe_of(D)->late, 12);
 }
 
 static void stop_and_escape(struct sched_node *node)
@@ -99,6 +101,7 @@ TEST_EVERYWHERE(callbacks_may_fail_again_and_again)
 	break_a_pass(20, B, "B");
 	break_a_pass(30, C, "C");
 	PASS(40, "D");
+	EQ(probe_of(D)->late, HERE == &REAL->update ? 20 : 0); /* real time does not wait */
 	TRACED("(A)(B)(C)(D)");
 }
 
@@ -224,11 +227,11 @@ static void recover_and_arm_again(struct sched_node *node)
 	arm_again(node);
 }
 
-TEST(a_chain_that_recovers_at_each_link_still_ends)
+TEST(a_chain_that_recovers_at_each_link_is_cut_like_any_other)
 {
 	sched_node_init(A, recover_and_arm_again);
 	OK(sched_node_after(A, QUEUE, 0));
-	GIVES(sched_queue_tick(QUEUE, 0), SCHED_CHAIN_MAX);
+	GIVES(sched_queue_tick(QUEUE, 0), SCHED_CHAIN_DEFAULT);
 	YES(sched_node_cancel(A));
 	TICK(0, "");
 }
