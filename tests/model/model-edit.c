@@ -133,12 +133,22 @@ int m_set_queue(struct m_node *n, struct m_queue *q)
 	return 0;
 }
 
+static int64_t delayed_end(const struct m_node *n, int64_t delay)
+{
+	int64_t left = clamp(time_left(n));
+
+	if (left == NEVER)
+		return n->end;
+	left = after(left, delay);
+	return left == NEVER ? NEVER : end_after(n, left);
+}
+
 int m_owner_delay(const struct m_owner *o, int64_t delay)
 {
 	if (delay == BAD)
 		return -EINVAL;
 	EACH_NODE(n)
 		if (n->pending && n->owner == o && !n->by_ticks && delay > 0)
-			edited(n, after(n->end, delay), after(n->span, delay));
+			edited(n, delayed_end(n, delay), after(n->span, delay));
 	return 0;
 }

@@ -123,6 +123,8 @@ void do_source_moves(const struct step *s)
 		have_source_read(id);
 	*time = next;
 	model_reads_source(id);
+	if (m.loop.stepping)
+		have_source_read(id);
 }
 
 void do_set_step(const struct step *s)

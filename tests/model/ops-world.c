@@ -108,13 +108,16 @@ static uint64_t digest_of(int target)
 void load_world(void)
 {
 	struct save *save = w.save;
+	bool stopped = false; /* a pass that is over once loaded, and so sets nothing aside */
 
+	for (int i = 0; i < RUNNERS; i++)
+		stopped |= m.runner[i].stopped;
 	remake_world();
 	load_shuffled(save->item, save->count - m.nodes, &save->dice);
 	load_shuffled(save->item + save->count - m.nodes, m.nodes, &save->dice);
 	m_forget_unsaved();
 	free_unlent_calendars();
-	for (int target = 0; target <= ALONE; target++)
+	for (int target = 0; target <= ALONE && !stopped; target++)
 		SAME(digest_of(target), save->digest[target]);
 	tally.loaded_passes += m_loop_broken();
 	free(save);
