@@ -146,10 +146,6 @@ static struct step *add(struct temper *t, enum place place, int op)
 	if (ops[op].trait == PLAIN && ops[op].operands == TIME && step->x != BAD && t->patience &&
 	    below(t, 4) < t->patience)
 		step->x = clamp(step->x + (wide)2 * SCHED_SECOND);
-	/* With a limit of 0, the library takes a node for due at the end of time. */
-	if ((t->wild || t->shape) && op == op_named("chain_limit") &&
-	    (step->other % 16 < 3 || !step->x))
-		step->other = 3;
 	if (t->shape && ops[op].trait == PLAIN && ops[op].operands == TIME && below(t, 8))
 		step->x = crowd_delay(t);
 	if (t->crowded && ops[op].trait == RUNS && step->x > 0)
@@ -245,6 +241,21 @@ static void add_crowd(struct temper *t)
 	}
 }
 
+/* Watchdogs are pushed back again and again, and a calendar may leave them where they are. */
+static void add_push_backs(struct temper *t)
+{
+	int64_t timeout = INT64_C(1) << t->bits;
+
+	for (int round = 0; round < 4; round++) {
+		for (int i = 0; i < t->program->nodes; i++) {
+			int64_t jitter = (int64_t)roll(t->dice, (uint64_t)timeout / 8);
+
+			add_at_home(t, "after", 0, timeout + timeout / 8 * round + jitter)->node =
+				i;
+		}
+	}
+}
+
 static void add_some(struct temper *t, int habits)
 {
 	int op;
@@ -321,6 +332,10 @@ void program_generate(struct program *program, struct dice *dice, bool crowded)
 	length = crowded ? 4 * program->nodes : 400;
 	if (crowded)
 		add_crowd(&t);
+	if (t.shape && program->nodes < MAX_NODES / 4 && !below(&t, 3)) {
+		add_push_backs(&t);
+		length += 4 * program->nodes;
+	}
 	while (program->length < length && (crowded || !dice->bytes || dice->size))
 		add_some(&t, habits);
 	if (t.shape)

@@ -229,7 +229,7 @@ static void apply_pace(struct m_clock *c)
 /* The last convergent of the scale's continued fraction that has small enough terms. */
 void m_to_fraction(double scale, int64_t *numerator, int64_t *denominator)
 {
-	wide top = (wide)ldexp(fmin(scale, TERM), 53), bottom = (wide)1 << 53;
+	wide top = (wide)ldexp(scale, 53), bottom = (wide)1 << 53;
 	wide num[2] = { 0, 1 }, den[2] = { 1, 0 };
 
 	while (bottom) {

@@ -61,34 +61,42 @@ int m_set_duration(struct m_node *n, int64_t duration)
 	return edited(n, duration == NEVER ? NEVER : end_after(n, duration - elapsed), duration);
 }
 
-static int64_t times(wide time, int64_t num, int64_t den)
+static int64_t times(wide time, double factor)
 {
-	return time == NEVER ? NEVER : clamp((2 * time * num + den) / (2 * (wide)den));
+	int64_t num, den;
+
+	if (time == NEVER || !time)
+		return clamp(time);
+	if (factor > 1024)
+		return times(clamp(time * 1024), factor / 1024);
+	if (factor > 0 && factor < 0x1p-20)
+		return times(time / 1024, factor * 1024);
+	m_to_fraction(factor, &num, &den);
+	return clamp((2 * time * num + den) / (2 * (wide)den));
 }
 
 int m_stretch(struct m_node *n, double factor)
 {
 	int error = edit_refusal(n, factor >= 0);
-	int64_t num, den, period, end = n->end;
+	int64_t period, end = n->end;
 	wide left;
 
 	if (error)
 		return error;
 	if (n->period && factor == 0)
 		return -EINVAL;
-	m_to_fraction(factor, &num, &den);
 	left = time_left(n);
-	period = n->period ? clamp(most(times(n->period, num, den), 1)) : 0;
+	period = n->period ? clamp(most(times(n->period, factor), 1)) : 0;
 	if (left > 0 && left != NEVER) {
-		left = times(left, num, den);
+		left = times(left, factor);
 		end = left == NEVER ? NEVER : end_after(n, left);
 	} else if (left < 0 && period) {
-		wide rest = least(times(-left % n->period, num, den), period - 1);
+		wide rest = least(times(-left % n->period, factor), period - 1);
 
 		end = end_after(n, -clamp(-left / n->period * period + rest));
 	}
 	n->period = period;
-	return edited(n, end, n->has_run ? period : times(n->span, num, den));
+	return edited(n, end, n->has_run ? period : times(n->span, factor));
 }
 
 int m_set_period(struct m_node *n, int64_t period)

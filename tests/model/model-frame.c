@@ -97,10 +97,7 @@ static struct m_queue *broken_pass(struct m_queue *top)
 {
 	if (top->clock && !top->runner->broken)
 		top = m_queue_of(m.clock, SCHED_FIXED);
-	if (!top->runner->broken)
-		return NULL;
-	top->runner->overrun = false; /* the library's doing: the manual would keep it */
-	return top;
+	return top->runner->broken ? top : NULL;
 }
 
 static bool find_pass(struct m_call *call)

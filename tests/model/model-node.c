@@ -35,7 +35,7 @@ static int chain_depth(const struct m_node *n)
 void m_enter_chain(struct m_node *n)
 {
 	const struct m_runner *r = n->queue->runner;
-	bool links = r->busy && m_is_due(n, m_now(n->queue));
+	bool links = (r->busy || r->broken) && m_is_due(n, m_now(n->queue));
 
 	n->aside = links && !r->chain_limit;
 	n->depth = links && !n->aside ? (int)least(chain_depth(n), SCHED_CHAIN_MAX) : 0;

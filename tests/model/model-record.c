@@ -84,7 +84,8 @@ static void load_runner(struct m_runner *r, const struct m_runner *saved)
 	r->chain_limit = saved->chain_limit;
 	m_end_pass(r);
 	r->broken = (saved->busy || saved->broken) && !saved->stopped;
-	r->overrun = false;
+	r->overrun = saved->overrun;
+	r->running.by_ticks = true;
 	r->spent = saved->spent;
 	r->front[GAME] = saved->front[GAME];
 	r->front[REAL] = saved->front[REAL];
@@ -197,7 +198,8 @@ void m_forget_unsaved(void)
 	for (struct m_runner *r = m.runner; r < m.runner + RUNNERS; r++) {
 		m_reset_stats(r);
 		m_break(r);
-		r->traced = r->overrun = false;
+		r->traced = false;
+		r->running.by_ticks = true;
 	}
 	m.waiting = 0;
 }

@@ -28,10 +28,6 @@ void do_set_parent(const struct step *s)
 
 void do_clock_fini(const struct step *s)
 {
-	if (m_is_root(M_CLOCK(s))) { /* which would keep its calendars, against the manual */
-		SAME(sched_queue_set_calendar(&CLOCK(s)->update, NULL), 0);
-		SAME(sched_queue_set_calendar(&CLOCK(s)->fixed, NULL), 0);
-	}
 	sched_clock_fini(CLOCK(s));
 	m_clock_fini(M_CLOCK(s));
 	free_unlent_calendars();

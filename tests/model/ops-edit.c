@@ -13,9 +13,6 @@ void do_stretch(const struct step *s)
 	static const double odd[] = { NAN, INFINITY, -0.0, -1, 1e-300, 1e300 };
 	double factor = s->other < 6 ? odd[s->other] : ratio(s);
 
-	/* The manual's rule for the fraction holds only in this range. */
-	if (factor > 0 && (factor < 0x1p-20 || factor >= 0x1p10))
-		return;
 	SAME(sched_node_stretch(NODE(s), factor), m_stretch(M_NODE(s), factor));
 }
 
