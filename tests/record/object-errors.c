@@ -36,7 +36,7 @@ TEST(a_number_or_a_member_is_listed_once)
 	FRAME(160 * MS, "yzx");
 }
 
-TEST(a_list_is_of_one_type_and_made_by_the_macros)
+TEST(a_list_is_of_one_type_and_of_known_kinds)
 {
 	struct hero *hero = hero_busy(0);
 	const struct sched_part good = COOLDOWNS(1);
@@ -381,4 +381,58 @@ TEST(of_two_faults_in_a_node_the_first_is_told)
 	struct saved lost = forged_ref(save_hero(hero), CAST_AT, REF_OUTSIDE, IDS);
 
 	EQ(try_hero(hero, LOOP, forged_ref(lost, CAST_AT + 9, REF_GAME, 0)), -ENXIO);
+}
+
+TEST(no_stranger_is_lost_with_a_clock_that_loads_detached)
+{
+	struct hero *hero = hero_born(0, GAME);
+	struct saved lone_pet = forged_ref(save_hero(hero), PET_AT, REF_NONE, 0);
+
+	OK(sched_node_after(A, &hero->pet.fixed, 1));
+	EQ(try_hero(hero, LOOP, lone_pet), -EDOM);
+	OK(sched_node_pause(A));
+	OK(sched_node_set_queue(A, &hero->pet.update));
+	EQ(try_hero(hero, LOOP, lone_pet), -EDOM);
+	GIVES(sched_node_cancel(A), true);
+	world_nest(PET, &hero->pet, 1);
+	EQ(try_hero(hero, LOOP, lone_pet), -EDOM);
+}
+
+TEST(an_outside_clock_needs_a_loop)
+{
+	struct saved saved;
+
+	world_nest(ZONE, GAME, 1);
+	saved = save_hero(hero_born(0, ZONE));
+	EQ(try_hero(hero_blank(1), NULL, saved), -EINVAL);
+}
+
+static void load_in_vain(void *hero)
+{
+	EQ(try_hero(hero, LOOP, forged(save_hero(hero), LIFE_AT, 4, 1)), -EBUSY);
+}
+
+TEST(no_stranger_is_paused_inside_its_pass)
+{
+	struct hero *hero = hero_born(0, GAME);
+
+	OK(sched_owner_after(&hero->life, A, OTHER, SECOND));
+	during_cut(OTHER, F, load_in_vain, hero);
+}
+
+TEST(the_length_needs_no_directory)
+{
+	world_nest(ZONE, GAME, 1);
+	EQ(sched_object_save(hero_born(0, ZONE), hero_parts, NULL, 0), HERO_SIZE);
+	EQ(sched_object_save(hero_blank(1), hero_parts, NULL, 0), HERO_SIZE);
+}
+
+/* With no stride, one node stands in for the gigabytes of a real array. */
+TEST(a_record_is_under_two_gibibytes)
+{
+	struct sched_part parts[] = { ONE(cast, 1), SCHED_PARTS_END };
+
+	parts[0].stride = 0;
+	parts[0].count = (INT32_MAX - ROWS_AT - ROW_SIZE) / NODE_ENTRY + 1;
+	EQ(sched_object_save(hero_blank(0), parts, NULL, 0), -ERANGE);
 }

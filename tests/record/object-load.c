@@ -237,43 +237,6 @@ TEST(strangers_of_a_loaded_owner_are_paused_or_resumed_to_match)
 	YES(sched_node_paused(B));
 }
 
-/* A rider hangs on its horse's pet, and its cast belongs to the horse's life. */
-static void enter_horse(struct hero *horse)
-{
-	book_enter(FREE_ID, SCHED_KIND_CLOCK, &horse->pet);
-	book_enter(FREE_ID + 1, SCHED_KIND_OWNER, &horse->life);
-}
-
-TEST(objects_load_in_either_order)
-{
-	struct hero *hero[2] = { hero_busy(0), NULL };
-	struct saved loop, saved[2];
-	uint64_t digest;
-
-	hero[1] = hero_born(1, &hero[0]->pet);
-	OK(sched_owner_after(&hero[0]->life, &hero[1]->cast, &hero[1]->time.update, 30 * MS));
-	OK(sched_node_after(&hero[1]->cooldown[0], &hero[0]->pet.update, 45 * MS));
-	FRAME(10 * MS, "");
-	OK(sched_owner_pause(&hero[0]->life));
-	enter_horse(hero[0]);
-	loop = save_loop(LOOP);
-	saved[0] = save_hero(hero[0]);
-	saved[1] = save_hero(hero[1]);
-	digest = sched_loop_digest(LOOP);
-	for (int first = 0; first < 2; first++) {
-		restore_loop(LOOP, loop);
-		hero[0] = hero_born(0, REAL);
-		hero[1] = hero_blank(1);
-		enter_horse(hero[0]);
-		load_hero(hero[first], LOOP, saved[first]);
-		load_hero(hero[!first], LOOP, saved[!first]);
-		EQ(sched_loop_digest(LOOP), digest);
-		EQ(sched_node_remaining(&hero[1]->cast), 15 * MS);
-		FRAME(20 * MS - 1, "");
-		FRAME(1, "y");
-	}
-}
-
 TEST(a_load_ignores_the_limit_and_a_disabled_loop)
 {
 	struct saved saved = save_hero(hero_busy(0));

@@ -263,12 +263,14 @@ TEST(names_inside_the_object_follow_it)
 	sched_owner_set_name(&town[0].owner, &town[0].last[7]);
 	sched_node_set_name(&town[0].node[0], town[0].last);
 	sched_node_set_name(&town[0].node[1], town[1].first);
+	sched_node_init_named(&town[0].node[2], NULL, town[0].last);
 	town[2] = town[0];
 	OK(sched_object_move(&town[2], &town[0], town_parts));
 	EQ_PTR(sched_clock_name(&town[2].clock), town[2].first);
 	EQ_PTR(sched_owner_name(&town[2].owner), &town[2].last[7]);
 	EQ_PTR(sched_node_name(&town[2].node[0]), town[2].last);
 	EQ_PTR(sched_node_name(&town[2].node[1]), town[1].first);
+	EQ_PTR(sched_node_fn_name(&town[2].node[2]), town[2].last);
 }
 
 static struct town *move_town(struct town *from)

@@ -163,7 +163,7 @@ static void expect_limits_on_a_pass(struct record record, size_t at)
 {
 	struct record broken = with(record, at + BROKEN, 1, 1);
 
-	boundary(record, at + BROKEN, 1, 1, 2);
+	boundary(record, at + BROKEN, 1, 2, 3);
 	boundary(record, at + SPENT, 4, 0, 1);
 	boundary(record, at + FRONT_GAME, 8, 0, 1);
 	boundary(record, at + FRONT_REAL, 8, 0, 1);

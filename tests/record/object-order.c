@@ -1,0 +1,102 @@
+/* sched_object_save(3): objects that hang on each other load in any order. */
+#include "hero.h"
+
+static struct hero *horse, *rider;
+static struct saved kept_loop, kept_horse, kept_rider;
+
+static void save_both(void)
+{
+	kept_loop = save_loop(LOOP);
+	kept_horse = save_hero(horse);
+	kept_rider = save_hero(rider);
+}
+
+static void mount(void)
+{
+	horse = hero_born(0, GAME);
+	rider = hero_born(1, GAME);
+	book_enter(FREE_ID, SCHED_KIND_CLOCK, &horse->time);
+	book_enter(FREE_ID + 1, SCHED_KIND_OWNER, &horse->life);
+}
+
+static void load_rider_first(void)
+{
+	restore_loop(LOOP, kept_loop);
+	OK(sched_clock_set_parent(&horse->time, GAME));
+	load_hero(rider, LOOP, kept_rider);
+	load_hero(horse, LOOP, kept_horse);
+}
+
+static void arm_again_and_save(struct sched_node *node)
+{
+	log_letter('x');
+	arm_again(node);
+	save_both();
+}
+
+TEST(a_node_stays_set_aside_when_its_clock_is_loaded_after_it)
+{
+	mount();
+	OK(sched_loop_set_chain_limit(LOOP, 0));
+	sched_node_init(&rider->cast, arm_again_and_save);
+	OK(sched_node_after(&rider->cast, &horse->time.update, 1));
+	FRAME(5, "x");
+	load_rider_first();
+	FRAME(0, "x");
+}
+
+TEST(an_overdue_node_stays_late_if_its_paused_owner_is_loaded_first)
+{
+	mount();
+	OK(sched_node_set_owner(&rider->cast, &horse->life));
+	OK(sched_node_at(&rider->cast, &GAME->update, -7));
+	save_both();
+	OK(sched_owner_pause(&horse->life));
+	restore_loop(LOOP, kept_loop);
+	load_hero(horse, LOOP, kept_horse);
+	load_hero(rider, LOOP, kept_rider);
+	FRAME(0, "x");
+	EQ(sched_node_late(&rider->cast), 7);
+
+	OK(sched_owner_pause(&horse->life));
+	load_rider_first();
+	FRAME(0, "x");
+	EQ(sched_node_late(&rider->cast), 0);
+}
+
+/* A rider hangs on its horse's pet, and its cast belongs to the horse's life. */
+static void enter_horse(struct hero *steed)
+{
+	book_enter(FREE_ID, SCHED_KIND_CLOCK, &steed->pet);
+	book_enter(FREE_ID + 1, SCHED_KIND_OWNER, &steed->life);
+}
+
+TEST(objects_load_in_either_order)
+{
+	struct hero *hero[2] = { hero_busy(0), NULL };
+	struct saved loop, saved[2];
+	uint64_t digest;
+
+	hero[1] = hero_born(1, &hero[0]->pet);
+	OK(sched_owner_after(&hero[0]->life, &hero[1]->cast, &hero[1]->time.update, 30 * MS));
+	OK(sched_node_after(&hero[1]->cooldown[0], &hero[0]->pet.update, 45 * MS));
+	FRAME(10 * MS, "");
+	OK(sched_owner_pause(&hero[0]->life));
+	enter_horse(hero[0]);
+	loop = save_loop(LOOP);
+	saved[0] = save_hero(hero[0]);
+	saved[1] = save_hero(hero[1]);
+	digest = sched_loop_digest(LOOP);
+	for (int first = 0; first < 2; first++) {
+		restore_loop(LOOP, loop);
+		hero[0] = hero_born(0, REAL);
+		hero[1] = hero_blank(1);
+		enter_horse(hero[0]);
+		load_hero(hero[first], LOOP, saved[first]);
+		load_hero(hero[!first], LOOP, saved[!first]);
+		EQ(sched_loop_digest(LOOP), digest);
+		EQ(sched_node_remaining(&hero[1]->cast), 15 * MS);
+		FRAME(20 * MS - 1, "");
+		FRAME(1, "y");
+	}
+}
