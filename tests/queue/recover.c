@@ -69,9 +69,10 @@ TEST_EVERYWHERE(a_node_that_is_armed_due_joins_the_broken_pass)
 	probe_arm_row(HERE, 2, 10, 0);
 	break_a_pass(10, A, "A");
 	REFUSED(sched_queue_stop(HERE), ENOENT);
-	OK(sched_node_at(C, HERE, 9));
 	stage_set_chain_limit(0);
 	OK(sched_node_at(D, HERE, 8));
+	stage_set_chain_limit(2);
+	OK(sched_node_at(C, HERE, 9));
 	PASS(20, "CBD");
 	EQ(probe_of(C)->late, 1);
 	EQ(probe_of(D)->late, 12);
