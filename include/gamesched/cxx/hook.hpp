@@ -39,6 +39,21 @@ struct roster {
 	volatile std::uintptr_t mark = own_mark();
 };
 
+struct hook;
+
+/* What a hook does when it is due, and how to handle a callable whose type has been forgotten. */
+struct behaviour {
+	void (*fire)(hook &);
+	void (*relocate)(void *to, void *from) noexcept; /* null if there is no callable */
+	void (*destroy)(void *callable) noexcept;	 /* null if there is nothing to do */
+};
+
+template <void (*Fire)(hook &)> inline constexpr behaviour only{ Fire, nullptr, nullptr };
+
+inline void nothing(hook &)
+{
+}
+
 /*
  * An idle C node points at its owner and its last queue, and is told of neither's move or death.
  *
@@ -46,9 +61,7 @@ struct roster {
  *  2. The node's own queue is used only while it is pending, or equals that of `last'.
  */
 struct hook {
-	using action = void(hook &);
-
-	hook(action *on_due, const char *fn_name) noexcept : fire(on_due)
+	hook(const behaviour &on_due, const char *fn_name) noexcept : does(&on_due)
 	{
 		sched_node_init_named(&node, due, fn_name);
 	}
@@ -67,15 +80,12 @@ struct hook {
 		sched_node_cancel(&node);
 	}
 
-	static void nothing(hook &) noexcept
-	{
-	}
 	static void due(sched_node *of)
 	{
 		hook &self = *reinterpret_cast<hook *>(of);
 
 		self.ran = true;
-		self.fire(self);
+		self.does->fire(self);
 	}
 	static hook &on_roster(ring *entry) noexcept
 	{
@@ -92,7 +102,7 @@ struct hook {
 			bound.leave();
 	}
 	/* For constructors.  An owner that is not built yet is further on in the same object. */
-	void bind_when_built(roster *to) noexcept
+	GAMESCHED_NOINLINE_ void bind_when_built(roster *to) noexcept
 	{
 		auto gap = reinterpret_cast<std::uintptr_t>(to) -
 			   reinterpret_cast<std::uintptr_t>(this);
@@ -109,6 +119,11 @@ struct hook {
 				reinterpret_cast<std::uintptr_t>(this) + owner_to_come));
 	}
 
+	GAMESCHED_NOINLINE_ void remember(const tracker &where) noexcept
+	{
+		last = where;
+	}
+
 	/* Makes one of the C calls that arm.  It returns `success' if it did. */
 	template <typename Call> int arm(const tracker &where, Call call, int success = 0) noexcept
 	{
@@ -117,7 +132,7 @@ struct hook {
 
 		if (code == success) {
 			if (last.queue != where.queue)
-				last = where;
+				remember(where);
 			ran = counts_ticks = false;
 		}
 		return code;
@@ -154,18 +169,20 @@ struct hook {
 		sched_node_set_owner(&from.node, nullptr);
 		bound.replace(from.bound);
 		last = from.last;
-		fire = from.fire;
+		does = from.does;
 		owner_to_come = 0;
 		ran = from.ran;
 		counts_ticks = from.counts_ticks;
 	}
 
 	sched_node node{}; /* first, for due() and for lists of parts */
-	ring bound;
-	tracker last;
-	action *fire = nothing;
+	/* What each run and arming needs comes next, to share the node's last cache line. */
+	const behaviour *does;
 	std::uint32_t owner_to_come = 0;	/* in bytes from here */
 	bool ran = false, counts_ticks = false; /* of the last arming */
+	bool lent = false;			/* belongs to basic_timer, and fits here */
+	tracker last;
+	ring bound;
 };
 } // namespace gamesched::detail
 

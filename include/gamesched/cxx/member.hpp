@@ -21,7 +21,7 @@ class member_timer : public timer_base
 {
 public:
 	explicit member_timer(Class *object) noexcept
-	    : timer_base(call, "gamesched::member_timer"),
+	    : timer_base(detail::only<call>, "gamesched::member_timer"),
 	      offset_(reinterpret_cast<std::uintptr_t>(this) -
 		      reinterpret_cast<std::uintptr_t>(object))
 	{

@@ -129,11 +129,11 @@ struct tracker {
 	}
 	tracker *next() const noexcept
 	{
-		return reinterpret_cast<tracker *>(peers.next());
+		return sched_container_of(peers.next(), tracker, peers);
 	}
 
-	ring peers; /* first, for next() */
 	sched_queue *queue;
+	ring peers;
 };
 
 /* Lets the pieces of this header reach one another's private parts. */

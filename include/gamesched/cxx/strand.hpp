@@ -31,7 +31,7 @@ public:
 	using condition = bool(void *context);
 
 	strand(frame_call *resume_frame, frame_call *destroy_frame) noexcept
-	    : hook(wake, "gamesched::task"), tenant(evicted), resume_(resume_frame),
+	    : hook(only<wake>, "gamesched::task"), tenant(evicted), resume_(resume_frame),
 	      destroy_(destroy_frame)
 	{
 	}

@@ -17,12 +17,6 @@ using if_callback = std::enable_if_t<
 		!std::is_base_of_v<timer_base, Plain> && !std::is_base_of_v<owner, Plain>,
 	int>;
 
-/* How to handle a callable whose type has been forgotten. */
-struct handling {
-	void (*relocate)(void *to, void *from) noexcept;
-	void (*destroy)(void *callable) noexcept; /* null if there is nothing to do */
-};
-
 template <typename F> void destroy(void *callable) noexcept
 {
 	std::launder(static_cast<F *>(callable))->~F();
@@ -33,10 +27,6 @@ template <typename F> void relocate(void *to, void *from) noexcept
 	::new (to) F(std::move(*std::launder(static_cast<F *>(from))));
 	detail::destroy<F>(from);
 }
-
-template <typename F>
-inline constexpr handling handling_of{ relocate<F>,
-				       std::is_trivially_destructible_v<F> ? nullptr : destroy<F> };
 } // namespace detail
 
 /*
@@ -47,7 +37,7 @@ template <std::size_t Size, std::size_t Align = alignof(sched_node)>
 class basic_timer : public timer_base
 {
 public:
-	basic_timer() noexcept : timer_base(nothing, "gamesched::timer")
+	basic_timer() noexcept : timer_base(detail::only<detail::nothing>, "gamesched::timer")
 	{
 	}
 	explicit basic_timer(owner &of) noexcept : basic_timer()
@@ -172,6 +162,7 @@ private:
 		{
 			detail::destroy<F>(from.room_);
 			from.loan_ = this;
+			from.lent = true;
 		}
 		borrowed(const borrowed &) = delete;
 		borrowed &operator=(const borrowed &) = delete;
@@ -180,7 +171,7 @@ private:
 			if (!this->home)
 				return;
 			::new (static_cast<void *>(this->home->room_)) F(std::move(callback));
-			this->home->loan_ = nullptr;
+			this->home->lent = false;
 		}
 
 		F callback;
@@ -192,14 +183,14 @@ private:
 	struct discarded {
 		explicit discarded(basic_timer &from) noexcept
 		{
-			if (from.loan_) {
-				std::exchange(from.loan_, nullptr)->home = nullptr;
-			} else if (from.handling_ && from.handling_->destroy) {
-				from.handling_->relocate(room, from.room_);
-				destroy = from.handling_->destroy;
+			if (from.lent) {
+				from.loan_->home = nullptr;
+				from.lent = false;
+			} else if (from.does->destroy) {
+				from.does->relocate(room, from.room_);
+				destroy = from.does->destroy;
 			}
-			from.handling_ = nullptr;
-			from.fire = nothing;
+			from.does = &detail::only<detail::nothing>;
 		}
 		discarded(const discarded &) = delete;
 		discarded &operator=(const discarded &) = delete;
@@ -224,12 +215,18 @@ private:
 	{
 		auto &self = static_cast<basic_timer &>(of);
 
-		if (self.loan_) /* it has run its own timer */
+		if (self.lent) /* it has run its own timer */
 			return invoke(*static_cast<F *>(self.loan_->callable), self);
 		borrowed<F> running(self);
 
 		invoke(running.callback, self);
 	}
+
+	template <typename F>
+	static constexpr detail::behaviour calls{ call<F>, detail::relocate<F>,
+						  std::is_trivially_destructible_v<F>
+							  ? nullptr
+							  : detail::destroy<F> };
 
 	template <typename F> void install(F &callback) noexcept
 	{
@@ -245,15 +242,24 @@ private:
 		static_assert(std::is_nothrow_move_constructible_v<F>,
 			      "the callback's move may throw: if it captures a const object, "
 			      "write [name = name] to drop the const");
-		discarded old(*this);
-
 		if constexpr (std::is_pointer_v<F>) {
 			if (!callback)
-				return;
+				return set_callback(nullptr);
 		}
+		if (lent || does->destroy)
+			return displace(callback);
+		place(callback);
+	}
+	template <typename F> void displace(F &callback) noexcept
+	{
+		discarded old(*this);
+
+		place(callback);
+	}
+	template <typename F> void place(F &callback) noexcept
+	{
 		::new (static_cast<void *>(room_)) F(std::move(callback));
-		handling_ = &detail::handling_of<F>;
-		fire = call<F>;
+		does = &calls<F>;
 	}
 	template <typename F> result armed(const char *name_of_call, int code, F &callback) noexcept
 	{
@@ -263,18 +269,20 @@ private:
 	}
 	void take_callback(basic_timer &from) noexcept
 	{
-		from.fire = nothing;
-		handling_ = std::exchange(from.handling_, nullptr);
-		loan_ = std::exchange(from.loan_, nullptr);
-		if (loan_)
+		from.does = &detail::only<detail::nothing>;
+		lent = std::exchange(from.lent, false);
+		if (lent) {
+			loan_ = from.loan_;
 			loan_->home = this;
-		else if (handling_)
-			handling_->relocate(room_, from.room_);
+		} else if (does->relocate) {
+			does->relocate(room_, from.room_);
+		}
 	}
 
-	loan *loan_ = nullptr;
-	const detail::handling *handling_ = nullptr;
-	alignas(Align) unsigned char room_[Size];
+	union {
+		alignas(Align) unsigned char room_[Size];
+		loan *loan_; /* while the callable is lent */
+	};
 };
 
 using timer = basic_timer<48>;

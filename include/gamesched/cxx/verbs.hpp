@@ -88,12 +88,12 @@ public:
 	 */
 	result run()
 	{
-		action *callback = std::exchange(fire, nothing);
+		const detail::behaviour *own = std::exchange(does, &detail::only<detail::nothing>);
 		int code = sched_node_run(&node);
 
-		fire = callback;
+		does = own;
 		if (code == 1)
-			callback(*this);
+			own->fire(*this);
 		return { "timer::run", code == -ENOENT ? 0 : code };
 	}
 
@@ -231,7 +231,8 @@ public:
 	}
 
 protected:
-	timer_base(action *on_due, const char *fn_name) noexcept : hook(on_due, fn_name)
+	timer_base(const detail::behaviour &on_due, const char *fn_name) noexcept
+	    : hook(on_due, fn_name)
 	{
 	}
 	timer_base(timer_base &&) noexcept = default;
