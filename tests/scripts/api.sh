@@ -10,6 +10,15 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 status=0
 
+# From here on the arguments are the reference pages of the C calls.
+set --
+for page in "$man"/*.3; do
+	case ${page##*/} in
+	gamesched-*) ;;
+	*) set -- "$@" "$page" ;;
+	esac
+done
+
 fail()
 {
 	echo "api: $*" >&2
@@ -67,7 +76,7 @@ list_macros()
 synopses_as_c()
 {
 	echo '#include <gamesched.h>'
-	section SYNOPSIS "$man"/*.3 | awk '
+	section SYNOPSIS "$@" | awk '
 		{ macro = $1; name = $2; sub(/^[^ ]* /, "") }
 		macro == ".Fd" || macro == ".Vt" { print }
 		macro == ".Fn" && type {
@@ -86,13 +95,13 @@ check_lists()
 
 	# sched_time is the one type with a page of its own.
 	{ cat "$scratch/functions"; list_macros; echo sched_time; } | sort -u >"$scratch/headers"
-	names_in "$man"/*.3 >"$scratch/pages"
+	names_in "$@" >"$scratch/pages"
 	same headers pages
 }
 
 check_synopses()
 {
-	synopses_as_c >"$scratch/synopses.c"
+	synopses_as_c "$@" >"$scratch/synopses.c"
 	compile -pedantic-errors -Werror -fsyntax-only "$scratch/synopses.c" ||
 		fail "a SYNOPSIS disagrees with the headers"
 	sed -n 's/^[^#(]* (\([a-z0-9_]*\))(.*/\1/p' "$scratch/synopses.c" |
@@ -114,12 +123,36 @@ check_page()
 	cmp -s "$scratch/NAME" "$scratch/SYNOPSIS" || fail "$file: NAME and SYNOPSIS differ"
 }
 
+# The names of the public functions outside namespace detail, by the layout that clang-format keeps.
+list_cxx_functions()
+{
+	awk '
+		/^namespace (gamesched::)?detail/ { hidden = 1 }
+		/^} \/\/ namespace (gamesched::)?detail/ || FNR == 1 { hidden = 0; open = 1 }
+		/^(private|protected):|^class task::promise_type/ { open = 0 }
+		/^public:/ { open = !promise }
+		/^class / { promise = /promise_type/ }
+		/^};/ { open = 1 }
+		!hidden && open && /^\t?[a-z[]/ && !/^\t?(return|static_assert|using|enum)/ &&
+		match($0, /[a-z_]+\(/) { print substr($0, RSTART, RLENGTH - 1) }
+	' "$include"/gamesched/cxx/*.hpp | grep -vx -e decltype -e alignof -e bool | sort -u
+}
+
+# Overloads and classes aside, the C++ pages show the functions that the header has.
+check_cxx()
+{
+	list_cxx_functions >"$scratch/methods"
+	section SYNOPSIS "$man"/gamesched-*.3 | grep -v '^\.' | grep -o '[a-z_][a-z_]*(' | tr -d '(' |
+		grep -vx bool | sort -u >"$scratch/cxx-synopses"
+	same methods cxx-synopses
+}
+
 # Both the pages and the headers' comments refer to pages.
 check_references()
 {
 	{
 		sed 's/$/ 3/' "$scratch/pages"
-		for page in "$man"/*.[57]; do
+		for page in "$man"/*.[57] "$man"/gamesched-*.3; do
 			echo "${page##*/}" | tr . ' '
 		done
 	} | sort -u >"$scratch/targets"
@@ -137,9 +170,10 @@ for tool in nm mandoc; do
 done
 [ "$status" = 0 ] || exit 1
 
-check_lists
-check_synopses
-for page in "$man"/*.3; do
+check_lists "$@"
+check_synopses "$@"
+check_cxx
+for page; do
 	check_page "$page"
 done
 check_references

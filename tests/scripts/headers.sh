@@ -31,6 +31,24 @@ for standard in c11 c++11 c++17; do
 		"$programs/macros.c" || fail "the debug aid does not compile as $standard"
 done
 
+# The pieces of the C++ header stand alone too, and all of it survives the macros of <windows.h>.
+for header in "$top_srcdir"/include/gamesched/cxx/*.hpp; do
+	name=${header#"$top_srcdir"/include/}
+	printf '#include <%s>\n' "$name" "$name" > "$scratch/${name##*/}.cpp"
+done
+build c++17 "${strict[@]}" -fsyntax-only "$scratch"/*.hpp.cpp ||
+	fail "a piece of the C++ header does not stand alone"
+{
+	grep -h '^#include <[a-z_]*>' "$top_srcdir"/include/gamesched/cxx/*.hpp
+	printf '#define %s @\n' 'min(a, b)' 'max(a, b)' near far small interface
+	echo '#include <gamesched.hpp>'
+} > "$scratch/windows.cpp"
+build c++20 "${strict[@]}" -fsyntax-only "$scratch/windows.cpp" ||
+	fail "the C++ header does not compile as c++20 after <windows.h>"
+! build c++14 "${strict[@]}" -E "$top_srcdir/include/gamesched.hpp" > /dev/null 2> "$scratch/log" ||
+	fail "the C++ header accepts c++14"
+contains "$scratch/log" 'needs C++17'
+
 # container STANDARD POINTER OUTER MEMBER: without -Werror, so a mere warning is no refusal.
 container() {
 	build "$1" -I"$top_srcdir/include" -fsyntax-only -DPOINTER="$2" -DOUTER="$3" -DMEMBER="$4" \

@@ -1,9 +1,9 @@
 """Compile and run the programs in the given documents, and compare their output.
 
-A program is a literal block of a manual page, or a ```c block of a Markdown file, that defines
-main().  Its output is the next block, which in Markdown must be a ```text block.  It is C++ if it
-includes a header with no suffix.  It runs in a scratch directory, and must leave there, well
-formed, each JSON file that it names.
+A program is a literal block of a manual page, or a ```c or ```cpp block of a Markdown file, that
+defines main().  Its output is the next block, which in Markdown must be a ```text block.  It is
+compiled in the oldest language that its text allows.  It runs in a scratch directory, and must
+leave there, well formed, each JSON file that it names.
 """
 
 import difflib
@@ -19,7 +19,9 @@ from pathlib import Path
 from typing import Iterator, NamedTuple
 
 FLAGS = ["-O0", "-Wall", "-Wextra", "-Werror"]
-CXX_HEADER = re.compile(r"^#include <\w+>$", re.M)
+CXX_SIGNS = {"c++20": re.compile(r"\bco_await\b"),
+             "c++17": re.compile(r"^#include <gamesched\.hpp>$", re.M),
+             "c++11": re.compile(r"^#include <\w+>$", re.M)}
 JSON_FILE = re.compile(r'"(\w+\.json)"')
 MAIN = re.compile(r"\bmain\s*\([^)]*\)\s*\{")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -55,7 +57,7 @@ def blocks_of(path: Path) -> Iterator[Block]:
         line = text.count("\n", 0, match.start()) + 1
         where = f"{path.name}:{line}"
         if markdown:
-            yield Block(where, match[2], match[1] == "c", match[1] == "text")
+            yield Block(where, match[2], match[1] in ("c", "cpp"), match[1] == "text")
         else:
             yield Block(where, match[1], True, not MAIN.search(match[1]))
 
@@ -75,11 +77,11 @@ def programs_of(path: Path) -> Iterator[Program]:
 
 def build_command(code: str, binary: Path) -> list[str]:
     """Write the source beside the binary, and give the command that compiles it."""
-    compiler, standard, suffix = (
-        ("CXX", "-std=c++11", ".cpp") if CXX_HEADER.search(code) else ("CC", "-std=c11", ".c"))
+    standard = next((name for name, sign in CXX_SIGNS.items() if sign.search(code)), "c11")
+    compiler, suffix = ("CC", ".c") if standard == "c11" else ("CXX", ".cpp")
     source = binary.with_suffix(suffix)
     source.write_text(code, encoding="utf-8")
-    return [*shlex.split(os.environ[compiler]), standard, *FLAGS,
+    return [*shlex.split(os.environ[compiler]), f"-std={standard}", *FLAGS,
             f"-I{os.environ['top_srcdir']}/include", str(source), "-o", str(binary),
             *shlex.split(os.environ["SCHED_LIBS"])]
 

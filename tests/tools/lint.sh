@@ -16,12 +16,13 @@ tidy() {
 		sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
-sources -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run -Werror
+sources -name '*.[ch]' -o -name '*.[ch]pp' | xargs clang-format --dry-run -Werror
 echo "lint: clang-format passes"
 
-read -ra flags <<<"$(pkg-config --cflags check sdl2 libuv | sed 's/-I/-isystem /g')"
+read -ra flags <<<"$(pkg-config --cflags check sdl2 libuv lua5.4 | sed 's/-I/-isystem /g')"
 sources -name '*.c' | tidy -std=c11 -DTOP_SRCDIR='"."' "${flags[@]}"
-sources -name '*.cpp' | tidy -std=c++17
+# The headers are checked through the files that include them.
+sources -name '*.cpp' | tidy -std=c++20
 echo "lint: clang-tidy passes"
 
 tests/tools/layers.py
