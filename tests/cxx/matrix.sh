@@ -1,0 +1,73 @@
+#!/bin/bash
+# The C++ tests pass with both compilers, both standard libraries and each memory checker.
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
+for tool in gcc g++ clang clang++ valgrind; do
+	need $tool
+done
+cd "$scratch"
+ulimit -c 0
+
+here=$top_srcdir/tests/cxx
+strict=(-I"$top_srcdir/include" -Werror -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wvla
+	-Wconversion -Wcast-qual)
+sanitize=(-g "-fsanitize=address,undefined" -fno-sanitize-recover=all)
+# GCC warns of a lambda in any coroutine that is not in the main file.
+gxx=(g++ -Wno-subobject-linkage -Wno-psabi)
+bare=(-fno-exceptions -fno-rtti)
+export ASAN_OPTIONS=detect_stack_use_after_return=1
+
+# One unit for each standard, since most of the time goes on the standard headers.
+printf '#include "%s"\n' "$here"/{harness,values,timers,lifetimes,saves}.cpp > c++17.cpp
+printf '#include "%s"\n' c++17.cpp "$here"/{tasks,random}.cpp > c++20.cpp
+
+# library NAME COMPILER [FLAG]...: a sanitizer sees only code that it instrumented.
+library() {
+	mkdir "$1"
+	(cd "$1" && compile_library "${@:2}" -std=c11 -fexceptions) || fail "no $1 library"
+}
+
+# The sanitizer of older compilers cannot start where the kernel randomises addresses widely.
+run() {
+	if setarch "$(uname -m)" -R true 2>/dev/null; then
+		setarch "$(uname -m)" -R "$@"
+	else
+		"$@"
+	fi
+}
+
+# aborts TEST TEXT
+aborts() {
+	! (run ./tests "$1") 2> log || fail "$1 went unreported"
+	contains log "$2"
+}
+
+# passes LIBRARY STANDARD COMPILER [FLAG]...
+passes() {
+	echo "${*:2}"
+	"${@:3}" -std="$2" "${strict[@]}" -o tests "$2.cpp" "$1"/*.o || fail "that does not build"
+	run ./tests || fail "a test fails"
+	run ./tests alone_a_timer_comes_before_its_owner || fail "the order of members matters"
+	aborts alone_an_error_is_ignored 'gamesched::clock::set_scale: Invalid argument'
+	aborts alone_a_member_timer_is_outside_its_object 'not a member of the object'
+	[ "$2" = c++17 ] || aborts alone_a_pool_dies_before_its_task 'must outlive its tasks'
+}
+
+library plain gcc -g
+library gcc gcc "${sanitize[@]}"
+library clang clang "${sanitize[@]}"
+
+passes gcc c++20 "${gxx[@]}" "${sanitize[@]}"
+passes clang c++20 clang++ -stdlib=libc++ "${sanitize[@]}"
+passes plain c++20 clang++ -O2 "${bare[@]}"
+passes plain c++17 "${gxx[@]}" "${bare[@]}" -DSCHED_DEBUG
+passes plain c++20 "${gxx[@]}" -O2
+
+# The tests count allocations in an operator new of their own, which valgrind must leave alone.
+valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nouserintercepts \
+	./tests || fail "valgrind found a fault"
+
+for compiler in g++ "clang++ -stdlib=libc++"; do
+	$compiler -std=c++20 "${strict[@]}" -o tour "$here/tour.cpp" plain/*.o
+	./tour || fail "the tour leaves $? enemies with $compiler"
+done

@@ -1,0 +1,89 @@
+#!/bin/bash
+# Each misuse of the C++ header fails to compile with its message, and its correction compiles.
+# shellcheck source=tests/scripts/script.sh
+. "${top_srcdir:?}/tests/scripts/script.sh"
+read -ra cxx <<< "${CXX:?}"
+
+# compiles STATEMENTS
+compiles() {
+	cat > "$scratch/case.cpp" <<-END
+		#include <gamesched.hpp>
+		#include <string>
+		using namespace std::chrono_literals;
+		namespace gs = gamesched;
+		struct orc {
+			void die() {}
+			void hurt(int) {}
+			gs::clock time;
+			gs::member_timer<&orc::die> doom{ this };
+			gs::task plan;
+		};
+		struct zone { gs::clock time; };
+		gs::task use(gs::loop &loop, gs::timer &t, orc &o, zone &z, const std::string &name)
+		{
+			$1
+			co_return;
+		}
+	END
+	LC_ALL=C "${cxx[@]}" -std=c++20 -I"$top_srcdir/include" -Werror=unused-result -fsyntax-only \
+		"$scratch/case.cpp" 2> "$scratch/log"
+}
+
+corrections=
+while read -r wrong && read -r message && read -r right; do
+	! compiles "$wrong" || fail "this compiles: $wrong"
+	grep -qE "(error|note): .*($message)" "$scratch/log" ||
+		fail "no '$message' for $wrong in: $(cat "$scratch/log")"
+	corrections+="{ $right }"
+done <<'END'
+t.after(loop.game(), 2, [] {});
+	deleted
+	t.after(loop.game(), 2s, [] {});
+loop.frame(0.016);
+	deleted
+	loop.frame(0.016s);
+char big[49] = {}; t.after(loop.game(), 1s, [big] {});
+	too large for this timer: capture less
+	char big[48] = {}; t.after(loop.game(), 1s, [big] {});
+struct alignas(32) wide {} w; t.set_callback([w] {});
+	over-aligned
+	struct alignas(32) wide {} w; gs::basic_timer<32, 32> roomy([w] {});
+t.after(loop.game(), 1s, [name] {});
+	to drop the const
+	t.after(loop.game(), 1s, [name = name] {});
+t.after(loop.game(), 1s, [](int) {});
+	takes no argument, or a reference to its timer
+	t.after(loop.game(), 1s, [](gs::timer &) {});
+gs::member_timer<&orc::hurt> pain(&o);
+	member function that takes no argument
+	o.hurt(1);
+auto stray = std::move(o.doom);
+	private
+	auto whole = std::move(o);
+gs::timer copy = t;
+	deleted
+	gs::timer moved = std::move(t);
+zone copy = z;
+	deleted
+	gs::clock child(z.time);
+gs::parts list{ GAMESCHED_PART(orc, plan, 1) };
+	a task cannot be saved
+	gs::parts list{ GAMESCHED_PART(orc, doom, 1) };
+gs::parts list{ GAMESCHED_PART(orc, time, 1), GAMESCHED_PART(zone, time, 2) };
+	belong to one class
+	gs::parts list{ GAMESCHED_PART(orc, time, 1), GAMESCHED_PART(orc, doom, 2) };
+sched_part part = SCHED_PART(zone, time, 1);
+	sched_node_owner_or_clock_
+	gs::parts list{ GAMESCHED_PART(zone, time, 1) };
+loop.game().wait(1s);
+	nodiscard
+	co_await loop.game().wait(1s);
+use(loop, t, o, z, name);
+	nodiscard
+	co_await use(loop, t, o, z, name);
+co_await std::suspend_always();
+	await_transform
+	co_await loop.game().next_frame();
+END
+[ -n "$corrections" ] || fail "no case was read"
+compiles "$corrections" || fail "a correction does not compile: $(cat "$scratch/log")"

@@ -1,0 +1,77 @@
+/* Times and results. */
+#include "harness.hpp"
+
+#include <cmath>
+
+using std::chrono::duration;
+
+static_assert(gs::to_flicks(1500ms).count() == 1500 * SCHED_MS);
+static_assert(gs::to_flicks(duration<int, std::ratio<1, 144>>(144)) == 1s);
+static_assert(gs::to_flicks(24h * 365 * 400).count() == SCHED_SECOND * 3600 * 24 * 365 * 400);
+static_assert(gs::to_flicks(24h * 365 * 500) == gs::never);
+static_assert(gs::to_flicks(-24h * 365 * 500) == -gs::never);
+static_assert(gs::to_flicks(std::chrono::nanoseconds::max()) == gs::never);
+static_assert(gs::to_flicks(std::chrono::seconds::min()) == -gs::never);
+static_assert(gs::to_flicks(duration<std::uint64_t>(UINT64_MAX - 1)) == gs::never);
+static_assert(gs::to_flicks(duration<long, std::pico>(1)).count() == 1);
+static_assert(!std::is_convertible_v<int, gs::any_duration>);
+static_assert(!std::is_convertible_v<double, gs::any_duration>);
+
+TEST(times_round_as_in_c)
+{
+	for (std::int64_t base : { INT64_C(0), INT64_MAX - 700, INT64_MIN + 701 })
+		for (std::int64_t step = -700; step < 700; step++)
+			CHECK(gs::to_flicks(std::chrono::nanoseconds(base + step)).count() ==
+			      sched_time_from_ns(base + step));
+	CHECK(gs::to_flicks(0.25s) == 250ms);
+	CHECK(gs::to_flicks(duration<float, std::milli>(1.5F)) == 1500us);
+	CHECK(gs::to_flicks(duration<double>(INFINITY)) == gs::never);
+	CHECK(gs::to_seconds(1500ms) == 1.5);
+}
+
+TEST(bad_input_is_refused_and_changes_nothing)
+{
+	gs::loop loop;
+	gs::timer timer;
+	int ran = 0;
+
+	timer.after(loop.game(), 1s, [&] { ran = 1; });
+	CHECK(timer.after(loop.game(), duration<double>(NAN), [&] { ran = 2; }).error() == -EINVAL);
+	CHECK(timer.every(loop.game(), 0s, [&] { ran = 3; }).error() == -EINVAL);
+	CHECK(timer.every_n(loop.game(), 1s, -1).error() == -EINVAL);
+	CHECK(timer.every_n(loop.game(), 1s, INT64_C(1) << 32 | 1).error() == -EINVAL);
+	CHECK(timer.set_runs_left(-1).error() == -EINVAL);
+	CHECK(timer.set_catch_up_cap(-1).error() == -EINVAL);
+	CHECK(!timer.after(gs::clock_ref(), 1s).ok());
+	CHECK(loop.frame(-1s).error() == -ERANGE);
+	loop.game().set_scale(-1).ignore();
+	play(loop, 10);
+	CHECK(ran == 1);
+}
+
+TEST(alone_an_error_is_ignored)
+{
+	gs::loop loop;
+
+	loop.game().set_scale(-1);
+}
+
+#ifdef __cpp_exceptions
+TEST(an_error_that_nobody_looks_at_is_thrown)
+{
+	gs::loop loop;
+	gs::timer timer;
+
+	CHECK(thrown_by([&] { loop.game().set_scale(-1); }) == -EINVAL);
+	CHECK(thrown_by([&] { loop.frame(-1s).value(); }) == -ERANGE);
+	CHECK(thrown_by([&] { gs::clock orphan{ gs::clock_ref() }; }) == -EINVAL);
+	CHECK(thrown_by([&] { gs::queue bad{ duration<double>(NAN) }; }) == -EINVAL);
+	timer.after(loop.game(), 1s);
+	CHECK(thrown_by([&] { timer.remaining_on(loop.real()); }) == -EINVAL);
+	CHECK(thrown_by([&] {
+		      gs::result kept = loop.frame(-1s);
+
+		      throw 7;
+	      }) == 7);
+}
+#endif
