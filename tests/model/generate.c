@@ -4,6 +4,8 @@
 /* How the ends of a crowd lie.  A calendar has a different job with each. */
 enum shape { USUAL, SPREAD, NARROW, TIED, CLUSTERS, SCALES, SHAPES };
 
+enum { PUSH_BACKS = 6 };
+
 struct temper {
 	struct dice *dice;
 	struct program *program;
@@ -244,16 +246,20 @@ static void add_crowd(struct temper *t)
 /* Watchdogs are pushed back again and again, and a calendar may leave them where they are. */
 static void add_push_backs(struct temper *t)
 {
-	int64_t timeout = INT64_C(1) << t->bits;
+	int64_t timeout = (INT64_C(1) << t->bits) / 8 * 7;
+	uint64_t jitter = ((uint64_t)timeout >> (4 + below(t, 4))) + 1;
+	bool tied = below(t, 2);
 
-	for (int round = 0; round < 4; round++) {
+	for (int round = 1; round <= PUSH_BACKS; round++) {
+		if (round == PUSH_BACKS || !tied)
+			timeout += timeout / 4;
 		for (int i = 0; i < t->program->nodes; i++) {
-			int64_t jitter = (int64_t)roll(t->dice, (uint64_t)timeout / 8);
+			uint64_t extra = tied ? jitter * roll(t->dice, 2) : roll(t->dice, jitter);
 
-			add_at_home(t, "after", 0, timeout + timeout / 8 * round + jitter)->node =
-				i;
+			add_at_home(t, "after", 0, timeout + (int64_t)extra)->node = i;
 		}
 	}
+	add_at_home(t, "walk", 1, 0);
 }
 
 static void add_some(struct temper *t, int habits)
@@ -332,9 +338,9 @@ void program_generate(struct program *program, struct dice *dice, bool crowded)
 	length = crowded ? 4 * program->nodes : 400;
 	if (crowded)
 		add_crowd(&t);
-	if (t.shape && program->nodes < MAX_NODES / 4 && !below(&t, 3)) {
+	if (t.shape && program->nodes < MAX_NODES / 4 && below(&t, 2)) {
 		add_push_backs(&t);
-		length += 4 * program->nodes;
+		length += PUSH_BACKS * program->nodes;
 	}
 	while (program->length < length && (crowded || !dice->bytes || dice->size))
 		add_some(&t, habits);
