@@ -191,3 +191,18 @@ TEST(they_may_be_run_at_once)
 	while_held(run_two);
 	FRAME(0, "BCDE");
 }
+
+static void ask_the_timeout_in_a_step(void *context)
+{
+	(void)context;
+	EQ(sched_loop_timeout(LOOP), NEVER);
+	OK(sched_node_after(A, &GAME->fixed, 0));
+	EQ(sched_loop_timeout(LOOP), 0);
+}
+
+TEST(one_that_is_set_aside_in_a_step_keeps_the_host_awake)
+{
+	OK(sched_loop_set_chain_limit(LOOP, 0));
+	during_frame(LOOP, &GAME->fixed, ask_the_timeout_in_a_step, NULL);
+	FRAME(STEP, "A");
+}

@@ -240,3 +240,21 @@ TEST(a_queue_that_cannot_use_one_is_refused)
 	sched_clock_fini(ZONE);
 	REFUSED(sched_queue_set_calendar(&ZONE->update, &calendar), EINVAL);
 }
+
+TEST(timeouts_that_are_pushed_back_again_and_again_keep_their_order)
+{
+	sched_queue_init(QUEUE, -SECOND);
+	lend(QUEUE);
+	OK(sched_node_after(A, QUEUE, 1));
+	arm_crowd(QUEUE, 1);
+	for (int round = 0; round < 10; round++) {
+		unit *= 2;
+		for (int i = 0; i < CROWD; i++)
+			EQ(sched_node_after(&crowd[i], QUEUE, SECOND + end_of(i)), 0);
+		world_check("after pushing back");
+	}
+	TICK(unit - 1, "A");
+	for (sched_time i = 1; i <= 100; i++)
+		GIVES(sched_queue_tick(QUEUE, i * unit), 3);
+	take_back(QUEUE);
+}
