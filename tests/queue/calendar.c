@@ -243,7 +243,6 @@ TEST(a_queue_that_cannot_use_one_is_refused)
 
 TEST(timeouts_that_are_pushed_back_again_and_again_keep_their_order)
 {
-	sched_queue_init(QUEUE, -SECOND);
 	lend(QUEUE);
 	OK(sched_node_after(A, QUEUE, 1));
 	arm_crowd(QUEUE, 1);
@@ -253,8 +252,8 @@ TEST(timeouts_that_are_pushed_back_again_and_again_keep_their_order)
 			EQ(sched_node_after(&crowd[i], QUEUE, SECOND + end_of(i)), 0);
 		world_check("after pushing back");
 	}
-	TICK(unit - 1, "A");
+	TICK(SECOND + unit - 1, "A");
 	for (sched_time i = 1; i <= 100; i++)
-		GIVES(sched_queue_tick(QUEUE, i * unit), 3);
+		GIVES(sched_queue_tick(QUEUE, SECOND + i * unit), 3);
 	take_back(QUEUE);
 }
