@@ -78,7 +78,8 @@ build_scenario() {
 		grep -q 'define SCHED_API_' macros || die "$1 does not list its macros"
 		! grep 'define SCHED_GNU_' macros || die "$1 is taken for GNU C"
 		"${cc[@]}" -std=c11 -I. -DSCHED_DEBUG -c "$top_srcdir/examples/effect.c"
-		"${cc[@]}" -std=c11 -I. -o "$program" "$here/scenario.c" gamesched.c
+		"${cc[@]}" -c gamesched.c
+		"${cc[@]}" -std=c11 -I. -o "$program" "$here/scenario.c" gamesched.o
 		;;
 	mingw-dll) build_with_dll ;;
 	msvc | msvc-plain)
