@@ -172,6 +172,24 @@ TEST(a_condition_may_end_its_task)
 	CHECK(living == 0 && loop.count() == 0);
 }
 
+static gs::task sharer(gs::clock_ref time, const std::shared_ptr<bool> &flag)
+{
+	auto raised = [flag] { return *flag; };
+
+	co_await time.until(raised);
+}
+
+TEST(a_named_condition_may_own_things)
+{
+	gs::loop loop;
+	auto flag = std::make_shared<bool>();
+	gs::task task = sharer(loop.game(), flag);
+
+	*flag = true;
+	play(loop, 1);
+	CHECK(task.done() && flag.use_count() == 1);
+}
+
 static gs::task follower(gs::task &leader, std::string &log, char mark)
 {
 	co_await leader;

@@ -6,6 +6,7 @@
 #include <gamesched/cxx/result.hpp>
 #include <gamesched/cxx/ring.hpp>
 #include <gamesched/cxx/time.hpp>
+#include <type_traits>
 #include <utility>
 
 namespace gamesched
@@ -31,7 +32,9 @@ struct [[nodiscard]] tick_wait : wait {
 };
 
 template <typename Test> struct [[nodiscard]] test_wait : wait {
-	test_wait(const tracker &on, Test &&condition) : wait(on, 1), test(std::move(condition))
+	template <typename From>
+	test_wait(const tracker &on, From &&condition)
+	    : wait(on, 1), test(std::forward<From>(condition))
 	{
 	}
 
@@ -69,9 +72,15 @@ public:
 	{
 		return ticks(1);
 	}
-	template <typename Test> detail::test_wait<Test> until(Test test) const
+	template <typename Test> detail::test_wait<std::decay_t<Test>> until(Test &&test) const
 	{
-		return { where_, std::move(test) };
+
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+		static_assert(std::is_trivially_destructible_v<Test>,
+			      "this GCC destroys twice what a lambda captures inside a co_await: "
+			      "capture by reference, or put the lambda in a variable first");
+#endif
+		return { where_, std::forward<Test>(test) };
 	}
 
 protected:
