@@ -41,7 +41,7 @@ static void draw_cast_bar(const world &game)
 	game.say("casting frost [" + bar + "]");
 }
 
-int main()
+static void play()
 {
 	world game;
 	gamesched::task plot = story(game);
@@ -51,5 +51,15 @@ int main()
 		game.loop.frame(20ms);
 		if (game.hero.cast.pending() && frame % 25 == 0)
 			draw_cast_bar(game);
+	}
+}
+
+int main()
+{
+	try {
+		play();
+	} catch (const std::exception &error) {
+		std::fprintf(stderr, "rpg: %s\n", error.what());
+		return 1;
 	}
 }

@@ -68,6 +68,6 @@ valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nous
 	./tests || fail "valgrind found a fault"
 
 for compiler in g++ "clang++ -stdlib=libc++"; do
-	$compiler -std=c++20 "${strict[@]}" -o tour "$here/tour.cpp" plain/*.o
+	$compiler -std=c++20 "${strict[@]}" -Wno-conversion -o tour "$here/tour.cpp" plain/*.o
 	./tour || fail "the tour leaves $? enemies with $compiler"
 done

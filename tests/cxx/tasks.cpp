@@ -44,7 +44,7 @@ TEST(each_kind_of_wait_ends_on_time_and_holds_in_a_pause)
 	for (int frame = 0; frame < 9; frame++) {
 		int reached = stage;
 
-		go = frame == 8;
+		go = frame == 8; // NOLINT(clang-analyzer-deadcode.DeadStores): the task reads it
 		time.pause();
 		play(loop, 3);
 		CHECK(stage == reached && !task.done());

@@ -141,7 +141,7 @@ TEST(captures_may_own_their_timer)
 TEST(a_larger_timer_holds_a_larger_callback)
 {
 	struct alignas(32) wide {
-		char bytes[96];
+		unsigned char bytes[96];
 	} data{ { 9 } };
 	gs::queue queue;
 	int seen = 0;

@@ -5,6 +5,7 @@
 
 using namespace std::chrono_literals;
 
+// NOLINTBEGIN(performance-unnecessary-value-param,bugprone-*): as a user would first write it
 struct enemy {
 	explicit enemy(gamesched::clock_ref zone) : time(zone), poison(life)
 	{
@@ -38,3 +39,4 @@ int main()
 		loop.frame(20ms);
 	return enemies.size();
 }
+// NOLINTEND(performance-unnecessary-value-param,bugprone-*)

@@ -40,10 +40,12 @@ template <typename Class> struct part {
 
 template <typename T> struct element {
 	using type = T;
+	static constexpr std::size_t count = 1;
 };
 template <typename T, std::size_t N> struct element<T[N]> : element<T> {
+	static constexpr std::size_t count = N * element<T>::count;
 };
-template <typename T, std::size_t N> struct element<std::array<T, N>> : element<T> {
+template <typename T, std::size_t N> struct element<std::array<T, N>> : element<T[N]> {
 };
 
 /*
@@ -92,10 +94,11 @@ template <typename Class, typename Member, std::size_t Offset>
 constexpr part<Class> describe(std::uint32_t number) noexcept
 {
 	using one = typename element<Member>::type;
-	constexpr std::size_t stride = sizeof(one), count = sizeof(Member) / stride;
+	constexpr std::size_t stride = sizeof(one), count = element<Member>::count;
 	using layout =
 		outline<placed<stand_in<kind_of<one>(), stride>[count], Offset>, sizeof(Class)>;
 
+	// NOLINTNEXTLINE(bugprone-sizeof-expression): the macro counts elements
 	return { SCHED_PART_ARRAY(layout, inside.member, number),
 		 { kind_of<one>(), Offset, count, stride } };
 }

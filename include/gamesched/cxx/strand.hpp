@@ -86,6 +86,7 @@ public:
 			destroy();
 	}
 
+	// NOLINTBEGIN(clang-analyzer-core.uninitialized.*): it never sees a promise constructed
 	/* Each of these begins a wait, and returns false if the coroutine is to go straight on. */
 	bool wait_for_time(const wait &what) noexcept
 	{
@@ -134,6 +135,7 @@ public:
 			adopt(*target);
 		return true;
 	}
+	// NOLINTEND(clang-analyzer-core.uninitialized.*)
 	void suspend() noexcept
 	{
 		state_ = waiting;
