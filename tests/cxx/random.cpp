@@ -115,7 +115,7 @@ private:
 		else
 			timers_[at]->after(*clocks_[on], delay(), std::move(callback));
 		model_[at] = { id, on, model_[at].owner, true, repeats, false };
-	}
+	} // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a moved capture
 	void go_on(int at)
 	{
 		expected &model = model_[at];
