@@ -21,7 +21,7 @@ static inline int clock_error(const struct sched_clock *clock)
 {
 	if (!clock || !clock->loop)
 		return -EINVAL;
-	if (is_nested(clock))
+	if (clock->update.kind == SCHED_NESTED_)
 		return is_copied_queue(&clock->update) ? -EFAULT : 0;
 	return clock == &clock->loop->game || clock == &clock->loop->real ? 0 : -EFAULT;
 }

@@ -13,13 +13,16 @@ static int frame_error(const struct sched_loop *loop, sched_time elapsed)
 	return elapsed < 0 ? -ERANGE : 0;
 }
 
-static void advance(struct sched_loop *loop, sched_time elapsed)
+static HOT_INLINE void advance(struct sched_loop *loop, sched_time elapsed)
 {
 	set_root_time(&loop->real, time_add(loop->real.update.now, elapsed));
-	if (!loop->engine) {
-		loop->input = time_add(loop->input, min_of(elapsed, loop->cap));
-		loop->lost = time_add(loop->lost, time_between(loop->cap, elapsed));
+	if (unlikely(loop->engine))
+		return;
+	if (unlikely(elapsed > loop->cap)) {
+		loop->lost = time_add(loop->lost, elapsed - loop->cap);
+		elapsed = loop->cap;
 	}
+	loop->input = time_add(loop->input, elapsed);
 }
 
 int sched_loop_advance(struct sched_loop *loop, sched_time elapsed)
@@ -69,20 +72,20 @@ static HOT_INLINE long pass_at(struct sched_loop *loop, enum sched_phase phase, 
 	set_root_time(&loop->game, now);
 	real->ticks += passes;
 	game->ticks += passes;
-	if (!loop->runner[phase].pending || !(has_due(game) || has_due(real)))
+	if (!loop->runner[phase].pending || !(has_due(game) || (has_any(real) && has_due(real))))
 		return 0;
 	return sched__pass(real, game);
 }
 
 /* Takes some steps, of which only the last has a pass. */
-static long take_steps(struct sched_loop *loop, int64_t steps)
+static HOT_INLINE long take_steps(struct sched_loop *loop, int64_t steps)
 {
 	loop->stepped += steps * loop->step;
 	return pass_at(loop, SCHED_FIXED, max_of(loop->game.fixed.now, loop->stepped), steps);
 }
 
 /* Steps with nothing to run are taken in one stride, so that a long sleep is cheap to end. */
-static int64_t stride(const struct sched_loop *loop, sched_time behind)
+static HOT_INLINE int64_t stride(const struct sched_loop *loop, sched_time behind)
 {
 	if (behind - loop->step < loop->step)
 		return 1;
@@ -91,15 +94,21 @@ static int64_t stride(const struct sched_loop *loop, sched_time behind)
 	return min_of(behind / loop->step, sched__steps_to_work(loop));
 }
 
-static int64_t run_frame(struct sched_loop *loop)
+static HOT_INLINE int64_t run_frame(struct sched_loop *loop)
 {
+	sched_time now = frame_time(loop);
 	int64_t ran = 0;
 
 	loop->stepping = true;
-	for (sched_time behind; (behind = owed(loop)) >= loop->step;)
-		ran += take_steps(loop, stride(loop, behind));
+	while (likely(!loop->engine) && now - loop->stepped >= loop->step) {
+		long runs = take_steps(loop, stride(loop, now - loop->stepped));
+
+		ran += runs;
+		if (runs) /* a callback may have skipped time */
+			now = frame_time(loop);
+	}
 	loop->stepping = false;
-	return ran + pass_at(loop, SCHED_UPDATE, frame_time(loop), 1);
+	return ran + pass_at(loop, SCHED_UPDATE, now, 1);
 }
 
 /* Runs what a broken pass and its frame have left, at their own times. */

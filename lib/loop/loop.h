@@ -34,7 +34,7 @@ static inline bool loop_is_broken(const struct sched_loop *loop)
 
 static inline sched_time frame_time(const struct sched_loop *loop)
 {
-	return sched__pace_time(&loop->game.pace, loop->input);
+	return pace_time(&loop->game.pace, loop->input);
 }
 
 /* loop->input, after asking the engine if there is one. */

@@ -24,7 +24,7 @@ static void hold_jumped(const struct sched_clock *clock, enum sched_phase phase,
 
 	sched__sweep(queue, hold_if_jumped, &jump);
 	for (const struct sched_clock *child = clock->children; child; child = child->next)
-		hold_jumped(child, phase, sched__pace_time(&child->pace, from));
+		hold_jumped(child, phase, pace_time(&child->pace, from));
 }
 
 static void skip_nested(struct sched_clock *clock, sched_time time)

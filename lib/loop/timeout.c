@@ -1,7 +1,9 @@
 /* The roots' proxies already speak for every nested clock. */
 #include "loop/timeout.h"
 
-static int64_t passes_to_work(const struct sched_loop *loop, enum sched_phase phase)
+#include "queue/pass.h"
+
+static HOT_INLINE int64_t passes_to_work(const struct sched_loop *loop, enum sched_phase phase)
 {
 	const struct sched_queue *real = queue_in(&loop->real, phase);
 	const struct sched_queue *game = queue_in(&loop->game, phase);
@@ -11,7 +13,7 @@ static int64_t passes_to_work(const struct sched_loop *loop, enum sched_phase ph
 		      1);
 }
 
-static sched_time first_end(const struct sched_clock *root, enum sched_phase phase)
+static HOT_INLINE sched_time first_end(const struct sched_clock *root, enum sched_phase phase)
 {
 	return nest_first_end(queue_in(root, phase), TIMED);
 }
@@ -36,7 +38,7 @@ int64_t sched__steps_to_work(const struct sched_loop *loop)
 }
 
 /* The real time until a frame reaches a game time.  A longer frame than the cap would lose some. */
-static sched_time game_wait(const struct sched_loop *loop, sched_time end)
+static HOT_INLINE sched_time game_wait(const struct sched_loop *loop, sched_time end)
 {
 	sched_time wait;
 
@@ -54,15 +56,22 @@ static sched_time wait_for_step(const struct sched_loop *loop, int64_t steps)
 }
 
 /* For a phase in which every pass runs what is due. */
-static sched_time wait_for_pass(const struct sched_loop *loop, enum sched_phase phase)
+static HOT_INLINE sched_time wait_for_pass(const struct sched_loop *loop, enum sched_phase phase)
 {
-	if (passes_to_work(loop, phase) != INT64_MAX)
+	const struct sched_queue *real = queue_in(&loop->real, phase);
+	sched_time wait = game_wait(loop, first_end(&loop->game, phase));
+
+	if (nest_first_end(queue_in(&loop->game, phase), TICKS) != INT64_MAX)
 		return 0;
-	return min_of(real_wait(loop, phase), game_wait(loop, first_end(&loop->game, phase)));
+	if (!has_any(real))
+		return wait;
+	return nest_first_end(real, TICKS) != INT64_MAX ? 0 : min_of(wait, real_wait(loop, phase));
 }
 
 static sched_time wait_for_fixed(const struct sched_loop *loop)
 {
+	if (!loop->runner[SCHED_FIXED].pending)
+		return SCHED_NEVER;
 	if (loop->engine)
 		return pace_stands(&loop->game.pace) ? SCHED_NEVER
 						     : wait_for_pass(loop, SCHED_FIXED);
@@ -75,11 +84,12 @@ sched_time sched_loop_timeout(struct sched_loop *loop)
 {
 	if (!is_loop(loop))
 		return SCHED_BAD_TIME;
-	if (!sched_loop_enabled(loop))
+	if (loop->runner[SCHED_UPDATE].disabled)
 		return SCHED_NEVER;
 	if (loop->runner[SCHED_UPDATE].held || loop->runner[SCHED_FIXED].held ||
 	    (loop_is_broken(loop) && !loop_is_busy(loop)))
 		return 0;
-	sched__loop_input(loop);
+	if (loop->engine)
+		sched__loop_input(loop);
 	return min_of(wait_for_pass(loop, SCHED_UPDATE), wait_for_fixed(loop));
 }

@@ -205,6 +205,17 @@ struct sched_link_ *sched__cursor_next(struct cursor *cursor)
 	return link;
 }
 
+size_t sched__order_peek(const struct sched_order_ *order, int64_t end,
+			 const struct sched_link_ **links, size_t most)
+{
+	const struct sched_link_ *link = slot_first(calendar_first(&order->top));
+	size_t count = 0;
+
+	for (; link && link->end <= end && count < most; link = next_listed(link))
+		links[count++] = link;
+	return count;
+}
+
 size_t sched__order_count_until(const struct sched_order_ *order, int64_t end)
 {
 	struct cursor at = from_the_start(order, NULL);

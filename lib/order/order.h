@@ -135,6 +135,10 @@ struct cursor sched__order_unsorted(const struct sched_order_ *order);
 /* Returns NULL at the end. */
 struct sched_link_ *sched__cursor_next(struct cursor *cursor);
 
+/* Gives some of the earliest links that end by a time, in no order.  Returns how many. */
+size_t sched__order_peek(const struct sched_order_ *order, int64_t end,
+			 const struct sched_link_ **links, size_t most);
+
 /* How many links end by a time, at a cost that depends on those and on one slot. */
 size_t sched__order_count_until(const struct sched_order_ *order, int64_t end);
 

@@ -3,7 +3,7 @@
 
 #include "queue/repeat.h"
 
-int sched__admit(const struct sched_node *node, struct sched_queue *queue, sched_time t)
+static HOT_INLINE int admit(const struct sched_node *node, struct sched_queue *queue, sched_time t)
 {
 	struct sched_runner_ *runner;
 	int err = queue && t != SCHED_BAD_TIME ? node_error(node) : -EINVAL;
@@ -19,6 +19,11 @@ int sched__admit(const struct sched_node *node, struct sched_queue *queue, sched
 	return 0;
 }
 
+int sched__admit(const struct sched_node *node, struct sched_queue *queue, sched_time t)
+{
+	return admit(node, queue, t);
+}
+
 /* Makes a loose node the last in arming order, and forgets its last arming. */
 static HOT_INLINE void stamp(struct sched_node *node, struct sched_runner_ *runner, int flags,
 			     int64_t span)
@@ -29,7 +34,8 @@ static HOT_INLINE void stamp(struct sched_node *node, struct sched_runner_ *runn
 }
 
 /* Leaves an admitted node loose on a queue. */
-static void begin(struct sched_node *node, struct sched_queue *queue, int kind, int64_t span)
+static HOT_INLINE void begin(struct sched_node *node, struct sched_queue *queue, int kind,
+			     int64_t span)
 {
 	if (node->link.self) {
 		sched__take_out(node);
@@ -39,8 +45,8 @@ static void begin(struct sched_node *node, struct sched_queue *queue, int kind, 
 	stamp(node, runner_of(queue), queue->phase | kind, span);
 }
 
-static void arm_timed(struct sched_node *node, struct sched_queue *queue, int kind, sched_time now,
-		      sched_time end, sched_time span)
+static HOT_INLINE void arm_timed(struct sched_node *node, struct sched_queue *queue, int kind,
+				 sched_time now, sched_time end, sched_time span)
 {
 	begin(node, queue, kind, span);
 	if (wants_pause(node))
@@ -50,8 +56,8 @@ static void arm_timed(struct sched_node *node, struct sched_queue *queue, int ki
 	trace_arming(node);
 }
 
-static void arm_after(struct sched_node *node, struct sched_queue *queue, int kind,
-		      sched_time delay)
+static HOT_INLINE void arm_after(struct sched_node *node, struct sched_queue *queue, int kind,
+				 sched_time delay)
 {
 	sched_time now = queue_time(queue);
 
@@ -62,7 +68,7 @@ static void arm_after(struct sched_node *node, struct sched_queue *queue, int ki
 static OUT_OF_LINE int arm_once(struct sched_node *node, struct sched_queue *queue,
 				sched_time delay)
 {
-	int err = sched__admit(node, queue, delay);
+	int err = admit(node, queue, delay);
 
 	if (!err)
 		arm_after(node, queue, 0, delay);

@@ -1,16 +1,13 @@
 /* Time and proxies along the path from a queue to its root.  Recursion ends at the depth limit. */
 #include "queue/nest.h"
 
-sched_time sched__nest_time(const struct sched_queue *queue, enum moment moment)
+static HOT_INLINE sched_time root_time(const struct sched_queue *queue, enum moment moment)
 {
-	struct sched_source *source;
+	struct sched_source *source = runner_of(queue)->source;
 
-	if (queue->parent)
-		return sched__pace_time(pace_of(queue), sched__nest_time(queue->parent, moment));
 	if (moment == AT_PASS)
 		return queue->now;
-	source = runner_of(queue)->source;
-	if (moment == AT_LIVE && source && !queue->root) {
+	if (unlikely(source) && moment == AT_LIVE && !queue->root) {
 		/* Even a question must remember the answer, or time could be seen to go back. */
 		struct sched_queue *root = writable(queue);
 		sched_time reading = source->now(source);
@@ -20,8 +17,18 @@ sched_time sched__nest_time(const struct sched_queue *queue, enum moment moment)
 	return queue->seen;
 }
 
+sched_time sched__nest_time(const struct sched_queue *queue, enum moment moment)
+{
+	const struct sched_queue *parent = queue->parent;
+
+	if (!parent)
+		return root_time(queue, moment);
+	return pace_time(pace_of(queue), parent->parent ? sched__nest_time(parent, moment)
+							: root_time(parent, moment));
+}
+
 /* Whether a queue takes part in its parent's passes.  Fixed steps stop where time stands still. */
-static bool follows(const struct sched_queue *queue)
+static HOT_INLINE bool follows(const struct sched_queue *queue)
 {
 	return queue->parent && (queue->phase == SCHED_UPDATE || !pace_stands(pace_of(queue)));
 }
@@ -47,7 +54,7 @@ int64_t sched__nest_key(const struct sched_queue *queue, enum place lane,
 }
 
 /* Returns whether the proxy was the first of its parent's. */
-static bool unlink_proxy(struct sched_queue *queue, enum place lane)
+static HOT_INLINE bool unlink_proxy(struct sched_queue *queue, enum place lane)
 {
 	struct sched_order_ *siblings = &queue->parent->as.nest[lane].children;
 	struct sched_link_ *proxy = &queue->as.nest[lane].proxy;
@@ -67,9 +74,13 @@ void sched__nest_refresh(struct sched_queue *queue, enum place lane)
 		struct sched_order_ *siblings = &queue->parent->as.nest[lane].children;
 		struct sched_link_ *proxy = &queue->as.nest[lane].proxy;
 		const struct sched_link_ *head = nest_head(queue, lane);
-		int64_t end = sched__nest_key(queue, lane, head);
-		bool was_first = unlink_proxy(queue, lane);
+		int64_t end;
+		bool was_first;
 
+		if (!head && !proxy->self)
+			return;
+		end = sched__nest_key(queue, lane, head);
+		was_first = unlink_proxy(queue, lane);
 		if (end != SCHED_NEVER) {
 			proxy->end = end;
 			proxy->seq = head->seq;

@@ -22,18 +22,21 @@ enum place { TIMED, TICKS, PAUSED, HELD };
 /* In link.self of a proxy that is in its parent's order.  No node's tag is even. */
 enum { PROXY = 2 };
 
+static inline struct sched_clock *clock_with(const struct sched_queue *queue, unsigned phase)
+{
+	return phase == SCHED_FIXED ? outer(queue, struct sched_clock, fixed)
+				    : outer(queue, struct sched_clock, update);
+}
+
 /* NULL for a queue that is not part of a clock. */
 static inline struct sched_clock *clock_of(const struct sched_queue *queue)
 {
-	if (queue->kind < SCHED_ROOT_)
-		return NULL;
-	return queue->phase == SCHED_FIXED ? outer(queue, struct sched_clock, fixed)
-					   : outer(queue, struct sched_clock, update);
+	return queue->kind < SCHED_ROOT_ ? NULL : clock_with(queue, queue->phase);
 }
 
 static inline struct sched_pace_ *pace_of(const struct sched_queue *queue)
 {
-	return &clock_of(queue)->pace;
+	return &clock_with(queue, queue->phase)->pace;
 }
 
 static inline bool is_copied_queue(const struct sched_queue *queue)

@@ -10,21 +10,19 @@ static uint64_t head_start(const struct sched_rate_ *rate)
 	return (uint64_t)rate->fraction * rate->den;
 }
 
-static struct quotient since_anchor(const struct sched_rate_ *rate, sched_time parent)
+static HOT_INLINE struct quotient since_anchor(const struct sched_rate_ *rate, sched_time parent)
 {
 	return mul_div(time_between(rate->parent_at, parent), rate->num, head_start(rate) >> 32,
 		       rate->den);
 }
 
-sched_time sched__pace_time(const struct sched_pace_ *pace, sched_time parent)
+sched_time sched__pace_scaled_time(const struct sched_pace_ *pace, sched_time parent)
 {
-	if (pace->rate.num == pace->rate.den) /* most clocks, most of the time */
-		return time_add(pace->rate.local_at, time_between(pace->rate.parent_at, parent));
 	return time_add(pace->rate.local_at, since_anchor(&pace->rate, parent).whole);
 }
 
 /* Solves since_anchor(t) >= end - local_at for the least t. */
-static sched_time rate_due(const struct sched_rate_ *rate, sched_time end)
+static HOT_INLINE sched_time rate_due(const struct sched_rate_ *rate, sched_time end)
 {
 	uint64_t round_up;
 
@@ -32,6 +30,8 @@ static sched_time rate_due(const struct sched_rate_ *rate, sched_time end)
 		return rate->parent_at;
 	if (!rate->num)
 		return SCHED_NEVER;
+	if (rate->num == rate->den)
+		return time_add(rate->parent_at, end - rate->local_at);
 	round_up = rate->den - (head_start(rate) >> 32) + rate->num - 1;
 	return time_add(rate->parent_at,
 			mul_div(end - rate->local_at - 1, rate->den, round_up, rate->num).whole);

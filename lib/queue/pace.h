@@ -9,7 +9,14 @@ static inline bool pace_stands(const struct sched_pace_ *pace)
 	return !pace->rate.num;
 }
 
-sched_time sched__pace_time(const struct sched_pace_ *pace, sched_time parent);
+sched_time sched__pace_scaled_time(const struct sched_pace_ *pace, sched_time parent);
+
+static HOT_INLINE sched_time pace_time(const struct sched_pace_ *pace, sched_time parent)
+{
+	if (pace->rate.num != pace->rate.den)
+		return sched__pace_scaled_time(pace, parent);
+	return time_add(pace->rate.local_at, time_between(pace->rate.parent_at, parent));
+}
 
 /* The earliest time on the parent at which the clock reads end or later. */
 sched_time sched__pace_due(const struct sched_pace_ *pace, sched_time end);

@@ -5,6 +5,7 @@
  */
 #include "queue/pass.h"
 
+#include "queue/ahead.h"
 #include "queue/repeat.h"
 
 #include <limits.h>
@@ -13,6 +14,7 @@ struct pass {
 	struct sched_runner_ *runner;
 	bool nested; /* a constant, so that a standalone queue pays nothing for clocks */
 	int64_t ran;
+	size_t fetched; /* clocks that are on their way into the cache */
 };
 
 static OUT_OF_LINE void open_traced_run(struct sched_runner_ *runner, const struct sched_node *node)
@@ -131,9 +133,12 @@ static HOT_INLINE void run_timed(struct pass *pass, struct sched_queue *root,
 				 struct sched_link_ *head)
 {
 	struct sched_runner_ *runner = pass->runner;
-	struct sched_node *node = node_behind(pass, head, TIMED);
 	sched_time now = root->now;
+	struct sched_node *node;
 
+	if (pass->nested && head->self == PROXY)
+		pass->fetched = (pass->fetched ? pass->fetched : sched__fetch_clocks(root)) - 1;
+	node = node_behind(pass, head, TIMED);
 	if (unlikely(runner->budget) && runner->spent >= runner->budget) {
 		runner->overrun = true;
 		runner->overruns++;
@@ -205,7 +210,9 @@ static HOT_INLINE long run_pass(struct pass pass, struct sched_queue *real,
 		runner->overrun = false;
 	}
 	runner->state = RUNNING;
-	while (goes_on(&pass) && ((pass.nested && run_next(&pass, real)) || run_next(&pass, game)))
+	while (goes_on(&pass) &&
+	       ((pass.nested && unlikely(has_any(real)) && run_next(&pass, real)) ||
+		run_next(&pass, game)))
 		continue;
 	if (unlikely(runner->held))
 		sched__end_pass(runner);

@@ -10,6 +10,14 @@ static HOT_INLINE bool is_due(const struct sched_link_ *link, int64_t reached)
 	return link && link->end <= reached && link->end != SCHED_NEVER;
 }
 
+/* Whether anything waits under a root.  Most of a loop's have nothing, most of the time. */
+static HOT_INLINE bool has_any(const struct sched_queue *root)
+{
+	return (uintptr_t)root->order[TIMED].first | (uintptr_t)root->order[TICKS].first |
+	       (uintptr_t)root->as.nest[TIMED].children.first |
+	       (uintptr_t)root->as.nest[TICKS].children.first;
+}
+
 /* One pass over the two roots of a phase, or the rest of a broken one, at the times they hold. */
 long sched__pass(struct sched_queue *real, struct sched_queue *game);
 

@@ -3,14 +3,24 @@
 
 static const struct kind object_kind = { 'J', { 0, HEAD_SIZE } };
 
-/* A word at a time, since a CRC would take longer than all the rest of a save. */
+static inline uint64_t add_to_sum(uint64_t sum, uint64_t word)
+{
+	return (sum << 23 | sum >> 41) * 5 + word * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+/*
+ * A word at a time, since a CRC would take longer than all the rest of a save.  Each step is one to
+ * one in either argument, so damage within one word always shows.
+ */
 static uint64_t body_sum(const uint8_t *at, size_t size)
 {
-	uint64_t sum = size;
+	uint64_t sum = size, rest = 0;
 
 	for (; size >= 8; size -= 8)
-		sum = mix(sum, take(&at, 8));
-	return mix(sum, take(&at, (int)size));
+		sum = add_to_sum(sum, take(&at, 8));
+	while (size--)
+		rest = rest << 8 | at[size];
+	return add_to_sum(sum, rest);
 }
 
 void sched__body_seal(void *buf, size_t size)
@@ -27,8 +37,9 @@ static bool repeats_a_number(const struct body *body, const struct row *row)
 {
 	struct row other = row_before_first(body);
 
-	while (next_row(body, &other) && other.number != row->number)
-		continue;
+	do
+		next_row(body, &other);
+	while (other.number != row->number);
 	return other.next != row->next;
 }
 

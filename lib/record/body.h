@@ -76,7 +76,7 @@ static inline struct row row_before_first(const struct body *body)
 }
 
 /* Moves to the next row.  Returns false after the last. */
-static inline bool next_row(const struct body *body, struct row *row)
+static HOT_INLINE bool next_row(const struct body *body, struct row *row)
 {
 	if (row->next == body->entries)
 		return false;

@@ -73,14 +73,6 @@ static inline bool is_sound_seq(uint64_t seq)
 	return seq < UINT64_C(1) << 63;
 }
 
-/* Each step is one to one in either argument, so a single difference always shows. */
-static inline uint64_t mix(uint64_t digest, uint64_t value)
-{
-	digest = (digest ^ value) * UINT64_C(0x9e3779b97f4a7c15);
-	digest = (digest ^ digest >> 29) * UINT64_C(0x9e3779b97f4a7c15);
-	return (digest ^ digest >> 32) + 1;
-}
-
 /* Writes the header and sets *at to the first field, or returns an error. */
 int sched__record_begin(struct kind kind, int version, void *buf, size_t size, uint8_t **at);
 

@@ -184,7 +184,7 @@ static bool take_loop(const uint8_t *at, struct loop_fields *f, int version)
 	f->enabled = take(&at, 1);
 	return f->real >= 0 && f->lost >= 0 && f->step >= SHORTEST_STEP && f->cap > 0 &&
 	       f->stepped >= 0 && f->stepped <= f->game &&
-	       f->game <= sched__pace_time(&f->pace, f->input) && f->enabled <= 1 &&
+	       f->game <= pace_time(&f->pace, f->input) && f->enabled <= 1 &&
 	       is_sound_seq(f->seq[SCHED_UPDATE] | f->seq[SCHED_FIXED]) &&
 	       (version == 1 || take_passes(at, f));
 }

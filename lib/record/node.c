@@ -42,27 +42,7 @@ static int version_for(const struct node_fields *f)
 	return f->priority || f->depth > DEEPEST_IN_VERSION_1 || (f->flags & SET_ASIDE) ? 2 : 1;
 }
 
-void sched__put_fields(uint8_t **at, const struct node_fields *f, int version)
-{
-	uint8_t *out = *at;
-
-	put(&out, f->flags, 1);
-	put(&out, f->policy, 1);
-	put(&out, f->depth, 1);
-	put(&out, f->cap, 4);
-	put(&out, f->runs, 4);
-	put_time(&out, f->end);
-	put_time(&out, f->span);
-	put_time(&out, f->period);
-	put(&out, f->seq, 8);
-	if (version > 1) {
-		put(&out, (uint8_t)f->priority, 1);
-		put(&out, f->depth >> 8, 1);
-	}
-	*at = out;
-}
-
-static bool is_possible(const struct node_fields *f)
+bool sched__are_possible(const struct node_fields *f)
 {
 	bool periodic = (f->flags & (REPEATS | BY_TICKS)) == REPEATS;
 	int64_t least = f->flags & BY_TICKS ? 1 : 0;
@@ -83,28 +63,6 @@ static bool is_possible(const struct node_fields *f)
 	if (f->flags & FROZEN)
 		return f->end >= least;
 	return f->end != SCHED_BAD_TIME && !(f->flags & OWN_PAUSE);
-}
-
-bool sched__take_fields(const uint8_t **at, struct node_fields *f, int version)
-{
-	const uint8_t *in = *at;
-
-	f->flags = (unsigned)take(&in, 1);
-	f->policy = (unsigned)take(&in, 1);
-	f->depth = (unsigned)take(&in, 1);
-	f->cap = (uint32_t)take(&in, 4);
-	f->runs = (uint32_t)take(&in, 4);
-	f->end = take_time(&in);
-	f->span = take_time(&in);
-	f->period = take_time(&in);
-	f->seq = take(&in, 8);
-	f->priority = 0;
-	if (version > 1) {
-		f->priority = (int)(take(&in, 1) ^ 0x80) - 0x80;
-		f->depth |= (unsigned)take(&in, 1) << 8;
-	}
-	*at = in;
-	return is_possible(f) && version_for(f) <= version;
 }
 
 /* A node stays set aside only if the pass that cut it is still to be finished. */
@@ -141,9 +99,11 @@ void sched__finish_node(struct sched_node *node)
 
 	if (runner->seq <= node->link.seq) /* a new arming must come after whatever was loaded */
 		runner->seq = node->link.seq + 1;
-	if (place_of(node) == PAUSED && !wants_pause(node))
-		change_flags(node, 0, THAWED);
 	sched__put_in(node);
+	if (wants_pause(node) == (place_of(node) == PAUSED))
+		return;
+	if (place_of(node) == PAUSED)
+		change_flags(node, 0, THAWED);
 	sched__settle_pause(node, AT_SEEN);
 }
 
@@ -164,7 +124,7 @@ int sched_node_save(const struct sched_node *node, void *buf, size_t size)
 	err = sched__record_begin(node_kind, version_for(&f), buf, size, &at);
 	if (err)
 		return err;
-	sched__put_fields(&at, &f, version_for(&f));
+	put_fields(&at, &f, version_for(&f));
 	return sched__record_end(buf);
 }
 
@@ -185,7 +145,8 @@ int sched_node_load(struct sched_node *node, struct sched_queue *queue, const vo
 	version = sched__record_open(node_kind, buf, size, &at);
 	if (version < 0)
 		return version;
-	if (!sched__take_fields(&at, &f, version))
+	take_fields(&at, &f, version);
+	if (!sched__are_possible(&f) || version_for(&f) > version)
 		return -EDOM;
 	if (f.flags && (queue_error(queue) || queue->phase != (f.flags & IN_FIXED)))
 		return -EINVAL;

@@ -74,11 +74,7 @@ bool sched__label_of(struct object object, int kind, const void *thing, struct l
 
 void *sched__labelled(struct object object, int kind, struct label label)
 {
-	const struct sched_part *part = object.parts;
+	const struct sched_part *part = part_numbered(object, kind, label.number);
 
-	while (part->kind && part->number != label.number)
-		part++;
-	if (part->kind != kind || label.index >= part->count)
-		return NULL;
-	return element_of(object, part, label.index);
+	return part && label.index < part->count ? element_of(object, part, label.index) : NULL;
 }

@@ -25,6 +25,17 @@ static inline void *element_of(struct object object, const struct sched_part *pa
 	return (void *)(object.start + part->offset + index * part->stride);
 }
 
+/* Or NULL. */
+static inline const struct sched_part *part_numbered(struct object object, int kind,
+						     uint32_t number)
+{
+	const struct sched_part *part = object.parts;
+
+	while (part->kind && part->number != number)
+		part++;
+	return part->kind == kind ? part : NULL;
+}
+
 /* The error for a list that makes no sense, or an object with a part that no call may change. */
 int sched__object_error(struct object object);
 

@@ -10,19 +10,6 @@ static void *plan_fails(struct plan *plan, int err)
 	return NULL;
 }
 
-bool sched__plan_next(const struct plan *plan, int kind, struct entry *entry)
-{
-	struct row *row = &entry->row;
-
-	for (entry->index++; row->kind != kind || entry->index >= row->count; entry->index = 0)
-		if (!next_row(&plan->body, row))
-			return false;
-	entry->bytes = row->entries + entry->index * entry_size(kind);
-	entry->element = sched__labelled(plan->object, kind,
-					 (struct label){ row->number, (uint32_t)entry->index });
-	return true;
-}
-
 static void *find_outside(struct plan *plan, enum sched_kind kind, uint64_t id)
 {
 	struct sched_directory *directory = plan->directory;
@@ -46,7 +33,7 @@ static struct sched_clock *outside_clock(struct plan *plan, uint64_t id)
 }
 
 /* What hung on a clock that the object no longer has goes to that clock's parent. */
-static struct sched_clock *find_clock(struct plan *plan, struct ref ref)
+static struct sched_clock *look_up_clock(struct plan *plan, struct ref ref)
 {
 	for (int level = 0; ref.type == REF_PART && level <= SCHED_CLOCK_DEPTH; level++) {
 		const uint8_t *entry =
@@ -65,6 +52,18 @@ static struct sched_clock *find_clock(struct plan *plan, struct ref ref)
 	if (!plan->loop)
 		return plan_fails(plan, -EINVAL);
 	return ref.type == REF_GAME ? &plan->loop->game : &plan->loop->real;
+}
+
+static bool remembers(const struct memo *memo, struct ref ref)
+{
+	return memo->thing && memo->ref.type == ref.type && memo->ref.id == ref.id;
+}
+
+static HOT_INLINE struct sched_clock *find_clock(struct plan *plan, struct ref ref)
+{
+	if (!remembers(&plan->clock, ref))
+		plan->clock = (struct memo){ ref, look_up_clock(plan, ref) };
+	return plan->clock.thing;
 }
 
 static bool is_none(struct ref ref)
@@ -94,25 +93,29 @@ static struct sched_owner *new_owner_of(const struct plan *plan, const struct sc
 {
 	struct label label;
 
-	if (!node || !sched__label_of(plan->object, SCHED_KIND_OWNER, node->owner, &label))
+	if (!node->owner || !sched__label_of(plan->object, SCHED_KIND_OWNER, node->owner, &label))
 		return NULL;
 	return sched__body_entry(&plan->body, SCHED_KIND_OWNER, label) ? NULL : node->owner;
+}
+
+static struct sched_owner *look_up_owner(struct plan *plan, struct ref ref)
+{
+	struct sched_owner *owner;
+
+	if (ref.type == REF_PART && sched__body_entry(&plan->body, SCHED_KIND_OWNER, label_in(ref)))
+		return sched__labelled(plan->object, SCHED_KIND_OWNER, label_in(ref));
+	if (ref.type != REF_OUTSIDE)
+		return is_none(ref) ? NULL : plan_fails(plan, -EDOM);
+	owner = find_outside(plan, SCHED_KIND_OWNER, ref.id);
+	return owner && owner_error(owner) ? plan_fails(plan, -EFAULT) : owner;
 }
 
 static struct sched_owner *find_owner(struct plan *plan, struct ref ref,
 				      const struct sched_node *node)
 {
-	struct sched_owner *owner = NULL;
-
-	if (ref.type == REF_OUTSIDE) {
-		owner = find_outside(plan, SCHED_KIND_OWNER, ref.id);
-		return owner && owner_error(owner) ? plan_fails(plan, -EFAULT) : owner;
-	}
-	if (ref.type == REF_PART && sched__body_entry(&plan->body, SCHED_KIND_OWNER, label_in(ref)))
-		owner = sched__labelled(plan->object, SCHED_KIND_OWNER, label_in(ref));
-	else if (!is_none(ref))
-		return plan_fails(plan, -EDOM);
-	return owner ? owner : new_owner_of(plan, node);
+	if (!remembers(&plan->owner, ref))
+		plan->owner = (struct memo){ ref, look_up_owner(plan, ref) };
+	return plan->owner.thing ? plan->owner.thing : new_owner_of(plan, node);
 }
 
 static struct sched_queue *outside_queue(struct plan *plan, uint64_t id)
@@ -134,23 +137,22 @@ static void find_queue(struct plan *plan, struct ref ref, struct node_plan *node
 		node->queue = queue_in(node->clock, phase);
 }
 
-struct node_plan sched__plan_node(struct plan *plan, const struct entry *entry)
+void sched__plan_node(struct plan *plan, const struct entry *entry, struct node_plan *node)
 {
 	const uint8_t *at = entry->bytes;
 	struct ref on = take_ref(&at), owner = take_ref(&at);
-	struct node_plan node = { .queue = NULL };
-	bool possible = sched__take_fields(&at, &node.fields, 2);
 
-	node.counter = take(&at, 8);
-	if (!possible || !is_sound_seq(node.counter) ||
-	    (node.fields.flags ? node.fields.seq >= node.counter : node.counter || !is_none(on)))
+	take_fields(&at, &node->fields, 2);
+	node->counter = take(&at, 8);
+	node->queue = NULL;
+	node->clock = NULL;
+	if (!entry->element) /* what a dropped node hung on may be gone too */
+		return;
+	if (node->fields.flags)
+		find_queue(plan, on, node);
+	else if (!is_none(on))
 		plan_fails(plan, -EDOM);
-	if (plan->err || !entry->element) /* what a dropped node hung on may be gone too */
-		return node;
-	if (node.fields.flags)
-		find_queue(plan, on, &node);
-	node.owner = find_owner(plan, owner, entry->element);
-	return node;
+	node->owner = find_owner(plan, owner, entry->element);
 }
 
 /* How far below a root a clock would be. */
@@ -192,7 +194,8 @@ static bool has_strangers(struct plan *plan, struct sched_clock *clock)
 	       sched__sweep(&clock->fixed, is_stranger, plan);
 }
 
-static void check_clock_entry(struct plan *plan, const struct entry *entry)
+/* Returns whether the clock would be under a root. */
+static bool check_clock_entry(struct plan *plan, const struct entry *entry)
 {
 	struct sched_clock *clock = entry->element, *parent;
 	const uint8_t *at = entry->bytes + REF_SIZE;
@@ -201,7 +204,8 @@ static void check_clock_entry(struct plan *plan, const struct entry *entry)
 	if (!sched__take_clock(&at, &pace, 0))
 		plan_fails(plan, -EDOM);
 	if (!clock)
-		return;
+		return false;
+	plan->occupied |= is_nested(clock);
 	if (clock->loop && clock->loop != plan->loop)
 		plan_fails(plan, wrong_loop(plan));
 	parent = sched__plan_parent(plan, entry->bytes);
@@ -209,6 +213,7 @@ static void check_clock_entry(struct plan *plan, const struct entry *entry)
 		plan_fails(plan, -ELOOP);
 	if (!parent && has_strangers(plan, clock))
 		plan_fails(plan, -EDOM);
+	return parent;
 }
 
 static void check_owner_entry(struct plan *plan, const struct sched_owner *owner)
@@ -219,23 +224,35 @@ static void check_owner_entry(struct plan *plan, const struct sched_owner *owner
 			plan_fails(plan, -EBUSY);
 }
 
+/* checked is the last clock that was seen to be under a root. */
+static void check_node_entry(struct plan *plan, const struct entry *entry,
+			     const struct sched_clock **checked)
+{
+	const struct sched_node *node = entry->element;
+	struct node_plan saved;
+
+	sched__plan_node(plan, entry, &saved);
+	if (!sched__are_possible(&saved.fields) || !is_sound_seq(saved.counter) ||
+	    (saved.fields.flags ? saved.fields.seq >= saved.counter : saved.counter))
+		plan_fails(plan, -EDOM);
+	if (is_pending(node) && sched__is_ticking(node->queue))
+		plan_fails(plan, -EBUSY);
+	plan->occupied |= is_pending(node);
+	if (saved.clock && saved.clock != *checked)
+		planned_level(plan, *checked = saved.clock);
+}
+
 int sched__plan_check(struct plan *plan)
 {
 	const struct sched_clock *checked = NULL;
 
-	FOR_EACH_ENTRY(entry, plan, SCHED_KIND_CLOCK)
-		check_clock_entry(plan, &entry);
-	FOR_EACH_ENTRY(entry, plan, SCHED_KIND_OWNER)
-		check_owner_entry(plan, entry.element);
-	FOR_EACH_ENTRY(entry, plan, SCHED_KIND_NODE) {
-		const struct sched_clock *clock = sched__plan_node(plan, &entry).clock;
-		const struct sched_node *node = entry.element;
-
-		if (is_pending(node) && sched__is_ticking(node->queue))
-			plan_fails(plan, -EBUSY);
-		if (clock && clock != checked)
-			planned_level(plan, clock);
-		checked = clock;
+	FOR_EACH_ENTRY(entry, plan, NODES | OWNERS | CLOCKS) {
+		if (entry.row.kind == SCHED_KIND_NODE)
+			check_node_entry(plan, &entry, &checked);
+		else if (entry.row.kind == SCHED_KIND_OWNER)
+			check_owner_entry(plan, entry.element);
+		else if (check_clock_entry(plan, &entry))
+			checked = entry.element;
 	}
 	return plan->err;
 }

@@ -7,6 +7,12 @@ struct save {
 	const struct sched_loop *loop; /* of the first clock that was met */
 	uint8_t *at;		       /* NULL the first time over */
 	int err;
+	struct { /* an object's nodes mostly hang on the same things */
+		const struct sched_queue *queue;
+		const struct sched_owner *owner;
+		struct ref on, owned_by;
+		sched_time now;
+	} last;
 };
 
 static struct ref ref_outside(struct save *save, enum sched_kind kind, const void *thing)
@@ -47,19 +53,28 @@ static struct ref ref_to_queue(struct save *save, const struct sched_queue *queu
 static void save_node(struct save *save, const struct sched_node *node)
 {
 	const struct sched_queue *queue = node->link.self ? node->queue : NULL;
-	struct ref on = ref_to_queue(save, queue),
-		   owner = ref_to(save, SCHED_KIND_OWNER, node->owner);
 	struct node_fields f;
+	uint8_t *at = save->at;
 
-	if (!save->at)
+	if (queue != save->last.queue) {
+		save->last.queue = queue;
+		save->last.on = ref_to_queue(save, queue);
+		save->last.now = queue ? seen_on(queue) : 0;
+	}
+	if (node->owner != save->last.owner) {
+		save->last.owner = node->owner;
+		save->last.owned_by = ref_to(save, SCHED_KIND_OWNER, node->owner);
+	}
+	if (!at)
 		return;
 	f = sched__fields_of(node);
-	if (queue && has_end_time(&f))
-		f.end = time_until(seen_on(queue), f.end);
-	put_ref(&save->at, on);
-	put_ref(&save->at, owner);
-	sched__put_fields(&save->at, &f, 2);
-	put(&save->at, queue ? runner_of(queue)->seq : 0, 8);
+	if (has_end_time(&f))
+		f.end = time_until(save->last.now, f.end);
+	put_ref(&at, save->last.on);
+	put_ref(&at, save->last.owned_by);
+	put_fields(&at, &f, 2);
+	put(&at, queue ? runner_of(queue)->seq : 0, 8);
+	save->at = at;
 }
 
 static void save_clock(struct save *save, const struct sched_clock *clock)

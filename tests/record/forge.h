@@ -26,9 +26,8 @@ static inline void forge_put(uint8_t *at, size_t size, uint64_t value)
 static inline uint64_t forge_take_in(uint64_t sum, uint64_t word)
 {
 	const uint64_t k = UINT64_C(0x9e3779b97f4a7c15);
-	uint64_t a = (sum ^ word) * k, b = (a ^ a >> 29) * k;
 
-	return (b ^ b >> 32) + 1;
+	return (sum << 23 | sum >> 41) * 5 + word * k;
 }
 
 /* Makes the length, the sum and the head's checksum right for a record of that size. */

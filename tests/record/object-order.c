@@ -100,3 +100,14 @@ TEST(objects_load_in_either_order)
 		FRAME(1, "y");
 	}
 }
+
+TEST(the_directory_may_give_one_of_the_objects_own_clocks)
+{
+	struct hero *hero = hero_busy(0);
+	struct saved saved = forged_ref(save_hero(hero), PET_AT, REF_OUTSIDE, FREE_ID);
+
+	book_enter(FREE_ID, SCHED_KIND_CLOCK, &hero->time);
+	load_hero(hero, LOOP, saved);
+	EQ_PTR(sched_clock_parent(&hero->pet), &hero->time);
+	FRAME(160 * MS, "yzx");
+}

@@ -121,9 +121,8 @@ def decode(data: bytes, layout: Layout) -> Fields:
 def body_sum(body: bytes) -> int:
     total, k = len(body), 0x9e3779b97f4a7c15
     for at in range(0, len(body) + 1, 8):
-        a = (total ^ int.from_bytes(body[at:at + 8], "little")) * k % 2**64
-        b = (a ^ a >> 29) * k % 2**64
-        total = ((b ^ b >> 32) + 1) % 2**64
+        word = int.from_bytes(body[at:at + 8], "little")
+        total = ((total << 23 | total >> 41) * 5 + word * k) % 2**64
     return total
 
 

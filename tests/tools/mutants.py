@@ -119,7 +119,7 @@ def build(pool: ThreadPoolExecutor) -> list[Killer]:
                  "-Wl,--wrap=_ck_assert_failed,--wrap=_mark_point", *check_flags("--libs"), "-lm")
     run_compiler("-o", BUILD / "model", *(objects[path] for path in model + library), "-lm")
     killers = [Killer(f"{path.parent.name}/{path.name}", BUILD / "check") for path in suites
-               if re.search(r"^TEST\(", path.read_text(), re.MULTILINE)]
+               if re.search(r"^TEST(_EVERYWHERE)?\(", path.read_text(), re.MULTILINE)]
     return killers + [Killer("model", BUILD / "model")]
 
 

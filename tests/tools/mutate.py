@@ -104,7 +104,7 @@ class Finder:
         word = self.words[i]
         if word in ("{", "}", "else", "do"):
             return i + 1
-        if word in ("if", "for", "while", "switch"):
+        if word in ("if", "for", "while", "switch") or word.startswith("FOR_EACH_"):
             return self.partner[i + 1] + 1
         if word == "case" or self.words[i + 1] == ":":
             return self.words.index(":", i) + 1

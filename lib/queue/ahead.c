@@ -1,0 +1,38 @@
+/*
+ * Clocks that fall due in turn lie far apart in memory, and running one reads its queue, then its
+ * first node, then that node's neighbours.  Taking each of those steps for many clocks at a time
+ * lets the waits overlap.
+ */
+#include "queue/ahead.h"
+
+enum { AT_ONCE = 32, LINE = 64 };
+
+static void prefetch_bytes(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size; at += LINE)
+		prefetch((const char *)start + at);
+	prefetch((const char *)start + size - 1);
+}
+
+size_t sched__fetch_clocks(const struct sched_queue *root)
+{
+	const struct sched_link_ *links[AT_ONCE];
+	size_t count = sched__order_peek(&root->as.nest[TIMED].children, root->now, links, AT_ONCE);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct sched_queue *queue = proxy_queue(links[i], TIMED);
+
+		prefetch_bytes(queue, offsetof(struct sched_queue, order[TICKS]));
+		prefetch_bytes(&clock_with(queue, root->phase)->pace, sizeof(struct sched_rate_));
+	}
+	for (size_t i = 0; i < count; i++)
+		if ((links[i] = proxy_queue(links[i], TIMED)->order[TIMED].first))
+			prefetch_bytes(links[i], offsetof(struct sched_node, owner_next));
+	for (size_t i = 0; i < count; i++) {
+		if (!links[i])
+			continue;
+		prefetch_bytes(links[i]->side[PREV], sizeof(*links[i]));
+		prefetch_bytes(links[i]->side[NEXT], sizeof(*links[i]));
+	}
+	return count ? count : 1;
+}
