@@ -22,6 +22,13 @@
 
 #define outer(pointer, type, member) ((type *)((uintptr_t)(pointer)-offsetof(type, member)))
 
+static HOT_INLINE void prefetch_bytes(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size; at += 64)
+		prefetch((const char *)start + at);
+	prefetch((const char *)start + size - 1);
+}
+
 /* The place of the lowest bit that is set.  There must be one. */
 static inline unsigned lowest_bit(uint64_t bits)
 {

@@ -6,6 +6,19 @@ static OUT_OF_LINE void plant(struct sched_order_ *order, struct sched_link_ *li
 	rb_add(&order->root, link, link_before);
 }
 
+static HOT_INLINE bool newest_before(const struct sched_link_ *a, const struct sched_link_ *b)
+{
+	return goes_before(a, b, true);
+}
+
+void sched__order_insert_bare(struct sched_order_ *order, struct sched_link_ *link)
+{
+	if (newest_before(link, order->top.to.last))
+		rb_add(&order->root, link, newest_before);
+	else
+		slot_add(&order->top, link);
+}
+
 /* Finds a place for each link on a stack, and for any that they displace. */
 static void rehouse(struct sched_order_ *order, struct sched_link_ *homeless,
 		    struct sched_calendar *calendar, uint32_t share)

@@ -28,6 +28,9 @@ static inline int64_t order_first_end(const struct sched_order_ *order)
 void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link,
 			 struct sched_calendar *calendar, size_t crowd);
 
+/* The same, faster, for the link with the highest seq in an order with no calendar. */
+void sched__order_insert_bare(struct sched_order_ *order, struct sched_link_ *link);
+
 /* Inserts a link if that takes no new rung and no tree, as it does for most. */
 static HOT_INLINE bool order_try_to_insert(struct sched_order_ *order, struct sched_link_ *link,
 					   bool newest)

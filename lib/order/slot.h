@@ -28,7 +28,9 @@ static HOT_INLINE bool link_before(const struct sched_link_ *a, const struct sch
 static HOT_INLINE bool goes_before(const struct sched_link_ *a, const struct sched_link_ *b,
 				   bool newest)
 {
-	return newest ? a->end - (a->priority < b->priority) < b->end : link_before(a, b);
+	int64_t outranks = (int64_t)((uint64_t)((int64_t)a->priority - b->priority) >> 63);
+
+	return newest ? a->end - outranks < b->end : link_before(a, b);
 }
 
 /* Either may be NULL. */

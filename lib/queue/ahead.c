@@ -5,14 +5,7 @@
  */
 #include "queue/ahead.h"
 
-enum { AT_ONCE = 32, LINE = 64 };
-
-static void prefetch_bytes(const void *start, size_t size)
-{
-	for (size_t at = 0; at < size; at += LINE)
-		prefetch((const char *)start + at);
-	prefetch((const char *)start + size - 1);
-}
+enum { AT_ONCE = 32 };
 
 size_t sched__fetch_clocks(const struct sched_queue *root)
 {

@@ -58,6 +58,12 @@ static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
 	return true;
 }
 
+static OUT_OF_LINE bool cancel_slowly(struct sched_node *node)
+{
+	sched__order_remove(&node->queue->order[TIMED], &node->link);
+	return true;
+}
+
 /* The common case makes no call, so the cache misses of several cancels in a row overlap. */
 bool sched_node_cancel(struct sched_node *node)
 {
@@ -66,9 +72,8 @@ bool sched_node_cancel(struct sched_node *node)
 	if (unlikely(!is_pending(node)))
 		return false;
 	runner = runner_of(node->queue);
-	if (unlikely(node->link.spot != TIMED) || unlikely(runner->tracer) ||
-	    unlikely(!order_try_to_remove(&node->queue->order[TIMED], &node->link)))
+	if (unlikely(node->link.spot != TIMED) || unlikely(runner->tracer) || unlikely(node->queue->parent))
 		return cancel_pending(node);
 	delist(node, runner);
-	return true;
+	return likely(order_try_to_remove(&node->queue->order[TIMED], &node->link)) || cancel_slowly(node);
 }
