@@ -76,7 +76,7 @@ check_no_type_in_expression() {
 
 build_as_msvc() {
 	local examples=("$top_srcdir"/examples/{effect,marker,spawner,respawn,packed}.c) debug
-	local cxx=("$top_srcdir"/examples/actor.cpp "$top_srcdir"/tests/cxx/tour.cpp)
+	local cxx=("$top_srcdir"/examples/rpg/knight.cpp "$top_srcdir"/tests/cxx/tour.cpp)
 
 	list_standard_headers gamesched.[ch]* "$here"/*.c "${examples[@]}" "${cxx[@]}" >standard.h
 	for debug in /DSCHED_DEBUG /USCHED_DEBUG; do

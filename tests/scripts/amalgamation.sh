@@ -55,8 +55,8 @@ for option in -USCHED_DEBUG -DSCHED_DEBUG -fno-exceptions; do
 	same_header gamesched.hpp "${cxx[@]}" -x c++ -std=c++17 "$option"
 	same_header gamesched.hpp "${cxx[@]}" -x c++ -std=c++20 "$option"
 done
-"${cxx[@]}" -std=c++17 -I. -o actor "$top_srcdir/examples/actor.cpp" gamesched.o
-./actor >"$scratch/log"
+"${cxx[@]}" -std=c++20 -I. -o rpg "$top_srcdir"/examples/rpg/*.cpp gamesched.o
+./rpg >"$scratch/log"
 contains "$scratch/log" 'knight'
 
 # A checkout with Windows' line ends gives the same files, and an unchanged one is not touched.
