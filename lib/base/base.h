@@ -22,11 +22,14 @@
 
 #define outer(pointer, type, member) ((type *)((uintptr_t)(pointer)-offsetof(type, member)))
 
-static HOT_INLINE void prefetch_bytes(const void *start, size_t size)
+/* Starts to bring valid memory into the cache.  A processor may drop a prefetch, but not a read. */
+static HOT_INLINE void touch(const void *start, size_t size)
 {
+	const volatile char *bytes = start;
+
 	for (size_t at = 0; at < size; at += 64)
-		prefetch((const char *)start + at);
-	prefetch((const char *)start + size - 1);
+		(void)bytes[at];
+	(void)bytes[size - 1];
 }
 
 /* The place of the lowest bit that is set.  There must be one. */

@@ -187,7 +187,7 @@ bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,
 
 struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot)
 {
-	for (slot_empty(slot); slot->index; slot_empty(slot)) {
+	for (slot_empty(slot); is_in_rung(slot); slot_empty(slot)) {
 		struct sched_rung_ *rung = rung_of(slot);
 
 		rung->used &= ~(UINT64_C(1) << (slot->index - 1));
@@ -204,7 +204,7 @@ struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot)
 
 struct sched_slot_ *sched__calendar_next(const struct sched_slot_ *slot)
 {
-	for (; slot->index; slot = rung_of(slot)->parent) {
+	for (; is_in_rung(slot); slot = rung_of(slot)->parent) {
 		uint64_t later = rung_of(slot)->used >> (slot->index - 1) >> 1;
 
 		if (later)

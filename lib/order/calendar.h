@@ -26,6 +26,13 @@
 
 #include <gamesched/queue.h>
 
+/* -DSCHED_NO_CALENDAR leaves this code out of a small machine's program.  Only speed changes. */
+#ifdef SCHED_NO_CALENDAR
+#define HAS_CALENDARS false
+#else
+#define HAS_CALENDARS true
+#endif
+
 enum { RUNG_BITS = 6, RUNG_SLOTS = 1 << RUNG_BITS };
 enum { RUNGS = sizeof(((struct sched_calendar *)0)->rung) / sizeof(struct sched_rung_) };
 
@@ -54,6 +61,16 @@ static inline bool rung_covers(const struct sched_rung_ *rung, uint64_t key)
 static inline unsigned digit_in(const struct sched_rung_ *rung, uint64_t key)
 {
 	return key >> rung->shift & (RUNG_SLOTS - 1);
+}
+
+static inline bool is_in_rung(const struct sched_slot_ *slot)
+{
+	return HAS_CALENDARS && slot->index;
+}
+
+static inline bool is_split(const struct sched_slot_ *slot)
+{
+	return HAS_CALENDARS && slot->state == SPLIT;
 }
 
 /* Not for a top slot. */
@@ -117,7 +134,7 @@ static HOT_INLINE bool calendar_try_to_stray(struct sched_link_ *link)
 
 	if (link->up & STRAY)
 		return true;
-	if (slot->count < RUNG_SLOTS / 2 || !slot->index || slot->state == STRICT ||
+	if (slot->count < RUNG_SLOTS / 2 || !is_in_rung(slot) || slot->state == STRICT ||
 	    slot->strays == UINT16_MAX || slot->strays + 1U == slot->count)
 		return false;
 	link->up |= STRAY;
@@ -131,7 +148,7 @@ struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot);
 /* The earliest slot at or under one, of those that are not split. */
 static HOT_INLINE struct sched_slot_ *calendar_first(const struct sched_slot_ *slot)
 {
-	while (slot->state == SPLIT)
+	while (is_split(slot))
 		slot = &slot->to.rung->slot[lowest_bit(slot->to.rung->used)];
 	return writable(slot);
 }
@@ -142,7 +159,7 @@ struct sched_slot_ *sched__calendar_next(const struct sched_slot_ *slot);
 /* Whether a slot that comes first is ready to give up its links. */
 static HOT_INLINE bool calendar_is_ready(const struct sched_slot_ *slot)
 {
-	return slot_is_sorted(slot) && (!slot->index || slot->index <= rung_of(slot)->fetched);
+	return !is_in_rung(slot) || (slot_is_sorted(slot) && slot->index <= rung_of(slot)->fetched);
 }
 
 /* Takes one step towards that.  It may split the slot, or push its strays on a stack. */

@@ -42,7 +42,8 @@ void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link,
 	struct sched_slot_ *top = &order->top;
 	struct sched_link_ *homeless = NULL;
 
-	if (!calendar || !sched__calendar_file(top, link, calendar, share_of(crowd), &homeless)) {
+	if (!HAS_CALENDARS || !calendar ||
+	    !sched__calendar_file(top, link, calendar, share_of(crowd), &homeless)) {
 		if (top->state == SORTED && !link_before(link, top->to.last))
 			slot_append(top, link, false);
 		else
@@ -78,7 +79,7 @@ static HOT_INLINE struct sched_slot_ *unlist(struct sched_order_ *order, struct 
 		return sched__calendar_vacate(slot);
 	slot->strays = (uint16_t)(slot->strays - (link->up & STRAY));
 	slot_remove(slot, link);
-	if (slot->strays < slot->count)
+	if (!HAS_CALENDARS || slot->strays < slot->count)
 		return slot;
 	/* Strays may not be left by themselves. */
 	sched__slot_evict(slot, &homeless);
@@ -93,7 +94,7 @@ void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link)
 
 	if (is_listed(link)) {
 		slot = unlist(order, link);
-	} else if (link == order->first && slot->state != SPLIT) {
+	} else if (link == order->first && !is_split(slot)) {
 		order->first = earlier_link(sched__rb_pop(&order->root, link), slot_first(slot));
 		return;
 	} else {
@@ -105,7 +106,7 @@ void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link)
 
 void sched__order_pop_lone(struct sched_order_ *order, struct sched_slot_ *slot)
 {
-	struct sched_rung_ *rung = slot->index ? rung_of(slot) : NULL;
+	struct sched_rung_ *rung = is_in_rung(slot) ? rung_of(slot) : NULL;
 	uint64_t rest = rung ? rung->used & (rung->used - 1) : 0;
 
 	if (unlikely(!(rest & (rest - 1)))) { /* the rung itself may have to go */

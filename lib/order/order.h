@@ -38,7 +38,7 @@ static HOT_INLINE bool order_try_to_insert(struct sched_order_ *order, struct sc
 	struct sched_slot_ *top = &order->top;
 	struct sched_link_ *first = order->first;
 
-	if (likely(top->state == SPLIT)) {
+	if (likely(is_split(top))) {
 		if (unlikely(link->end <= first->end) && goes_before(link, first, newest))
 			order->first = link;
 		return calendar_try_to_file(top, link, newest);

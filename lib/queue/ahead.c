@@ -15,17 +15,18 @@ size_t sched__fetch_clocks(const struct sched_queue *root)
 	for (size_t i = 0; i < count; i++) {
 		const struct sched_queue *queue = proxy_queue(links[i], TIMED);
 
-		prefetch_bytes(queue, offsetof(struct sched_queue, order[TICKS]));
-		prefetch_bytes(&clock_with(queue, root->phase)->pace, sizeof(struct sched_rate_));
+		touch(queue, offsetof(struct sched_queue, order[TICKS]));
+		touch(&queue->as.nest[TIMED].children, 1);
+		touch(&clock_with(queue, root->phase)->pace, sizeof(struct sched_rate_));
 	}
 	for (size_t i = 0; i < count; i++)
 		if ((links[i] = proxy_queue(links[i], TIMED)->order[TIMED].first))
-			prefetch_bytes(links[i], offsetof(struct sched_node, owner_next));
+			touch(links[i], offsetof(struct sched_node, owner_next));
 	for (size_t i = 0; i < count; i++) {
 		if (!links[i])
 			continue;
-		prefetch_bytes(links[i]->side[PREV], sizeof(*links[i]));
-		prefetch_bytes(links[i]->side[NEXT], sizeof(*links[i]));
+		touch(links[i]->side[PREV], sizeof(*links[i]));
+		touch(links[i]->side[NEXT], sizeof(*links[i]));
 	}
 	return count ? count : 1;
 }

@@ -98,7 +98,8 @@ static HOT_INLINE void stamp_plainly(struct sched_node *node, struct sched_queue
 static OUT_OF_LINE int put_in_slowly(struct sched_node *node, struct sched_queue *queue)
 {
 	if (queue->calendar)
-		sched__order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
+		sched__order_insert(&queue->order[TIMED], &node->link, queue->calendar,
+				    queue->count);
 	else
 		sched__order_insert_bare(&queue->order[TIMED], &node->link);
 	return 0;

@@ -72,8 +72,10 @@ bool sched_node_cancel(struct sched_node *node)
 	if (unlikely(!is_pending(node)))
 		return false;
 	runner = runner_of(node->queue);
-	if (unlikely(node->link.spot != TIMED) || unlikely(runner->tracer) || unlikely(node->queue->parent))
+	if (unlikely(node->link.spot != TIMED) || unlikely(runner->tracer) ||
+	    unlikely(node->queue->parent))
 		return cancel_pending(node);
 	delist(node, runner);
-	return likely(order_try_to_remove(&node->queue->order[TIMED], &node->link)) || cancel_slowly(node);
+	return likely(order_try_to_remove(&node->queue->order[TIMED], &node->link)) ||
+	       cancel_slowly(node);
 }

@@ -52,9 +52,6 @@ int sched__object_error(struct object object)
 
 	if (err)
 		return err;
-	/* Whoever asks goes on to use all the parts, which are seldom in the cache. */
-	for (const struct sched_part *part = object.parts; part->kind; part++)
-		prefetch_bytes(element_of(object, part, 0), (size_t)min_of((int64_t)(part->count * part->stride), 1024));
 	FOR_EACH_ELEMENT(part, index, object)
 		if ((err = element_error(part->kind, element_of(object, part, index))))
 			return err;

@@ -4,7 +4,7 @@ set -euo pipefail
 
 build=$1
 shift
-[ $# -gt 0 ] || set -- named drawn shared emulator clocks spikes records idle sizes
+[ $# -gt 0 ] || set -- named drawn shared emulator clocks spikes records cxx idle sizes
 
 # The benchmark makes 1,000 of each call.
 instructions() {
@@ -20,6 +20,8 @@ run_part() {
 			"$(instructions sched_queue_tick)" "$(instructions sched_loop_frame)"
 		;;
 	shared) LD_LIBRARY_PATH=$build/.libs "$build/bin/bench" shared "$build/.libs/bench-shared.so" ;;
+	cxx) "$build/bin/bench-cxx" ;;
+	amalgamated) "$build/bin/bench-amalgamated" named ;;
 	*) "$build/bin/bench" "$1" ;;
 	esac
 }

@@ -15,7 +15,7 @@ top_srcdir=$(cd "$here/../.." && pwd)
 . "$here/windows.sh"
 build=$top_srcdir/.build/cross
 all=(gcc-O2 gcc-O0 clang-O2 clang-O0 tcc musl i686 s390x mingw mingw-dll msvc msvc-plain
-	wasm cortex-m)
+	no-calendar wasm cortex-m)
 cflags=(-std=c11 -Wall -Wextra -Wpedantic -Werror "${library_includes[@]}")
 # Wine gets a prefix of its own, and is kept from offering to fetch Mono and Gecko.
 export WINEPREFIX=$build/wine-prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
@@ -32,6 +32,7 @@ describe() {
 	case $1 in
 	gcc-O[02]) packages="gcc libc6-dev" cc=(gcc "${1#gcc}") ;;
 	clang-O[02]) packages="clang libc6-dev" cc=(clang "${1#clang}") ;;
+	no-calendar) packages="gcc libc6-dev" cc=(gcc -O2 -DSCHED_NO_CALENDAR) ;;
 	tcc) packages="tcc libc6-dev" cc=(tcc -Wall -Werror) ;;
 	musl) packages="musl-tools" cc=(musl-gcc -O2 -static) ;;
 	i686)
@@ -60,7 +61,8 @@ describe() {
 	wasm) packages="emscripten nodejs" cc=(emcc -O2) runner=(node) program=scenario.js ;;
 	cortex-m)
 		packages="gcc-arm-none-eabi libnewlib-arm-none-eabi"
-		cc=(arm-none-eabi-gcc -Os -mthumb -ffreestanding -ffunction-sections -fdata-sections)
+		cc=(arm-none-eabi-gcc -Os -mthumb -ffreestanding -ffunction-sections -fdata-sections
+			-DSCHED_NO_CALENDAR)
 		;;
 	*) die "no target $1; there are: ${all[*]}" ;;
 	esac
@@ -118,6 +120,9 @@ link_firmware() {
 	if grep -E 'alloc|sbrk|printf|puts|putc|fwrite|fflush|impure|_(free|write)(_r)?$' symbols |
 		grep -v ' sched_'; then
 		die "$1: the library needs a heap or stdio"
+	fi
+	if arm-none-eabi-nm "$1-queue.elf" | grep -E 'sched__(calendar_(file|prepare)|slot_)'; then
+		die "$1: a bare queue pays for a calendar"
 	fi
 	arm-none-eabi-size "$1-whole.elf" "$1-queue.elf" | awk 'NR > 1 {
 		sub(/\.elf$/, "", $6)

@@ -7,7 +7,7 @@ top_srcdir=.
 . "$top_srcdir/tests/tools/sources.sh"
 
 sources() {
-	find include lib tests examples .ci -type f \( "$@" \) | sort
+	find include lib packaging tests examples .ci -type f \( "$@" \) | sort
 }
 
 tidy() {
