@@ -23,7 +23,7 @@ size_t sched__fetch_clocks(const struct sched_queue *root)
 		if ((links[i] = proxy_queue(links[i], TIMED)->order[TIMED].first))
 			touch(links[i], offsetof(struct sched_node, owner_next));
 	for (size_t i = 0; i < count; i++) {
-		if (!links[i])
+		if (!links[i] || !is_listed(links[i]))
 			continue;
 		touch(links[i]->side[PREV], sizeof(*links[i]));
 		touch(links[i]->side[NEXT], sizeof(*links[i]));
