@@ -39,6 +39,9 @@ enum { RUNGS = sizeof(((struct sched_calendar *)0)->rung) / sizeof(struct sched_
 /* A slot is asked whether it is crowded each time that it gains so many links. */
 enum { ROLL_CALL = 256 };
 
+/* A top slot with a calendar is split before it has more, while that is still quick. */
+enum { LONG_RING = 2048 };
+
 /* Makes raw storage a calendar with every rung free. */
 static inline void calendar_clear(struct sched_calendar *calendar)
 {

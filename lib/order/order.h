@@ -6,7 +6,7 @@
  *
  *  - The top slot is a sorted ring.  It takes a link that comes last, and any link while it is
  *    short.  That serves a few timers, and any number that are armed in the order of their ends.
- *  - Given a calendar, the top slot splits instead of growing long.  See calendar.h.
+ *  - Given a calendar, the top slot splits when it can take no more.  See calendar.h.
  *
  * Invariant: order->first is the least of all the links, and if it is in a slot that is sorted,
  * it is that slot's first.
@@ -43,15 +43,21 @@ static HOT_INLINE bool order_try_to_insert(struct sched_order_ *order, struct sc
 			order->first = link;
 		return calendar_try_to_file(top, link, newest);
 	}
-	order->first = !first || goes_before(link, first, newest) ? link : first;
 	if (unlikely(!top->to.last)) {
+		order->first = earlier_link(first, link);
 		slot_append(top, link, newest);
-	} else if (likely(top->count < SHORT_RING)) {
-		slot_claim(top, link);
-		slot_sort_in(top, link, newest);
-	} else {
-		return false;
+		return true;
 	}
+	if (!goes_before(link, top->to.last, newest)) {
+		if (unlikely(top->count >= LONG_RING))
+			return false;
+		slot_add(top, link);
+		return true;
+	}
+	order->first = goes_before(link, first, newest) ? link : first;
+	if (unlikely(top->count >= SHORT_RING))
+		return false;
+	slot_sort_in(top, link);
 	return true;
 }
 

@@ -65,15 +65,16 @@ static struct sched_link_ *sort_chain(struct sched_link_ *chain)
 
 void sched__slot_sort(struct sched_slot_ *slot)
 {
-	struct sched_link_ *first = slot_unroll(slot), *link, *next;
+	struct sched_link_ *link = slot_unroll(slot), *next;
 
 	if (slot->count > FEW_LINKS)
-		first = sort_chain(first);
-	link = first->side[NEXT];
-	slot->to.last = first->side[PREV] = first->side[NEXT] = first;
+		link = sort_chain(link);
+	slot_empty(slot);
 	for (; link; link = next) {
 		next = link->side[NEXT];
-		slot_sort_in(slot, link, false);
+		if (slot->to.last && link_before(link, slot->to.last))
+			slot_sort_in(slot, link);
+		else
+			slot_append(slot, link, false);
 	}
-	slot->state = SORTED;
 }

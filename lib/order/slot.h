@@ -121,20 +121,17 @@ static HOT_INLINE void slot_append(struct sched_slot_ *slot, struct sched_link_ 
 	ring_insert(link, last, last->side[NEXT]);
 }
 
-/* Puts a link in its place in a sorted ring that is not empty, by a walk. */
-static HOT_INLINE void slot_sort_in(struct sched_slot_ *slot, struct sched_link_ *link, bool newest)
+/* Puts a link in its place in a sorted ring, by a walk.  It must belong before the last. */
+static HOT_INLINE void slot_sort_in(struct sched_slot_ *slot, struct sched_link_ *link)
 {
-	struct sched_link_ *last = slot->to.last, *next = last->side[NEXT];
+	struct sched_link_ *next = slot->to.last->side[NEXT];
 
-	if (goes_before(link, last, newest)) {
-		/* The ends alone decide for most links. */
-		while (next->end < link->end)
-			next = next->side[NEXT];
-		while (unlikely(next->end == link->end) && !goes_before(link, next, newest))
-			next = next->side[NEXT];
-	} else {
-		slot->to.last = link;
-	}
+	/* The ends alone decide for most links. */
+	while (next->end < link->end)
+		next = next->side[NEXT];
+	while (unlikely(next->end == link->end) && !link_before(link, next))
+		next = next->side[NEXT];
+	slot_claim(slot, link);
 	ring_insert(link, next->side[PREV], next);
 }
 

@@ -140,7 +140,8 @@ static OUT_OF_LINE int rearm(struct sched_node *node, struct sched_queue *queue,
 
 	if (unlikely(!is_pending(node) || node->link.spot != TIMED || node->queue != queue))
 		return arm_once(node, queue, delay);
-	if (seems_a_watchdog(node, queue, delay) && order_try_to_postpone(order, &node->link)) {
+	if (is_split(&order->top) && seems_a_watchdog(node, queue, delay) &&
+	    order_try_to_postpone(order, &node->link)) {
 		stamp_plainly(node, queue, delay);
 		return 0;
 	}
