@@ -9,24 +9,25 @@ LDADD = libgamesched.la
 lib_LTLIBRARIES = libgamesched.la
 libgamesched_la_SOURCES = \
 	lib/base/base.h lib/base/ratio.c lib/base/ratio.h lib/base/time.c lib/base/version.c \
-	lib/order/calendar.c lib/order/calendar.h lib/order/order.c lib/order/order.h \
-	lib/order/rbtree.c lib/order/rbtree.h lib/order/slot.c lib/order/slot.h \
-	lib/queue/ahead.c lib/queue/ahead.h lib/queue/arm.c lib/queue/arm.h lib/queue/edit.c \
-	lib/queue/held.c lib/queue/held.h lib/queue/move.c lib/queue/nest.c lib/queue/nest.h \
-	lib/queue/node.c lib/queue/node.h lib/queue/owner.c lib/queue/pace.c lib/queue/pace.h \
-	lib/queue/pass.c lib/queue/pass.h lib/queue/pause.c lib/queue/query.c lib/queue/queue.c \
-	lib/queue/repeat.c lib/queue/repeat.h lib/queue/run.c lib/queue/runner.h \
-	lib/queue/wait.c lib/queue/wait.h lib/queue/walk.c lib/queue/walk.h lib/loop/calendar.c \
-	lib/loop/clock.c lib/loop/clock.h lib/loop/frame.c lib/loop/loop.c lib/loop/loop.h \
-	lib/loop/move.c lib/loop/range.c lib/loop/scale.c lib/loop/schedule.c lib/loop/skip.c \
-	lib/loop/timeout.c lib/loop/timeout.h lib/record/body.c lib/record/body.h \
-	lib/record/clock.c lib/record/clock.h lib/record/codec.c lib/record/codec.h \
-	lib/record/digest.c lib/record/load.c lib/record/loop.c lib/record/node.c \
-	lib/record/node.h lib/record/object.c lib/record/parts.c lib/record/parts.h \
-	lib/record/plan.c lib/record/plan.h lib/record/save.c lib/inspect/audit.c \
-	lib/inspect/audit.h lib/inspect/check.c lib/inspect/chrome.c lib/inspect/dump.c \
-	lib/inspect/name.c lib/inspect/print.c lib/inspect/stats.c lib/inspect/summary.c \
-	lib/inspect/summary.h lib/inspect/text.c lib/inspect/text.h
+	lib/order/calendar.c lib/order/calendar.h lib/order/cursor.c lib/order/cursor.h \
+	lib/order/order.c lib/order/order.h lib/order/rbtree.c lib/order/rbtree.h \
+	lib/order/slot.c lib/order/slot.h lib/queue/ahead.c lib/queue/ahead.h lib/queue/arm.c \
+	lib/queue/arm.h lib/queue/edit.c lib/queue/held.c lib/queue/held.h lib/queue/move.c \
+	lib/queue/nest.c lib/queue/nest.h lib/queue/node.c lib/queue/node.h lib/queue/owner.c \
+	lib/queue/pace.c lib/queue/pace.h lib/queue/pass.c lib/queue/pass.h lib/queue/pause.c \
+	lib/queue/query.c lib/queue/queue.c lib/queue/repeat.c lib/queue/repeat.h \
+	lib/queue/run.c lib/queue/runner.h lib/queue/wait.c lib/queue/wait.h lib/queue/walk.c \
+	lib/queue/walk.h lib/loop/calendar.c lib/loop/clock.c lib/loop/clock.h lib/loop/frame.c \
+	lib/loop/loop.c lib/loop/loop.h lib/loop/move.c lib/loop/range.c lib/loop/scale.c \
+	lib/loop/schedule.c lib/loop/skip.c lib/loop/timeout.c lib/loop/timeout.h \
+	lib/record/body.c lib/record/body.h lib/record/clock.c lib/record/clock.h \
+	lib/record/codec.c lib/record/codec.h lib/record/digest.c lib/record/load.c \
+	lib/record/loop.c lib/record/node.c lib/record/node.h lib/record/object.c \
+	lib/record/parts.c lib/record/parts.h lib/record/plan.c lib/record/plan.h \
+	lib/record/save.c lib/inspect/audit.c lib/inspect/audit.h lib/inspect/check.c \
+	lib/inspect/chrome.c lib/inspect/dump.c lib/inspect/name.c lib/inspect/print.c \
+	lib/inspect/stats.c lib/inspect/summary.c lib/inspect/summary.h lib/inspect/text.c \
+	lib/inspect/text.h
 libgamesched_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/lib -DSCHED_BUILD_
 libgamesched_la_CFLAGS = $(AM_CFLAGS) $(LIBRARY_FLAGS)
 libgamesched_la_LDFLAGS = -version-info $(ABI_VERSION) -no-undefined $(LIBRARY_LINK_FLAGS)

@@ -7,8 +7,9 @@
  */
 struct ratio sched__ratio_of(double scale)
 {
-	uint64_t top = (uint64_t)(scale * 0x1p53), bottom = UINT64_C(1) << 53;
-	uint64_t num = 1, den = 0, last_num = 0, last_den = 1;
+	const uint64_t one = UINT64_C(1) << 53, scaled = (uint64_t)(scale * 0x1p53);
+	uint64_t top = one, bottom = scaled % one;
+	uint64_t num = scaled / one, den = 1, last_num = 1, last_den = 0;
 
 	while (bottom && top / bottom <= TERM_LIMIT) {
 		uint64_t term = top / bottom, rest = top % bottom;

@@ -159,6 +159,10 @@ static HOT_INLINE struct sched_slot_ *calendar_first(const struct sched_slot_ *s
 /* The next such slot that is not empty, or NULL. */
 struct sched_slot_ *sched__calendar_next(const struct sched_slot_ *slot);
 
+#define FOR_EACH_SLOT(slot, top)                                                                   \
+	for (struct sched_slot_ *slot = calendar_first(top); slot;                                 \
+	     slot = sched__calendar_next(slot))
+
 /* Whether a slot that comes first is ready to give up its links. */
 static HOT_INLINE bool calendar_is_ready(const struct sched_slot_ *slot)
 {

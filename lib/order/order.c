@@ -150,22 +150,12 @@ void sched__order_moved(struct sched_order_ *order)
 		link->up = (uintptr_t)top + LISTED;
 }
 
-static struct cursor from_the_start(const struct sched_order_ *order, struct sched_link_ *last)
-{
-	return (struct cursor){ slot_first(calendar_first(&order->top)), rb_least(order->root),
-				last };
-}
-
-#define FOR_EACH_SLOT(slot, order)                                                                 \
-	for (struct sched_slot_ *slot = calendar_first(&(order)->top); slot;                       \
-	     slot = sched__calendar_next(slot))
-
 void sched__order_settle(struct sched_order_ *order)
 {
 	struct sched_link_ *homeless = NULL;
 	uint32_t share = 0;
 
-	FOR_EACH_SLOT(slot, order) {
+	FOR_EACH_SLOT(slot, &order->top) {
 		if (!slot->strays)
 			continue;
 		share = (uint32_t)max_of(share, rung_of(slot)->share);
@@ -173,96 +163,4 @@ void sched__order_settle(struct sched_order_ *order)
 	}
 	if (homeless)
 		rehouse(order, homeless, order->top.to.rung->calendar, share);
-}
-
-struct cursor sched__order_sorted(struct sched_order_ *order)
-{
-	struct cursor cursor;
-
-	FOR_EACH_SLOT(slot, order)
-		if (slot->state == MIXED)
-			sched__slot_sort(slot);
-	cursor = from_the_start(order, NULL);
-	order->first = earlier_link(cursor.planted, cursor.listed); /* it may have had an equal */
-	return cursor;
-}
-
-struct cursor sched__order_unsorted(const struct sched_order_ *order)
-{
-	return from_the_start(order, order->first);
-}
-
-static struct sched_link_ *next_listed(const struct sched_link_ *link)
-{
-	const struct sched_slot_ *slot;
-
-	if (slot_next(link))
-		return slot_next(link);
-	slot = sched__calendar_next(slot_of(link));
-	return slot ? slot_first(slot) : NULL;
-}
-
-struct sched_link_ *sched__cursor_next(struct cursor *cursor)
-{
-	struct sched_link_ *link;
-
-	while ((link = earlier_link(cursor->planted, cursor->listed))) {
-		if (link == cursor->listed)
-			cursor->listed = next_listed(link);
-		else
-			cursor->planted = sched__rb_next(link);
-		if (link != cursor->last)
-			return link;
-	}
-	link = cursor->last;
-	cursor->last = NULL;
-	return link;
-}
-
-size_t sched__order_peek(const struct sched_order_ *order, int64_t end,
-			 const struct sched_link_ **links, size_t most)
-{
-	const struct sched_link_ *link = slot_first(calendar_first(&order->top));
-	size_t count = 0;
-
-	for (; link && link->end <= end && count < most; link = next_listed(link))
-		links[count++] = link;
-	return count;
-}
-
-size_t sched__order_count_until(const struct sched_order_ *order, int64_t end)
-{
-	struct cursor at = from_the_start(order, NULL);
-	const struct sched_slot_ *final = NULL; /* the first slot with a later link */
-	size_t count = 0;
-
-	for (; at.planted && at.planted->end <= end; at.planted = sched__rb_next(at.planted))
-		count++;
-	for (; at.listed && (!final || slot_of(at.listed) == final);
-	     at.listed = next_listed(at.listed)) {
-		if (at.listed->end <= end)
-			count++;
-		else if (!(at.listed->up & STRAY) && slot_is_sorted(final = slot_of(at.listed)))
-			break;
-	}
-	return count;
-}
-
-void sched__order_refile(struct sched_order_ *order, int64_t shift, struct sched_calendar *calendar,
-			 size_t crowd)
-{
-	struct sched_link_ *link, *out = NULL;
-	struct cursor cursor;
-
-	sched__order_settle(order);
-	cursor = sched__order_unsorted(order);
-	while ((link = sched__cursor_next(&cursor))) {
-		sched__order_remove(order, link);
-		push_link(&out, link);
-	}
-	while ((link = out)) {
-		out = link->side[NEXT];
-		link->end = time_shift(link->end, shift);
-		order_insert(order, link, calendar, crowd);
-	}
 }

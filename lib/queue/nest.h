@@ -12,7 +12,7 @@
 #ifndef SCHED_NEST_H
 #define SCHED_NEST_H
 
-#include "order/order.h"
+#include "order/cursor.h"
 #include "queue/pace.h"
 #include "queue/runner.h"
 

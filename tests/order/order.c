@@ -1,5 +1,6 @@
 /* The order from inside, against a flat array: its slots, its calendar and its tree. */
 #include "inspect/audit.h"
+#include "order/cursor.h"
 
 #include "trees.h"
 
