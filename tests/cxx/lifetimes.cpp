@@ -158,6 +158,21 @@ TEST(a_callback_moves_or_destroys_its_loop)
 	}
 }
 
+TEST(nested_runs_outlast_their_loop_and_queue)
+{
+	auto loop = make_unique<gs::loop>();
+	auto queue = make_unique<gs::queue>();
+	gs::timer outer, middle, inner;
+
+	outer.after(loop->real(), 1s, [&] { middle.run(); });
+	middle.after(*queue, 1s, [&] { inner.run(); });
+	inner.after(loop->game(), 1s, [&] {
+		loop.reset();
+		queue.reset();
+	});
+	CHECK(outer.run().value() == 1 && !loop && !queue && outer.run().value() == 0);
+}
+
 TEST(a_pending_queue_moves_and_dies_in_its_own_tick)
 {
 	auto queue = make_unique<gs::queue>(5s);
@@ -190,8 +205,7 @@ TEST(timers_run_on_a_c_loop)
 	sched_loop_fini(host.get());
 }
 
-/* Valgrind reports the look at the owner before it is built. */
-TEST(alone_a_timer_comes_before_its_owner)
+TEST(a_timer_comes_before_its_owner)
 {
 	struct backwards {
 		gs::timer idle{ life }, armed{ life };

@@ -47,7 +47,6 @@ passes() {
 	echo "${*:2}"
 	"${@:3}" -std="$2" "${strict[@]}" -o tests "$2.cpp" "$1"/*.o || fail "that does not build"
 	run ./tests || fail "a test fails"
-	run ./tests alone_a_timer_comes_before_its_owner || fail "the order of members matters"
 	aborts alone_an_error_is_ignored 'gamesched::clock::set_scale: Invalid argument'
 	aborts alone_a_member_timer_is_outside_its_object 'not a member of the object'
 	[ "$2" = c++17 ] || aborts alone_a_pool_dies_before_its_task 'must outlive its tasks'

@@ -155,3 +155,101 @@ TEST(a_loop_and_a_queue_save_their_time)
 	other.load(record, sizeof(record));
 	CHECK(other.now() == 3s);
 }
+
+namespace
+{
+struct patched {
+	gs::clock time;
+	gs::owner life;
+	gs::timer cast;
+};
+
+constexpr gs::parts patched_parts{ GAMESCHED_PART(patched, time, 1),
+				   GAMESCHED_PART(patched, life, 2),
+				   GAMESCHED_PART(patched, cast, 3) };
+} // namespace
+
+TEST(a_load_reports_what_it_dropped)
+{
+	std::vector<char> record = half_way_through_a_cast();
+	std::vector<gs::dropped_part> lost;
+	auto note = [&](gs::dropped_part part) { lost.push_back(part); };
+	gs::loop loop;
+	patched loaded;
+
+	CHECK(patched_parts.load(loaded, loop, record.data(), 9, {}, note).error() == -EMSGSIZE);
+	CHECK(lost.empty());
+	patched_parts.load(loaded, loop, record.data(), record.size(), {}, note);
+	patched_parts.load(loaded, loop.c(), record.data(), record.size(), {}, note);
+	CHECK(lost.size() == 4 && loaded.cast.progress() == 0.5);
+	for (std::size_t i = 0; i < lost.size(); i++)
+		CHECK(lost[i].kind == SCHED_KIND_NODE && lost[i].number == 4 &&
+		      lost[i].index == i % 2);
+}
+
+#ifdef __cpp_exceptions
+TEST(a_load_is_whole_although_its_report_throws)
+{
+	std::vector<char> record = half_way_through_a_cast();
+	gs::loop loop;
+	auto loaded = std::make_unique<patched>();
+	int calls = 0;
+
+	CHECK(thrown_by([&] {
+		      patched_parts.load(*loaded, loop, record.data(), record.size(), {},
+					 [&](gs::dropped_part) { throw int(++calls); });
+	      }) == 1);
+	patched moved(std::move(*loaded));
+
+	loaded.reset();
+	play(loop, 2);
+	moved.cast.then(1s);
+	CHECK(calls == 1 && moved.life.cancel() == 1);
+}
+#endif
+
+TEST(a_whole_game_is_restored_between_frames_with_its_zones_first)
+{
+	gs::loop loop;
+	gs::clock zone(loop.game());
+	gs::timer key;
+	hero saved, loaded;
+	std::vector<char> game;
+	int in_callback = 0;
+
+	saved.time.set_parent(zone);
+	saved.cast.after(saved.time, 400ms);
+	key.after(loop.game(), 100ms, [&] {
+		game.resize(static_cast<std::size_t>(loop.save(nullptr, 0).value()));
+		loop.save(game.data(), game.size());
+		in_callback = loop.load_game(game.data(), game.size()).error();
+	});
+	play(loop, 1);
+	CHECK(in_callback == -EBUSY);
+	std::vector<char> record = record_of(saved, { { 1, zone } });
+	auto load = [&] {
+		return hero_parts.load(loaded, loop, record.data(), record.size(), { { 1, zone } });
+	};
+
+	play(loop, 9);
+	loop.game().fini();
+	loop.load_game(game.data(), game.size());
+	CHECK(load().error() == -EINVAL);
+	zone.set_parent(loop.game());
+	CHECK(load().ok() && loaded.cast.remaining() == 300ms && loop.game().now() == 100ms);
+}
+
+TEST(every_save_gives_its_length_for_a_null_buffer)
+{
+	char record[SCHED_RECORD_MAX];
+	gs::loop loop;
+	gs::queue queue;
+
+	CHECK(loop.save(nullptr, 0).value() == loop.save(record, sizeof(record)).value());
+	CHECK(queue.save(nullptr, 0).value() == queue.save(record, sizeof(record)).value());
+	CHECK(loop.save(record, 1).error() == -ENOBUFS);
+	gs::loop taker(std::move(loop));
+
+	loop = std::move(taker);
+	CHECK(taker.save(nullptr, 0).error() == -EINVAL); // NOLINT(*-use-after-move,*.Move)
+}

@@ -126,6 +126,61 @@ TEST(a_callback_runs_its_own_timer)
 	CHECK(timer.run().value() == 1 && seen == 9);
 }
 
+TEST(a_tracer_sees_the_callback_inside_its_run)
+{
+	struct recorder : sched_tracer {
+		std::string seen;
+	} tracer{};
+	gs::loop loop;
+	gs::timer timer;
+
+	tracer.event = [](sched_tracer *self, sched_event event, const sched_node *) {
+		if (event == SCHED_EVENT_RUN || event == SCHED_EVENT_DONE)
+			static_cast<recorder *>(self)->seen += event == SCHED_EVENT_RUN ? '(' : ')';
+	};
+	sched_loop_set_tracer(loop.c(), &tracer);
+	timer.every(loop.game(), 1s, [&] { tracer.seen += 'x'; });
+	timer.run();
+	CHECK(tracer.seen == "(x)");
+#ifdef __cpp_exceptions
+	timer.set_callback([] { throw 7; });
+	CHECK(thrown_by([&] { timer.run(); }) == 7 && tracer.seen == "(x)()");
+#endif
+}
+
+TEST(endless_recursion_is_refused)
+{
+	gs::queue queue;
+	gs::timer timer;
+	int runs = 0, refusals = 0;
+
+	timer.every(queue, 1s, [&] {
+		runs++;
+		refusals += timer.run().error() == -ELOOP;
+	});
+	CHECK(timer.run().value() == 1 && runs == 100 && refusals == 1);
+	CHECK(timer.run().value() == 1 && runs == 200 && refusals == 2);
+#ifdef __cpp_exceptions
+	timer.set_callback([&] { timer.run(); });
+	CHECK(thrown_by([&] { timer.run(); }) == -ELOOP);
+	timer.set_callback([&] { runs++; });
+	CHECK(timer.run().value() == 1 && runs == 201);
+#endif
+}
+
+TEST(a_run_that_is_refused_keeps_the_callback)
+{
+	gs::loop loop;
+	gs::timer timer;
+	int runs = 0;
+
+	timer.after(loop.game(), 1s, [&] { runs++; });
+	loop.set_enabled(false);
+	CHECK(timer.run().error() == -EPERM);
+	loop.set_enabled(true);
+	CHECK(timer.run().value() == 1 && runs == 1);
+}
+
 TEST(captures_may_own_their_timer)
 {
 	gs::loop loop;

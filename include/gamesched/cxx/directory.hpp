@@ -36,6 +36,13 @@ private:
 	const timeline *line_ = nullptr;
 };
 
+/* A saved part, or an element of one, that the loaded object has no place for. */
+struct dropped_part {
+	sched_kind kind;
+	std::uint32_t number;
+	std::size_t index;
+};
+
 /* A view of some landmarks: a list in braces, an array or a vector. */
 class directory
 {

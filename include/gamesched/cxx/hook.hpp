@@ -8,6 +8,10 @@
 #include <gamesched/cxx/ring.hpp>
 #include <utility>
 
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#endif
+
 namespace gamesched::detail
 {
 /* The C owner lists only pending nodes.  This lists all that are bound to it. */
@@ -23,11 +27,19 @@ struct roster {
 		mark = 0;
 	}
 
-	/* May be asked of an owner that is a later member than its timer, and is still raw bytes.
+	/*
+	 * May be asked of an owner that is a later member than its timer, and is still raw bytes.
+	 * Those never hold the mark, since every owner wipes its own.  Valgrind is told that the
+	 * copy may be compared, and still watches the owner itself.
 	 */
 	GAMESCHED_NOINLINE_ static bool constructed(roster *maybe) noexcept
 	{
-		return maybe->mark == maybe->own_mark(); // NOLINT(clang-analyzer-core.Undefined*)
+		std::uintptr_t found = maybe->mark; // NOLINT(clang-analyzer-core.uninitialized.*)
+
+#ifdef VALGRIND_MAKE_MEM_DEFINED
+		static_cast<void>(VALGRIND_MAKE_MEM_DEFINED(&found, sizeof(found)));
+#endif
+		return found == maybe->own_mark();
 	}
 	std::uintptr_t own_mark() const noexcept
 	{

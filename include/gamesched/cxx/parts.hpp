@@ -32,16 +32,49 @@ public:
 	result load(Class &object, loop &into, const void *buf, std::size_t size,
 		    directory outside = {}) const noexcept
 	{
-		return load(object, into.c(), { { 0, into.game() }, { 0, into.real() } }, buf, size,
-			    outside);
+		return load(object, into, buf, size, outside, [](dropped_part) {});
 	}
 	result load(Class &object, sched_loop *into, const void *buf, std::size_t size,
 		    directory outside = {}) const noexcept
 	{
-		return load(object, into, {}, buf, size, outside);
+		return load(object, into, buf, size, outside, [](dropped_part) {});
+	}
+	template <typename F>
+	result load(Class &object, loop &into, const void *buf, std::size_t size, directory outside,
+		    F &&dropped) const
+	{
+		return restore(object, into.c(), { { 0, into.game() }, { 0, into.real() } }, buf,
+			       size, outside, dropped);
+	}
+	template <typename F>
+	result load(Class &object, sched_loop *into, const void *buf, std::size_t size,
+		    directory outside, F &&dropped) const
+	{
+		return restore(object, into, {}, buf, size, outside, dropped);
 	}
 
 private:
+	/* A directory that also hears of dropped parts. */
+	template <typename F> struct listener : directory {
+		listener(const directory &outside, F &callback) noexcept
+		    : directory(outside), tell(&callback)
+		{
+			c_.dropped = hear;
+		}
+
+		static void hear(sched_directory *of, sched_kind kind, std::uint32_t number,
+				 std::size_t index)
+		{
+			auto &self = static_cast<listener &>(*reinterpret_cast<directory *>(of));
+			const dropped_part part{ kind, number, index };
+
+			self.thrown.attempt([&] { static_cast<void>((*self.tell)(part)); });
+		}
+
+		F *tell;
+		detail::parcel thrown;
+	};
+
 	template <typename Visit>
 	void each(const Class &object, sched_kind kind, Visit visit) const noexcept
 	{
@@ -53,9 +86,15 @@ private:
 							       i * place.stride));
 	}
 
-	result load(Class &object, sched_loop *into, directory roots, const void *buf,
-		    std::size_t size, directory outside) const noexcept
+	template <typename F>
+	result restore(Class &object, sched_loop *into, directory roots, const void *buf,
+		       std::size_t size, const directory &given, F &dropped) const
 	{
+		static_assert(
+			std::is_invocable_v<F &, const dropped_part &>,
+			"the last argument of a load is called with a gamesched::dropped_part");
+		listener<F> outside(given, dropped);
+
 		each(object, SCHED_KIND_NODE,
 		     [](void *at) { static_cast<detail::hook *>(at)->settle(); });
 		long code = sched_object_load_with(&object, c_, into, buf, size, &outside.c_);
@@ -70,6 +109,7 @@ private:
 		each(object, SCHED_KIND_NODE, [&](void *at) {
 			retie(*static_cast<detail::hook *>(at), object, roots, outside);
 		});
+		outside.thrown.deliver();
 		return { "parts::load", code };
 	}
 

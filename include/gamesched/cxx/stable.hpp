@@ -2,11 +2,20 @@
 #ifndef GAMESCHED_CXX_STABLE_HPP
 #define GAMESCHED_CXX_STABLE_HPP
 
-#include <gamesched/cxx/result.hpp>
+#include <gamesched/cxx/immediate.hpp>
 #include <utility>
 
 namespace gamesched::detail
 {
+/* As with an object, a null buf asks only for the length. */
+template <typename Save, typename T>
+long save_or_measure(Save save, T *what, void *buf, std::size_t size) noexcept
+{
+	unsigned char scratch[SCHED_RECORD_MAX];
+
+	return buf ? save(what, buf, size) : save(what, scratch, sizeof(scratch));
+}
+
 /* Shared between the wrapper and the passes under way: whichever ends last frees it. */
 template <typename State> class stable
 {
@@ -74,7 +83,12 @@ private:
 	GAMESCHED_NOINLINE_ static void release(box *held) noexcept
 	{
 		if (held && !--held->users)
-			delete held;
+			dispose(held);
+	}
+	static void dispose(void *unused) noexcept
+	{
+		if (!immediate::bequeath(unused, sizeof(box), dispose))
+			delete static_cast<box *>(unused);
 	}
 #endif
 

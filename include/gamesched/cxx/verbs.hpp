@@ -3,6 +3,7 @@
 #define GAMESCHED_CXX_VERBS_HPP
 
 #include <gamesched/cxx/clock.hpp>
+#include <gamesched/cxx/immediate.hpp>
 #include <gamesched/cxx/owner.hpp>
 
 namespace gamesched
@@ -82,19 +83,15 @@ public:
 		return sched_node_cancel(&node);
 	}
 
-	/*
-	 * The C call does the bookkeeping, and has returned before the callback starts.  So that
-	 * may throw, or destroy the loop, although a timer has no way to find its loop.
-	 */
 	result run()
 	{
-		const detail::behaviour *own = std::exchange(does, &detail::only<detail::nothing>);
+		if (!pending()) /* its last queue may be gone */
+			return { "timer::run", 0 };
+		early_run under_way(*this);
 		int code = sched_node_run(&node);
 
-		does = own;
-		if (code == 1)
-			own->fire(*this);
-		return { "timer::run", code == -ENOENT ? 0 : code };
+		under_way.thrown.deliver();
+		return { "timer::run", code };
 	}
 
 	result set_remaining(any_duration time) noexcept
@@ -281,6 +278,34 @@ protected:
 
 private:
 	friend detail::access;
+
+	/* Stands in for the timer's behaviour until the callback starts, to catch what it throws.
+	 */
+	struct early_run : detail::immediate {
+		explicit early_run(hook &of) noexcept
+		    : immediate(of.node), waiting(&of),
+		      own(std::exchange(of.does, &detail::only<start>))
+		{
+		}
+		~early_run()
+		{
+			if (waiting)
+				waiting->does = own;
+		}
+
+		static void start(hook &of)
+		{
+			auto &self = *static_cast<early_run *>(detail::innermost_run);
+
+			self.waiting = nullptr;
+			of.does = self.own;
+			self.thrown.attempt([&] { of.does->fire(of); });
+		}
+
+		hook *waiting;
+		const detail::behaviour *own;
+		detail::parcel thrown;
+	};
 
 	detail::hook &core() noexcept
 	{
