@@ -155,34 +155,32 @@ static struct sched_slot_ *slot_for(struct sched_slot_ *slot, const struct sched
 }
 
 /* Files a link in a slot that is due for a roll call, or is strict and has refused it. */
-static bool file_in_crowd(struct sched_slot_ *slot, struct sched_link_ *link, uint32_t share,
-			  struct sched_link_ **homeless)
+static bool file_in_crowd(struct sched_slot_ *slot, struct sched_link_ *link, struct filing *filing)
 {
-	bool full = slot->state == STRICT || slot->count + ROLL_CALL > share;
+	bool full = slot->state == STRICT || slot->count + ROLL_CALL > filing->share;
+	bool overfull = slot->count / 2 > filing->share;
 
-	rung_of(slot)->share = share;
-	if (full && slot->count / 2 <= share && can_split(slot, SPARE_IF_CROWDED)) {
-		sched__slot_evict(slot, homeless);
+	rung_of(slot)->share = filing->share;
+	if (full && !overfull && !filing->made_room && can_split(slot, SPARE_IF_CROWDED)) {
+		filing->made_room = true;
+		sched__slot_evict(slot, &filing->homeless);
 		split(slot);
 		slot = slot_for(slot, link);
 		rung_of(slot)->used |= UINT64_C(1) << (slot->index - 1);
-	} else if (full) { /* (4) */
-		if (slot->state == MIXED || link_before(link, slot->to.last))
+	} else if (slot->state == STRICT || overfull) { /* (4) */
+		if (!slot_is_sorted(slot) || link_before(link, slot->to.last))
 			return false;
-		sched__slot_evict(slot, homeless);
 		slot->state = STRICT;
 	}
 	slot_append(slot, link, false);
 	return true;
 }
 
-bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,
-			  struct sched_calendar *calendar, uint32_t share,
-			  struct sched_link_ **homeless)
+bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link, struct filing *filing)
 {
-	return reach(top, link, calendar, share) &&
+	return reach(top, link, filing->calendar, filing->share) &&
 	       (calendar_try_to_file(top, link, false) ||
-		file_in_crowd(slot_for(top, link), link, share, homeless));
+		file_in_crowd(slot_for(top, link), link, filing));
 }
 
 struct sched_slot_ *sched__calendar_vacate(struct sched_slot_ *slot)

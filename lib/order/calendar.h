@@ -17,7 +17,7 @@
  *     was pushed back, and stays in an earlier slot for now.
  *  2. A slot with strays has another link too.  So the first slot holds the first link.
  *  3. A rung has a bit in used for each slot that is not empty, and at least one.
- *  4. Only a strict slot outgrows its share of the links.  So no call sorts more than a share.
+ *  4. Only a strict slot grows past twice its share of the links, which bounds the work of a call.
  */
 #ifndef SCHED_CALENDAR_H
 #define SCHED_CALENDAR_H
@@ -90,12 +90,18 @@ static inline uint32_t share_of(size_t crowd)
 }
 
 /*
- * Files a link under a top slot that is not empty, or returns false if there is no room.  To make
- * room it may push strays on a stack.
+ * The filing that one call has to do.  Making room in a crowded slot displaces its strays, which
+ * could crowd the next slot, and so on through them all.  So a call makes room only once.
  */
-bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,
-			  struct sched_calendar *calendar, uint32_t share,
-			  struct sched_link_ **homeless);
+struct filing {
+	struct sched_calendar *calendar;
+	uint32_t share;
+	struct sched_link_ *homeless; /* a stack */
+	bool made_room;
+};
+
+/* Files a link under a top slot that is not empty, or returns false if there is no room. */
+bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link, struct filing *filing);
 
 /* The same under a split one, if there is nothing to decide: the common case, with no call. */
 static HOT_INLINE bool calendar_try_to_file(struct sched_slot_ *top, struct sched_link_ *link,

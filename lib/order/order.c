@@ -19,50 +19,51 @@ void sched__order_insert_bare(struct sched_order_ *order, struct sched_link_ *li
 		slot_add(&order->top, link);
 }
 
-/* Finds a place for each link on a stack, and for any that they displace. */
-static void rehouse(struct sched_order_ *order, struct sched_link_ *homeless,
-		    struct sched_calendar *calendar, uint32_t share)
+/* Finds a place for each homeless link, and for any that they displace. */
+static void rehouse(struct sched_order_ *order, struct filing *filing)
 {
 	struct sched_slot_ *top = &order->top;
 
-	for (struct sched_link_ *link; (link = homeless);) {
-		homeless = link->side[NEXT];
+	for (struct sched_link_ *link; (link = filing->homeless);) {
+		filing->homeless = link->side[NEXT];
 		if (top->state == SPLIT && calendar_try_to_file(top, link, false))
 			continue;
 		if (!top->to.last)
 			slot_append(top, link, false);
-		else if (!sched__calendar_file(top, link, calendar, share, &homeless))
+		else if (!sched__calendar_file(top, link, filing))
 			plant(order, link);
 	}
+}
+
+static struct filing filing_for(const struct sched_slot_ *slot)
+{
+	return (struct filing){ .calendar = rung_of(slot)->calendar,
+				.share = rung_of(slot)->share };
 }
 
 void sched__order_insert(struct sched_order_ *order, struct sched_link_ *link,
 			 struct sched_calendar *calendar, size_t crowd)
 {
+	struct filing filing = { .calendar = calendar, .share = share_of(crowd) };
 	struct sched_slot_ *top = &order->top;
-	struct sched_link_ *homeless = NULL;
 
-	if (!HAS_CALENDARS || !calendar ||
-	    !sched__calendar_file(top, link, calendar, share_of(crowd), &homeless)) {
-		if (top->state == SORTED && !link_before(link, top->to.last))
-			slot_append(top, link, false);
-		else
-			plant(order, link);
-	}
-	if (homeless)
-		rehouse(order, homeless, calendar, share_of(crowd));
+	if (HAS_CALENDARS && calendar && sched__calendar_file(top, link, &filing))
+		rehouse(order, &filing);
+	else if (top->state == SORTED && !link_before(link, top->to.last))
+		slot_add(top, link);
+	else
+		plant(order, link);
 }
 
 /* Finds the first link anew, given a slot under which the least listed one must be. */
 static OUT_OF_LINE void find_first(struct sched_order_ *order, struct sched_slot_ *slot)
 {
 	while (!calendar_is_ready(slot = calendar_first(slot))) {
-		const struct sched_rung_ *rung = rung_of(slot);
-		struct sched_link_ *homeless = NULL;
+		struct filing filing = filing_for(slot);
 
-		sched__calendar_prepare(slot, &homeless);
-		if (homeless) {
-			rehouse(order, homeless, rung->calendar, rung->share);
+		sched__calendar_prepare(slot, &filing.homeless);
+		if (filing.homeless) {
+			rehouse(order, &filing);
 			slot = &order->top;
 		}
 	}
@@ -73,7 +74,7 @@ static OUT_OF_LINE void find_first(struct sched_order_ *order, struct sched_slot
 static HOT_INLINE struct sched_slot_ *unlist(struct sched_order_ *order, struct sched_link_ *link)
 {
 	struct sched_slot_ *slot = slot_of(link);
-	struct sched_link_ *homeless = NULL;
+	struct filing filing;
 
 	if (link->side[NEXT] == link)
 		return sched__calendar_vacate(slot);
@@ -82,9 +83,10 @@ static HOT_INLINE struct sched_slot_ *unlist(struct sched_order_ *order, struct 
 	if (!HAS_CALENDARS || slot->strays < slot->count)
 		return slot;
 	/* Strays may not be left by themselves. */
-	sched__slot_evict(slot, &homeless);
+	filing = filing_for(slot);
+	sched__slot_evict(slot, &filing.homeless);
 	sched__calendar_vacate(slot);
-	rehouse(order, homeless, rung_of(slot)->calendar, rung_of(slot)->share);
+	rehouse(order, &filing);
 	return &order->top;
 }
 
@@ -152,15 +154,14 @@ void sched__order_moved(struct sched_order_ *order)
 
 void sched__order_settle(struct sched_order_ *order)
 {
-	struct sched_link_ *homeless = NULL;
-	uint32_t share = 0;
+	struct filing filing = { .homeless = NULL };
 
 	FOR_EACH_SLOT(slot, &order->top) {
 		if (!slot->strays)
 			continue;
-		share = (uint32_t)max_of(share, rung_of(slot)->share);
-		sched__slot_evict(slot, &homeless);
+		filing.calendar = rung_of(slot)->calendar;
+		filing.share = (uint32_t)max_of(filing.share, rung_of(slot)->share);
+		sched__slot_evict(slot, &filing.homeless);
 	}
-	if (homeless)
-		rehouse(order, homeless, order->top.to.rung->calendar, share);
+	rehouse(order, &filing);
 }

@@ -4,7 +4,7 @@
 void sched__slot_evict(struct sched_slot_ *slot, struct sched_link_ **homeless)
 {
 	/* From both ends, so that two waits for memory overlap. */
-	struct sched_link_ *at[2] = { slot->to.last, slot_first(slot) };
+	struct sched_link_ *at[2] = { slot->to.last, slot->to.last->side[NEXT] };
 
 	for (int way = NEXT; slot->strays; way = !way) {
 		struct sched_link_ *link = at[way];

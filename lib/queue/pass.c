@@ -228,7 +228,7 @@ long sched__pass(struct sched_queue *real, struct sched_queue *game)
 /* Out of line, so that a tick with nothing due does not save the registers that this needs. */
 static OUT_OF_LINE long run_alone(struct sched_queue *queue)
 {
-	return run_pass((struct pass){ .runner = &queue->as.own }, NULL, queue);
+	return run_pass((struct pass){ .runner = &queue->as.own }, queue, queue);
 }
 
 static HOT_INLINE long tick(struct sched_queue *queue, sched_time now)

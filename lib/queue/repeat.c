@@ -48,14 +48,15 @@ sched_time sched_node_late(const struct sched_node *node)
 
 uint64_t sched_node_missed(const struct sched_node *node)
 {
-	return node && is_periodic(node) ? dropped(node, (uint64_t)sched_node_late(node)) : 0;
+	return sched_node_late(node) && is_periodic(node) ? dropped(node, (uint64_t)node->span) : 0;
 }
 
 sched_time sched__last_end(const struct sched_node *node, sched_time next)
 {
-	sched_time skipped = policy_of(node) == SCHED_LATE_RESTART
-				     ? node->span
-				     : (sched_time)sched_node_missed(node) * node->period;
+	sched_time skipped =
+		policy_of(node) == SCHED_LATE_RESTART
+			? node->span
+			: (sched_time)dropped(node, (uint64_t)node->span) * node->period;
 
 	return time_shift(time_shift(next, -node->period), -skipped);
 }

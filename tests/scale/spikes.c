@@ -74,6 +74,20 @@ static void play(sched_time spread)
 	REQUIRE(sched_queue_count(queue) == PENDING);
 }
 
+/* Now they count as watchdogs and stay where they are, so each slot's must move on to the next's.
+ */
+static void push_back_again_and_again(void)
+{
+	for (size_t i = 0; i < 5 * (size_t)PENDING; i++) {
+		struct sched_node *node = &nodes[shuffled(i % PENDING, PENDING)];
+		sched_time delay =
+			sched_node_remaining(node) + (i < PENDING ? TIMEOUT : SCHED_SECOND);
+
+		MEASURE(ARM, !sched_node_after(node, queue, delay));
+	}
+	ask_next_end();
+}
+
 static int by_end(const void *left, const void *right)
 {
 	sched_time a = sched_node_end(&nodes[*(const size_t *)left]);
@@ -107,6 +121,7 @@ static void check_crowd(const char *place, struct sched_queue *on, sched_time sp
 	if (queue == &alone || queue == &zone.update)
 		REQUIRE(!sched_queue_set_calendar(queue, &calendar));
 	play(spread);
+	push_back_again_and_again();
 	cancel_in_order();
 	printf("%-12s %12" PRId64, place, spread);
 	for (int call = 0; call < CALLS; call++)
