@@ -134,6 +134,12 @@ TEST(a_misplaced_node_is_found)
 	set_up();
 	link(1).spot = PAUSED;
 	found_at(MISPLACED, 1);
+	link(1).up &= ~(uintptr_t)LISTED;
+	found_at(MISPLACED, 1);
+	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
+		s.loop.runner[phase].held = &link(0);
+		YES(finds(MISPLACED, &s.node[0], phase ? &s.loop.game.fixed : &s.loop.game.update));
+	}
 	sched_node_init(&s.node[4], NULL);
 	sched_node_after(&s.node[4], &s.loop.game.update, 1);
 	found_at(MISPLACED, 4);
@@ -240,6 +246,21 @@ TEST(wrong_counts_are_found)
 	found_in(COUNT, NULL);
 }
 
+TEST(wrong_strays_are_found)
+{
+	struct sched_slot_ *slot = &s.queue.order[TIMED].top;
+
+	set_up();
+	link(1).up |= STRAY;
+	found_in(COUNT, &s.queue);
+	for (; slot->strays < 5; slot->strays++)
+		link(slot->strays).up |= STRAY;
+	found_in(COUNT, &s.queue);
+	link(0).up |= STRAY;
+	slot->strays = 1;
+	found_in(LOST_FIRST, &s.queue);
+}
+
 TEST(a_damaged_owner_is_found)
 {
 	set_up();
@@ -287,6 +308,8 @@ TEST(a_damaged_calendar_is_found_and_never_circled)
 	found_in(CALENDAR, &s.queue);
 	s.queue.calendar = NULL;
 	found_in(CALENDAR, &s.queue);
+	s.queue.calendar = &intact.calendar;
+	found_in(CALENDAR, &s.queue);
 	rung->parent = NULL;
 	found_in(CALENDAR, &s.queue);
 	rung->shift = 64;
@@ -317,6 +340,11 @@ static void damage_held(void *context)
 	EQ(sched_queue_check(&s.queue, &fault), -EFAULT);
 	EQ_PTR(fault.node, held);
 	held->link.self ^= 2;
+	held->link.flags ^= OWN_PAUSE;
+	EQ(sched_queue_check(&s.queue, &fault), -EFAULT);
+	EQ_STR(fault.what, "a node and its owner disagree about a pause");
+	EQ_PTR(fault.node, held);
+	held->link.flags ^= OWN_PAUSE;
 }
 
 TEST(a_node_set_aside_by_a_cut_is_checked)

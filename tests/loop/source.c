@@ -179,3 +179,11 @@ TEST(time_that_passes_in_a_callback_does_not_prolong_the_pass)
 	PASS_AT(10, SCHED_UPDATE, "A");
 	PASS_AT(60, SCHED_UPDATE, "BA");
 }
+
+TEST(game_time_stays_where_a_source_put_it_though_nobody_asked)
+{
+	engine_says(5 * SECOND);
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	OK(sched_loop_set_source(LOOP, NULL));
+	EQ(sched_clock_now(GAME), 5 * SECOND);
+}

@@ -10,6 +10,7 @@ static struct sched_order_ order;
 static struct sched_calendar storage, *calendar;
 static struct sched_link_ links[MOST]; /* zeros when not in the order */
 static size_t used, seen;
+static size_t crowd; /* what the order is told that it holds */
 static uint64_t seq;
 
 static bool count_link(struct audit *audit, const struct sched_link_ *link)
@@ -55,14 +56,14 @@ static void start(bool with_calendar)
 	memset(&storage, 0xa5, sizeof(storage));
 	calendar_clear(&storage);
 	calendar = with_calendar ? &storage : NULL;
-	used = 0;
+	used = crowd = 0;
 }
 
 static void add_at(size_t i, int64_t end, int priority)
 {
 	links[i] = (struct sched_link_){ .end = end, .seq = seq++, .self = 1 };
 	links[i].priority = (int8_t)priority;
-	order_insert(&order, &links[i], calendar, 0);
+	order_insert(&order, &links[i], calendar, crowd);
 	used = i < used ? used : i + 1;
 }
 
@@ -132,6 +133,7 @@ TEST(the_top_rung_is_the_finest_that_spans_the_links)
 	for (int i = 0; i <= SHORT_RING; i++)
 		add(1024 + i % SHORT_RING * 8);
 	EQ(order.top.to.rung->shift, 1);
+	EQ(order.top.count, 0);
 	add(INT64_C(1) << 18);
 	EQ(storage.count, 3);
 	add(SCHED_NEVER);
@@ -139,6 +141,74 @@ TEST(the_top_rung_is_the_finest_that_spans_the_links)
 	drop(&links[SHORT_RING + 1]);
 	EQ(storage.count, 1);
 	drain();
+}
+
+/* Gives the top a rung whose slots are 1 << 20 wide, with links in the first and the last. */
+static struct sched_rung_ *open_rung(void)
+{
+	for (int i = 0; i <= SHORT_RING; i++)
+		add(i % 2 * 63 << 20);
+	return order.top.to.rung;
+}
+
+TEST(a_rungs_share_follows_the_crowd_at_each_roll_call)
+{
+	struct sched_rung_ *rung;
+
+	start(true);
+	crowd = 160;
+	rung = open_rung();
+	EQ(rung->share, SHARE + 10);
+	crowd = 16000;
+	for (int i = 0; i < ROLL_CALL; i++)
+		add((17 << 20) + i);
+	EQ(rung->share, SHARE + 1000);
+	EQ(storage.count, 1);
+	drain();
+}
+
+/* Deals out a ring with one link in each of the first 20 slots, and the rest in the last. */
+static struct sched_rung_ *deal_out(int count)
+{
+	start(true);
+	for (int i = 0; i < count; i++)
+		add((i < 20 ? i : 63) << 20);
+	add(62 << 20);
+	return order.top.to.rung;
+}
+
+TEST(only_a_long_ring_is_fetched_again_after_it_is_dealt_out)
+{
+	EQ(deal_out(ROLL_CALL - 2)->fetched, RUNG_SLOTS);
+	EQ(deal_out(ROLL_CALL - 1)->fetched, 0);
+}
+
+TEST(slots_are_fetched_six_at_a_time_as_their_turn_comes)
+{
+	const struct sched_rung_ *rung = deal_out(ROLL_CALL);
+
+	for (int i = 0; i < 18; i++) {
+		drop(order.first);
+		EQ(rung->fetched, 7 + i / 6 * 6);
+	}
+	drain();
+}
+
+TEST(fetching_stops_short_of_a_split_slot_and_of_a_share_of_links)
+{
+	const struct sched_rung_ *rung = deal_out(ROLL_CALL);
+
+	for (int i = 0; i < ROLL_CALL; i++)
+		add((3 << 20) + i);
+	EQ(rung->slot[3].state, SPLIT);
+	drop(order.first);
+	EQ(rung->fetched, 3);
+
+	rung = deal_out(ROLL_CALL);
+	for (int i = 0; i < 300; i++)
+		add((2 + i % 3) << 20);
+	drop(order.first);
+	EQ(rung->fetched, 4);
 }
 
 static size_t largest_mixed_slot(void)
@@ -171,8 +241,7 @@ TEST(no_slot_that_needs_sorting_outgrows_its_share)
 TEST(ties_crowd_a_slot_without_splitting_it)
 {
 	start(true);
-	for (int i = 0; i <= SHORT_RING; i++)
-		add(i % 2 * 63 << 20);
+	open_rung();
 	for (int i = 0; i < 3 * SHARE; i++)
 		add(17 << 20);
 	EQ(storage.count, 1);
@@ -221,12 +290,107 @@ TEST(strays_stay_behind_one_link_and_leave_with_it)
 	EQ(sched__order_count_until(&order, 3 << 20), 100);
 	drop(&links[197]);
 	EQ(slot_of(&links[199])->strays, 98);
+	sched__order_remove(&order, &links[195]);
+	memset(&links[195], 0, sizeof(*links));
+	EQ(slot_of(&links[199])->strays, 97);
 	drop(&links[199]);
 	NO(links[1].up & STRAY);
 	YES(links[2].up & STRAY);
 	drop(&links[0]);
 	EQ_PTR(order.first, &links[2]);
 	drain();
+}
+
+TEST(strays_that_outlast_every_other_link_start_the_order_afresh)
+{
+	start(true);
+	add(63 << 20);
+	for (int i = 0; i < 40; i++)
+		add(i);
+	drop(&links[0]);
+	EQ(postpone_all(1 << 20), 39);
+	drop(&links[1]);
+	EQ_PTR(order.first, &links[2]);
+	EQ(count_where(true), 0);
+	drain();
+}
+
+TEST(a_slot_turns_its_strays_out_before_it_becomes_strict)
+{
+	struct sched_link_ *stray = &links[100];
+	const struct sched_slot_ *slot;
+
+	start(true);
+	slot = &open_rung()->slot[17];
+	for (int i = 1; i < ROLL_CALL; i++)
+		add(17 << 20);
+	YES(order_try_to_postpone(&order, stray));
+	stray->end = 18 << 20;
+	add(17 << 20);
+	EQ(slot->state, STRICT);
+	EQ(slot->strays, 0);
+	EQ_PTR(slot_of(stray), slot + 1);
+	drain();
+}
+
+TEST(settling_keeps_the_share_of_a_crowd)
+{
+	const struct sched_rung_ *rung;
+
+	start(true);
+	crowd = 16000;
+	rung = open_rung();
+	for (int i = 0; i < 300; i++)
+		add((17 << 20) + i);
+	EQ(postpone_all(1 << 20), 299);
+	sched__order_settle(&order);
+	EQ(rung->slot[18].count, 299);
+	EQ(rung->share, SHARE + 1000);
+	drain();
+}
+
+TEST(refiling_shifts_each_stray_once)
+{
+	start(true);
+	open_rung();
+	for (int i = 0; i < 100; i++)
+		add(17 << 20);
+	EQ(postpone_all(1 << 20), 99);
+	drop(&links[SHORT_RING + 1]);
+	add(17 << 20); /* so that strays lie on both sides of a link that is none */
+	add(17 << 20);
+	drop(&links[SHORT_RING + 100]);
+	EQ(postpone_all(0), 99);
+	sched__order_refile(&order, 5, calendar, 0);
+	for (size_t i = 0; i < used; i++)
+		EQ(links[i].end % (1 << 20), links[i].self ? 5 : 0);
+	drain();
+}
+
+TEST(the_top_ring_has_no_strays)
+{
+	start(true);
+	for (int i = 0; i < 100; i++)
+		add(i);
+	EQ(postpone_all(1), 0);
+	drain();
+}
+
+TEST(a_slot_has_no_more_strays_than_it_can_count)
+{
+	static struct sched_link_ many[UINT16_MAX + 9];
+	size_t stayed = 0;
+
+	start(true);
+	open_rung();
+	for (size_t i = 0; i < COUNT_OF(many); i++) {
+		many[i] = (struct sched_link_){ .end = 17 << 20, .seq = seq++ };
+		order_insert(&order, &many[i], calendar, 32 * COUNT_OF(many));
+	}
+	for (size_t i = 0; i < COUNT_OF(many); i++)
+		stayed += order_try_to_postpone(&order, &many[i]);
+	EQ(stayed, UINT16_MAX);
+	EQ(slot_of(many)->strays, UINT16_MAX);
 }
 
 TEST(a_slot_that_cannot_be_split_is_sorted_once_and_then_kept_so)
@@ -256,6 +420,18 @@ TEST(a_ring_too_long_to_deal_out_stays_as_it_is)
 	EQ(order_first_end(&order), 5);
 	EQ(count_where(true), 0);
 	drain();
+}
+
+TEST(a_peek_gives_the_earliest_links_up_to_a_time_and_a_number)
+{
+	const struct sched_link_ *got[8] = { NULL };
+
+	deal_out(30);
+	EQ(sched__order_peek(&order, -1, got, 8), 0);
+	EQ(sched__order_peek(&order, 2 << 20, got, 8), 3);
+	EQ(sched__order_peek(&order, SCHED_NEVER, got, 7), 7);
+	for (int i = 0; i < 8; i++)
+		EQ_PTR(got[i], i < 7 ? &links[i] : NULL);
 }
 
 static void expect_cursors(int64_t end)

@@ -160,6 +160,13 @@ TEST(a_clock_takes_it_along_to_a_new_place_or_parent)
 	take_back(&HERO->update);
 }
 
+TEST(a_root_goes_back_to_its_loops_own)
+{
+	lend(&GAME->update);
+	take_back(&GAME->update);
+	EQ_PTR(GAME->update.calendar, &LOOP->calendar);
+}
+
 TEST(finishing_a_clock_ends_the_loan)
 {
 	world_tower(2, 1);

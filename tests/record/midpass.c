@@ -288,3 +288,15 @@ TEST(outside_its_pass_a_node_that_was_set_aside_is_simply_due)
 	GIVES(sched_node_load(B, OTHER, kept.node[0].bytes, kept.node[0].size), 55);
 	RUNS(sched_queue_tick(OTHER, 0), "B");
 }
+
+TEST(after_a_load_an_arming_is_no_link_in_the_chain_of_the_node_that_saved)
+{
+	OK(sched_queue_set_chain_limit(QUEUE, 1));
+	probe_calls(A, save_once);
+	OK(sched_node_after(A, QUEUE, 10));
+	TICK(10, "A");
+	load_all();
+	OK(sched_node_at(B, QUEUE, 5));
+	TICK(10, "B");
+	EQ(world_queue_stats().cuts, 0);
+}

@@ -258,6 +258,16 @@ TEST(no_load_inside_a_pass_of_any_queue_that_it_would_change)
 	EQ(load_in_frame(SPARE, &SPARE->game.update, a), -EBUSY);
 }
 
+TEST(no_load_takes_a_node_with_no_owner_out_of_a_pass)
+{
+	struct hero *hero = hero_born(0, GAME);
+	struct attempt a = { hero, LOOP, save_hero(hero), 0 };
+
+	OK(sched_node_set_owner(&hero->cast, NULL));
+	OK(sched_node_after(&hero->cast, QUEUE, SECOND));
+	EQ(load_in_tick(QUEUE, a), -EBUSY);
+}
+
 TEST(every_truncation_is_short)
 {
 	struct hero *hero = hero_busy(0);

@@ -411,6 +411,32 @@ TEST(a_tracer_hears_of_each_pending_node_once_all_are_in_place)
 	LOGGED("xz");
 }
 
+TEST(a_tracer_hears_without_a_directory_too)
+{
+	static const struct sched_part fewer[] = { SCHED_PART(struct hero, time, 1),
+						   SCHED_PART(struct hero, cast, 3),
+						   SCHED_PARTS_END };
+	static struct sched_tracer tracer = { hear };
+	struct saved saved = save_hero(hero_busy(0));
+
+	OK(sched_loop_set_tracer(SPARE, &tracer));
+	GIVES(sched_object_load(hero_blank(1), fewer, SPARE, saved.bytes, saved.size), saved.size);
+	LOGGED("x");
+}
+
+TEST(a_detached_clock_is_saved_without_its_earlier_rate)
+{
+	enum { RATE_SIZE = 28, BEFORE_AT = PET_AT + CLOCK_ENTRY - RATE_SIZE };
+	struct hero *hero = hero_busy(0);
+	struct saved saved;
+
+	OK(sched_clock_set_scale(&hero->pet, 2));
+	FRAME(MS, "");
+	sched_clock_fini(&hero->pet);
+	saved = save_hero(hero);
+	EQ_MEM(saved.bytes + BEFORE_AT, saved.bytes + BEFORE_AT - RATE_SIZE, RATE_SIZE);
+}
+
 TEST(a_node_that_is_loaded_idle_forgets_its_last_run)
 {
 	struct hero *hero = hero_born(0, GAME);

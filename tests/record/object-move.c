@@ -329,3 +329,13 @@ TEST(a_move_needs_two_places_that_do_not_overlap)
 	REFUSED(sched_object_move(middle - sizeof(row[0]) + 8, middle, hero_parts), EINVAL);
 	FRAME(10, "a");
 }
+
+TEST(a_clock_that_was_never_initialised_moves_over_whatever_was_there)
+{
+	static const struct sched_clock blank;
+	struct hero *from = hero_blank(0), *to = hero_blank(1);
+
+	memset(to, 0xa5, sizeof(*to));
+	OK(sched_object_move(to, from, hero_parts));
+	EQ_MEM(&to->pet, &blank, sizeof(blank));
+}

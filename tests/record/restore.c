@@ -238,3 +238,52 @@ TEST(arming_goes_on_from_the_save_though_the_menu_has_armed_less)
 	GIVES(sched_node_load(C, &GAME->update, node.bytes, node.size), node.size);
 	FRAME(5, "CB");
 }
+
+TEST(a_node_that_was_saved_frozen_loses_no_time_only_to_its_first_owner)
+{
+	struct saved saved;
+
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_owner_after(OWNER, A, QUEUE, 100));
+	OK(sched_owner_pause(OWNER));
+	saved = save_node(A);
+	GIVES(sched_node_load(B, QUEUE, saved.bytes, saved.size), saved.size);
+	OK(sched_node_set_owner(B, RIVAL));
+	engine_reads(30);
+	OK(sched_node_set_owner(B, OWNER));
+	WAITS(B, 100, 70);
+}
+
+TEST(a_loaded_game_clock_has_no_earlier_rate)
+{
+	OK(sched_clock_set_scale(GAME, 0.75));
+	FRAME(STEP, "");
+	restore_loop(SPARE, save_loop(LOOP));
+	EQ(SPARE->game.pace.before.num, SPARE->game.pace.rate.num);
+	EQ(SPARE->game.pace.before.den, SPARE->game.pace.rate.den);
+}
+
+static struct saved stopped_by(sched_time last_frame)
+{
+	struct saved saved = { { 0 }, 0 };
+
+	world_reset();
+	world_uncap();
+	OK(sched_loop_set_step(LOOP, NEVER / 2));
+	world_nest(ZONE, GAME, 4);
+	FRAME(NEVER / 5, "");
+	OK(sched_clock_set_scale(ZONE, 1.5));
+	FRAME(last_frame, "");
+	EQ(sched_clock_now(ZONE), NEVER);
+	OK(sched_clock_set_scale(ZONE, 1));
+	GT(sched_clock_save(ZONE, saved.bytes, sizeof(saved.bytes)), 0);
+	return saved;
+}
+
+TEST(a_clock_at_the_end_of_time_keeps_no_part_of_a_flick)
+{
+	enum { FRACTION_AT = 6 + 1 + 8 + 8 };
+
+	for (int odd = 0; odd < 2; odd++)
+		EQ(forge_get(stopped_by(NEVER / 4 + odd).bytes + FRACTION_AT, 4), 0);
+}

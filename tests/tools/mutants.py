@@ -28,6 +28,8 @@ BUILD = TOP / ".build" / "mutants"
 COPY = BUILD / "copy"
 LAST_SURVIVORS = BUILD / "last-survivors"
 PASS_MARK = 95
+# Every survivor sits through the whole of the model, so it gets a short run and no shrinking.
+MODEL_OPTIONS = ["-n", "2000000", "-t", "0"]
 CC = shlex.split(os.environ.get("CC", "cc"))
 
 
@@ -39,7 +41,7 @@ class CompileError(Exception):
 class Killer:
     """A Check suite, or the model."""
     name: str
-    program: Path
+    command: list[str]
     seconds: float = 0  # of processor time, without a mutant
     reaches: set[int] = field(default_factory=set)
 
@@ -52,7 +54,7 @@ class Killer:
         log = BUILD / "reached"
         log.write_text("")
         before = processor_time()
-        result = subprocess.run([self.program], env=self.environment(MUTANT_LOG=str(log)),
+        result = subprocess.run(self.command, env=self.environment(MUTANT_LOG=str(log)),
                                 cwd=BUILD / "scratch", capture_output=True, text=True,
                                 errors="replace")
         if result.returncode:
@@ -64,7 +66,7 @@ class Killer:
         # The limit is on processor time, so that a busy machine does not pass for a hang.
         allowed = 0.25 + 4 * self.seconds
         environment = self.environment(MUTANT=str(number), MUTANT_MS=str(int(allowed * 1000)))
-        with subprocess.Popen([self.program], env=environment, cwd=BUILD / "scratch",
+        with subprocess.Popen(self.command, env=environment, cwd=BUILD / "scratch",
                               stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                               stderr=subprocess.DEVNULL, start_new_session=True) as process:
             try:
@@ -118,9 +120,10 @@ def build(pool: ThreadPoolExecutor) -> list[Killer]:
     run_compiler("-o", BUILD / "check", *(objects[path] for path in suites + library),
                  "-Wl,--wrap=_ck_assert_failed,--wrap=_mark_point", *check_flags("--libs"), "-lm")
     run_compiler("-o", BUILD / "model", *(objects[path] for path in model + library), "-lm")
-    killers = [Killer(f"{path.parent.name}/{path.name}", BUILD / "check") for path in suites
+    killers = [Killer(f"{path.parent.name}/{path.name}", [str(BUILD / "check")])
+               for path in suites
                if re.search(r"^TEST(_EVERYWHERE)?\(", path.read_text(), re.MULTILINE)]
-    return killers + [Killer("model", BUILD / "model")]
+    return killers + [Killer("model", [str(BUILD / "model"), *MODEL_OPTIONS])]
 
 
 def build_mutants(mutants: dict[int, Mutant], sources: dict[str, str],
@@ -166,16 +169,18 @@ def explained_keys() -> set[str]:
     return explained
 
 
-def hunt(numbers: list[int], killers: list[Killer], pool: ThreadPoolExecutor) -> list[int]:
+def hunt(mutants: dict[int, Mutant], killers: list[Killer], pool: ThreadPoolExecutor) -> list[int]:
     """Returns the survivors."""
     def first_killer(number: int) -> str | None:
         return next((k.name for k in killers if number in k.reaches and k.kills(number)), None)
 
+    numbers = list(mutants)
     for killer in killers:
         killer.survey()
     killers.sort(key=lambda killer: (killer.name == "model", killer.seconds))
-    print(f"{len(numbers)} mutants; the tests take {sum(k.seconds for k in killers):.1f} s",
-          flush=True)
+    slowest = sorted(killers, key=lambda killer: -killer.seconds)[:8]
+    print(f"{len(numbers)} mutants; the tests take {sum(k.seconds for k in killers):.1f} s, above all",
+          ", ".join(f"{k.name} {k.seconds:.2f}" for k in slowest), flush=True)
     survivors = []
     kills: Counter[str] = Counter()
     for done, (number, name) in enumerate(zip(numbers, pool.map(first_killer, numbers)), 1):
@@ -183,6 +188,7 @@ def hunt(numbers: list[int], killers: list[Killer], pool: ThreadPoolExecutor) ->
             kills[name] += 1
         else:
             survivors.append(number)
+            print(f"survives: {mutants[number].key}", flush=True)
         if done % 100 == 0:
             print(f"{done} tried, {len(survivors)} survive", flush=True)
     if kills:
@@ -253,7 +259,8 @@ def main() -> bool:
     try:
         killers = build_mutants(mutants, sources, pool)
         chosen = [number for number in chosen if number in mutants]
-        survivors = [mutants[number] for number in hunt(chosen, killers, pool)]
+        alive = hunt({number: mutants[number] for number in chosen}, killers, pool)
+        survivors = [mutants[number] for number in alive]
     finally:
         pool.shutdown(cancel_futures=True)
     tried = [mutants[number] for number in chosen]
