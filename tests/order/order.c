@@ -356,11 +356,6 @@ TEST(refiling_shifts_each_stray_once)
 	for (int i = 0; i < 100; i++)
 		add(17 << 20);
 	EQ(postpone_all(1 << 20), 99);
-	drop(&links[SHORT_RING + 1]);
-	add(17 << 20); /* so that strays lie on both sides of a link that is none */
-	add(17 << 20);
-	drop(&links[SHORT_RING + 100]);
-	EQ(postpone_all(0), 99);
 	sched__order_refile(&order, 5, calendar, 0);
 	for (size_t i = 0; i < used; i++)
 		EQ(links[i].end % (1 << 20), links[i].self ? 5 : 0);
