@@ -315,21 +315,40 @@ TEST(strays_that_outlast_every_other_link_start_the_order_afresh)
 	drain();
 }
 
-TEST(a_slot_turns_its_strays_out_before_it_becomes_strict)
+TEST(a_slot_with_strays_does_not_become_strict)
 {
 	struct sched_link_ *stray = &links[100];
 	const struct sched_slot_ *slot;
 
 	start(true);
 	slot = &open_rung()->slot[17];
-	for (int i = 1; i < ROLL_CALL; i++)
+	for (int i = 1; i < 3 * SHARE; i++)
 		add(17 << 20);
 	YES(order_try_to_postpone(&order, stray));
 	stray->end = 18 << 20;
 	add(17 << 20);
-	EQ(slot->state, STRICT);
-	EQ(slot->strays, 0);
-	EQ_PTR(slot_of(stray), slot + 1);
+	EQ(slot->state, SORTED);
+	EQ(count_where(true), 1);
+	drain();
+}
+
+TEST(the_strays_of_a_slot_that_splits_do_not_split_the_next)
+{
+	const struct sched_rung_ *rung;
+
+	start(true);
+	rung = open_rung();
+	for (int i = 1; i < ROLL_CALL; i++) {
+		add((17 << 20) + i);
+		add((18 << 20) + i);
+	}
+	for (size_t i = used - 2; i > used - 20; i -= 4) {
+		YES(order_try_to_postpone(&order, &links[i]));
+		links[i].end += (1 << 20) + ROLL_CALL;
+	}
+	add(17 << 20);
+	EQ(rung->slot[17].state, SPLIT);
+	EQ(rung->slot[18].count, ROLL_CALL + 4);
 	drain();
 }
 

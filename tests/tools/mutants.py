@@ -179,7 +179,8 @@ def hunt(mutants: dict[int, Mutant], killers: list[Killer], pool: ThreadPoolExec
         killer.survey()
     killers.sort(key=lambda killer: (killer.name == "model", killer.seconds))
     slowest = sorted(killers, key=lambda killer: -killer.seconds)[:8]
-    print(f"{len(numbers)} mutants; the tests take {sum(k.seconds for k in killers):.1f} s, above all",
+    seconds = sum(killer.seconds for killer in killers)
+    print(f"{len(numbers)} mutants; the tests take {seconds:.1f} s, above all",
           ", ".join(f"{k.name} {k.seconds:.2f}" for k in slowest), flush=True)
     survivors = []
     kills: Counter[str] = Counter()
