@@ -368,13 +368,29 @@ TEST(settling_keeps_the_share_of_a_crowd)
 	drain();
 }
 
+TEST(settling_widens_the_top_for_strays_beyond_it)
+{
+	start(true);
+	open_rung();
+	for (int i = 0; i < 100; i++)
+		add(17 << 20);
+	EQ(postpone_all(1 << 30), 99);
+	sched__order_settle(&order);
+	EQ(storage.count, 2);
+	EQ(count_where(true), 0);
+	drain();
+}
+
 TEST(refiling_shifts_each_stray_once)
 {
 	start(true);
 	open_rung();
 	for (int i = 0; i < 100; i++)
 		add(17 << 20);
-	EQ(postpone_all(1 << 20), 99);
+	for (size_t i = used - 99; i < used; i++) { /* the link that they stay behind comes first */
+		YES(order_try_to_postpone(&order, &links[i]));
+		links[i].end += 1 << 20;
+	}
 	sched__order_refile(&order, 5, calendar, 0);
 	for (size_t i = 0; i < used; i++)
 		EQ(links[i].end % (1 << 20), links[i].self ? 5 : 0);
