@@ -40,10 +40,8 @@ int sched_clock_move(struct sched_clock *to, struct sched_clock *from)
 	if (to == from)
 		return 0;
 	*to = *from;
-	if (!from->loop) {
-		sched__clock_reset(to, NULL);
+	if (!from->loop)
 		return 0;
-	}
 	move_queue(&to->update, &from->update);
 	move_queue(&to->fixed, &from->fixed);
 	*to->prev = to;

@@ -139,7 +139,7 @@ static bool reach(struct sched_slot_ *top, const struct sched_link_ *link,
 			return false;
 		if (top->state == SPLIT)
 			widen_top(top, calendar);
-		else if (top->count <= LONG_RING + share)
+		else if (top->count <= share)
 			open_top(top, calendar, share);
 		else
 			return false;

@@ -39,9 +39,6 @@ enum { RUNGS = sizeof(((struct sched_calendar *)0)->rung) / sizeof(struct sched_
 /* A slot is asked whether it is crowded each time that it gains so many links. */
 enum { ROLL_CALL = 256 };
 
-/* A top slot with a calendar is split before it has more, while that is still quick. */
-enum { LONG_RING = 2048 };
-
 /* Makes raw storage a calendar with every rung free. */
 static inline void calendar_clear(struct sched_calendar *calendar)
 {
@@ -120,14 +117,12 @@ static HOT_INLINE bool calendar_try_to_file(struct sched_slot_ *top, struct sche
 		if (slot->state != SPLIT)
 			break;
 	}
-	if (unlikely((slot->count + 1) % ROLL_CALL == 0) && slot->state != STRICT)
+	if (unlikely(slot->state == STRICT)) {
+		if (goes_before(link, slot->to.last, newest))
+			return false;
+	} else if (unlikely((slot->count + 1) % ROLL_CALL == 0)) {
 		return false;
-	if (slot->state == MIXED) { /* most are, and then no key need be read */
-		slot_add(slot, link);
-		return true;
 	}
-	if (unlikely(slot->state == STRICT) && goes_before(link, slot->to.last, newest))
-		return false;
 	rung->used |= UINT64_C(1) << digit;
 	slot_append(slot, link, newest);
 	return true;

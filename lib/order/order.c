@@ -62,10 +62,8 @@ static OUT_OF_LINE void find_first(struct sched_order_ *order, struct sched_slot
 		struct filing filing = filing_for(slot);
 
 		sched__calendar_prepare(slot, &filing.homeless);
-		if (filing.homeless) {
+		if (filing.homeless)
 			rehouse(order, &filing);
-			slot = &order->top;
-		}
 	}
 	order->first = earlier_link(rb_least(order->root), slot_first(slot));
 }

@@ -6,7 +6,7 @@
  *
  *  - The top slot is a sorted ring.  It takes a link that comes last, and any link while it is
  *    short.  That serves a few timers, and any number that are armed in the order of their ends.
- *  - Given a calendar, the top slot splits when it can take no more.  See calendar.h.
+ *  - Given a calendar, the top slot splits rather than grow long or refuse a link.  See calendar.h.
  *
  * Invariant: order->first is the least of all the links, and if it is in a slot that is sorted,
  * it is that slot's first.
@@ -49,7 +49,7 @@ static HOT_INLINE bool order_try_to_insert(struct sched_order_ *order, struct sc
 		return true;
 	}
 	if (!goes_before(link, top->to.last, newest)) {
-		if (unlikely(top->count >= LONG_RING))
+		if (unlikely(top->count >= ROLL_CALL))
 			return false;
 		slot_add(top, link);
 		return true;

@@ -441,7 +441,7 @@ TEST(a_slot_that_cannot_be_split_is_sorted_once_and_then_kept_so)
 TEST(a_ring_too_long_to_deal_out_stays_as_it_is)
 {
 	start(false);
-	for (int i = 0; i <= LONG_RING + SHARE; i++)
+	for (int i = 0; i <= SHARE; i++)
 		add(i);
 	calendar = &storage;
 	add(0);
