@@ -107,6 +107,9 @@ static HOT_INLINE void order_pop(struct sched_order_ *order)
 	} else if (next == link) {
 		sched__order_pop_lone(order, slot);
 	} else {
+		/* A long run of ties is one chain of waits for memory.  Stay a link ahead. */
+		prefetch(next->side[NEXT]);
+		prefetch_link(next->side[NEXT]);
 		order->first = next;
 		slot->count--;
 		ring_remove(link);
