@@ -2,8 +2,6 @@
 #include "loop/timeout.h"
 #include "queue/pass.h"
 
-#include <limits.h>
-
 static int frame_error(const struct sched_loop *loop, sched_time elapsed)
 {
 	if (!is_loop(loop) || elapsed == SCHED_BAD_TIME)
@@ -121,11 +119,6 @@ static OUT_OF_LINE int64_t finish_broken(struct sched_loop *loop)
 			ran += sched__pass(queue_in(&loop->real, phase),
 					   queue_in(&loop->game, phase));
 	return loop->stepping ? ran + run_frame(loop) : ran;
-}
-
-static long result_of(int64_t ran)
-{
-	return (long)min_of(ran, LONG_MAX);
 }
 
 static long run_one_pass(struct sched_loop *loop, enum sched_phase phase)

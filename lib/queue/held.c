@@ -3,7 +3,7 @@
 
 static uintptr_t group_of(const struct sched_link_ *link)
 {
-	return (uintptr_t)outer(link, struct sched_node, link)->queue;
+	return (uintptr_t)node_of(link)->queue;
 }
 
 bool sched__held_before(const struct sched_link_ *a, const struct sched_link_ *b)
@@ -18,8 +18,7 @@ void sched__held_add(struct sched_node *node)
 
 static struct sched_node *if_on(const struct sched_link_ *link, const struct sched_queue *queue)
 {
-	return link && group_of(link) == (uintptr_t)queue ? outer(link, struct sched_node, link)
-							  : NULL;
+	return link && group_of(link) == (uintptr_t)queue ? node_of(link) : NULL;
 }
 
 struct sched_node *sched__held_first(const struct sched_queue *queue)

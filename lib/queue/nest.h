@@ -44,6 +44,11 @@ static inline bool is_copied_queue(const struct sched_queue *queue)
 	return queue->parent && queue->self != sched_tag_(queue);
 }
 
+static inline struct sched_node *node_of(const struct sched_link_ *link)
+{
+	return outer(link, struct sched_node, link);
+}
+
 static inline struct sched_queue *proxy_queue(const struct sched_link_ *proxy, enum place lane)
 {
 	return outer(outer(proxy, struct sched_nest_, proxy) - lane, struct sched_queue, as.nest);

@@ -53,11 +53,6 @@ static inline void change_flags(struct sched_node *node, int clear, int set)
 	node->link.flags = (uint8_t)((node->link.flags & ~clear) | set);
 }
 
-static inline struct sched_node *node_of(const struct sched_link_ *link)
-{
-	return outer(link, struct sched_node, link);
-}
-
 static inline bool is_pending(const struct sched_node *node)
 {
 	return node && node->link.self == sched_tag_(node);

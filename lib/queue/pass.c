@@ -8,8 +8,6 @@
 #include "queue/ahead.h"
 #include "queue/repeat.h"
 
-#include <limits.h>
-
 struct pass {
 	struct sched_runner_ *runner;
 	bool nested; /* a constant, so that a standalone queue pays nothing for clocks */
@@ -217,7 +215,7 @@ static HOT_INLINE long run_pass(struct pass pass, struct sched_queue *real,
 	if (unlikely(runner->held))
 		sched__end_pass(runner);
 	runner->state = RESTING;
-	return (long)min_of(pass.ran, LONG_MAX);
+	return result_of(pass.ran);
 }
 
 long sched__pass(struct sched_queue *real, struct sched_queue *game)
@@ -252,7 +250,7 @@ static OUT_OF_LINE long tick_with_care(struct sched_queue *queue, sched_time now
 	if (now < queue->now)
 		return -ERANGE;
 	ran = run_alone(queue); /* the rest of a broken pass */
-	return (long)min_of(ran + tick(queue, now), LONG_MAX);
+	return result_of(ran + tick(queue, now));
 }
 
 long sched_queue_tick(struct sched_queue *queue, sched_time now)

@@ -4,6 +4,14 @@
 
 #include "queue/node.h"
 
+#include <limits.h>
+
+/* A count of runs as a call returns it, where a long may be only 32 bits. */
+static inline long result_of(int64_t ran)
+{
+	return (long)min_of(ran, LONG_MAX);
+}
+
 /* Whether a pass would find a link due in one of a root's lanes. */
 static HOT_INLINE bool is_due(const struct sched_link_ *link, int64_t reached)
 {
