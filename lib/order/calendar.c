@@ -214,41 +214,69 @@ static struct sched_slot_ *slot_for(struct sched_slot_ *slot, const struct sched
 	return slot;
 }
 
+/* No more than 16 slots can be crowded at one level, which leaves rungs to spare. */
+static size_t crowded_above(size_t total_links)
+{
+	return total_links / 16;
+}
+
+/* The bound of (5). */
+static bool is_overfull(const struct sched_slot_ *slot, size_t total_links)
+{
+	return slot->count / 2 > crowded_above(total_links) + CROWDING_CHECK_INTERVAL;
+}
+
+/* By (4) the slot with the first link cannot have a backlog, so it is split while it is small. */
+static bool needs_room(const struct sched_slot_ *slot, bool has_first, size_t total_links)
+{
+	return has_first || slot->count > crowded_above(total_links) || slot->state == APPEND_ONLY;
+}
+
+/* A slot that is still in order needs no sorting, so it is split only while that is cheap. */
+static bool is_best_kept_in_order(const struct sched_slot_ *slot, const struct sched_link_ *link)
+{
+	return slot_is_sorted(slot) && !link_before(link, slot->to.last) &&
+	       (slot->count > SMALL_SLOT || !can_split(slot, SPARE_IF_IN_ORDER));
+}
+
+static bool can_split_whole(const struct sched_slot_ *slot)
+{
+	return slot->count <= SMALL_SLOT && can_split(slot, SPARE_IF_NEXT);
+}
+
+static bool can_split_gradually(const struct sched_slot_ *slot, bool overfull)
+{
+	return (slot->count <= SMALL_SLOT || !overfull) && can_split(slot, SPARE_IF_CROWDED);
+}
+
+/* An overfull slot sends every link to the tree, which is worth some of the spare rungs. */
+static bool can_split_as_last_resort(const struct sched_slot_ *slot, bool overfull)
+{
+	return overfull && slot->state == UNSORTED && can_split(slot, SPARE_IF_REFUSING);
+}
+
 /*
  * Decides about a slot that is due for its check of crowding, or is APPEND_ONLY and has refused a
  * link.  Returns false if the link must go to the tree.
- *
- * A slot is crowded if it has over a sixteenth of all the links.  No more than 16 can be so at one
- * level, which leaves rungs to spare.  A crowded slot is split.  One that is still in order needs
- * no sorting, so if it is large or rungs are short, it becomes APPEND_ONLY instead.  The slot with
- * the first link does not wait to be crowded: by (4) it cannot have a backlog, so it must be split
- * whole while it is small.
  */
-static bool make_room(struct sched_slot_ *slot, const struct sched_link_ *link, bool holds_first,
+static bool make_room(struct sched_slot_ *slot, const struct sched_link_ *link, bool has_first,
 		      size_t total_links)
 {
-	size_t split_threshold = total_links / 16;
-	bool in_order = slot_is_sorted(slot) && !link_before(link, slot->to.last);
-	bool too_large = slot->count / 2 > split_threshold + CROWDING_CHECK_INTERVAL;
+	bool in_unfinished_rung = rung_of(slot)->parent->count; /* (3) */
+	bool overfull = is_overfull(slot, total_links);
 
-	if (rung_of(slot)->parent->count) /* (3) */
+	if (in_unfinished_rung || !needs_room(slot, has_first, total_links))
 		return true;
-	if (!holds_first && slot->count <= split_threshold && slot->state != APPEND_ONLY)
-		return true;
-	if (in_order && (slot->count > SMALL_SLOT || !can_split(slot, SPARE_IF_IN_ORDER))) {
+	if (is_best_kept_in_order(slot, link))
 		slot->state = APPEND_ONLY;
-		return true;
-	}
-	if ((slot->count <= SMALL_SLOT || (!holds_first && !too_large)) &&
-	    can_split(slot, holds_first ? SPARE_IF_NEXT : SPARE_IF_CROWDED)) {
-		split(slot, holds_first ? slot->count : 1);
-		return true;
-	}
-	if (too_large && slot->state == UNSORTED && can_split(slot, SPARE_IF_REFUSING)) {
+	else if (has_first && can_split_whole(slot))
+		split(slot, slot->count);
+	else if ((!has_first && can_split_gradually(slot, overfull)) ||
+		 can_split_as_last_resort(slot, overfull))
 		split(slot, 1);
-		return true;
-	}
-	return slot->state != APPEND_ONLY && !too_large; /* (5) */
+	else
+		return slot->state != APPEND_ONLY && !overfull;
+	return true;
 }
 
 bool sched__calendar_file(struct sched_slot_ *top, struct sched_link_ *link,

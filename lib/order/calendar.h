@@ -26,8 +26,8 @@
  *     comes from the backlog.
  *  4. No unfinished rung lies above the order's first link.  So when that link leaves, no backlog
  *     can hold one that is earlier than the rest of its slot.
- *  5. An unsorted slot of a finished rung refuses links once it has about twice the split
- *     threshold of make_room().  They go to the tree.  That bounds what one call sorts or splits.
+ *  5. An unsorted slot of a finished rung refuses links once it is overfull, with about an eighth
+ *     of them all.  They go to the tree.  That bounds what one call sorts or splits.
  */
 #ifndef SCHED_CALENDAR_H
 #define SCHED_CALENDAR_H
