@@ -12,13 +12,14 @@ libgamesched_la_SOURCES = \
 	lib/order/calendar.c lib/order/calendar.h lib/order/cursor.c lib/order/cursor.h \
 	lib/order/order.c lib/order/order.h lib/order/rbtree.c lib/order/rbtree.h \
 	lib/order/slot.c lib/order/slot.h lib/queue/ahead.c lib/queue/ahead.h lib/queue/arm.c \
-	lib/queue/arm.h lib/queue/edit.c lib/queue/held.c lib/queue/held.h \
+	lib/queue/arm.h lib/queue/edit.c lib/queue/aside.c lib/queue/aside.h \
 	lib/queue/motion.c lib/queue/motion.h lib/queue/move.c \
 	lib/queue/nest.c lib/queue/nest.h lib/queue/node.c lib/queue/node.h lib/queue/owner.c \
 	lib/queue/pace.c lib/queue/pace.h lib/queue/pass.c lib/queue/pass.h lib/queue/pause.c \
 	lib/queue/query.c lib/queue/queue.c lib/queue/repeat.c lib/queue/repeat.h \
 	lib/queue/run.c lib/queue/runner.h lib/queue/wait.c lib/queue/wait.h lib/queue/walk.c \
-	lib/queue/walk.h lib/loop/calendar.c lib/loop/clock.c lib/loop/clock.h lib/loop/frame.c \
+	lib/queue/walk.h lib/loop/advance.c lib/loop/advance.h \
+	lib/loop/calendar.c lib/loop/clock.c lib/loop/clock.h lib/loop/frame.c \
 	lib/loop/loop.c lib/loop/loop.h lib/loop/move.c lib/loop/range.c lib/loop/scale.c \
 	lib/loop/schedule.c lib/loop/skip.c lib/loop/timeout.c lib/loop/timeout.h \
 	lib/base/error.c lib/queue/script.c lib/record/layout.c \

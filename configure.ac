@@ -8,7 +8,7 @@ AM_SILENT_RULES([yes])
 
 dnl libtool's current:revision:age, which is not the release number.  Callers embed our structs,
 dnl so any change of layout raises current and sets age to 0, which gives a new soname.
-AC_SUBST([ABI_VERSION], [2:0:0])
+AC_SUBST([ABI_VERSION], [3:0:0])
 
 AC_PROG_CC
 AC_PROG_CXX

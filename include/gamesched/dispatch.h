@@ -22,12 +22,13 @@ struct sched_dispatch_ {
 	bool (*next_pass)(struct sched_dispatch_ *dispatch);
 	struct sched_node *(*next_node)(struct sched_dispatch_ *dispatch);
 	struct sched_loop *loop;
-	struct sched_queue *real,
-		*game; /* the roots of the pass; a standalone queue is the second */
+	/* The roots of the pass.  A standalone queue is the second. */
+	struct sched_queue *real, *game;
 	struct sched_runner_ *runner;
 	size_t fetched;
-	sched_time now; /* that a tick is to move on to */
-	int work;	/* what is left to do */
+	sched_time now;		/* that a tick is to move on to */
+	int call, stage;	/* what was asked for, and how far it has come */
+	enum sched_phase phase; /* of the pass */
 	bool outer_run; /* no node has been given, and a traced run around the pass is open */
 };
 

@@ -55,11 +55,10 @@ struct sched_link_ {
 	struct sched_link_ *side[2]; /* the children, or the neighbours */
 	int64_t end;
 	uint64_t seq;
-	int8_t priority;
+	int32_t priority : 8;
 	/* What would be padding is lent to the node. */
-	uint8_t flags;
-	uint16_t place_and_depth;
-	uint32_t address_tag;
+	uint32_t address_tag : 24;
+	uint16_t flags, place_and_depth;
 };
 
 /* A ring of links, or a rung of finer slots that has taken its place. */
@@ -126,7 +125,7 @@ struct sched_runner_ {
 	int64_t front[2]; /* the latest such time in this pass, for each root */
 	uint64_t runs;
 	int64_t worst_late;
-	struct sched_link_ *held;
+	struct sched_link_ *aside; /* the nodes that must wait for the next pass */
 	struct sched_source *source;
 	size_t limit;
 	uint64_t loaded_seq; /* seq, as the last record of the loop or queue had it */
@@ -152,12 +151,14 @@ union sched_role_ {
 /* What a queue is.  One that is zero-filled, or was started at a bad time, is unusable. */
 enum { SCHED_UNUSABLE_, SCHED_ALONE_, SCHED_ROOT_, SCHED_NESTED_, SCHED_DETACHED_ };
 
+#define SCHED_TAG_BITS_ 0xffffffU
+
 /* A pending node's link.address_tag.  It is odd, and a byte copy holds the wrong one. */
 static inline uint32_t sched_tag_(const void *node)
 {
 	uint64_t address = (uintptr_t)node;
 
-	return (uint32_t)(address ^ address >> 31) | 1;
+	return (uint32_t)((address ^ address >> 21) | 1) & SCHED_TAG_BITS_;
 }
 
 #endif

@@ -27,6 +27,7 @@ struct sched_queue {
 	struct sched_runner_ *runner;	 /* the loop's, or NULL for its own */
 	uint8_t kind, phase;
 	bool is_real_time;    /* for the two queues of the real clock itself */
+	uint8_t motion;	      /* for a clock's Update queue: whether that clock runs */
 	uint32_t address_tag; /* under a parent, a tag as in a pending node */
 	SCHED_GROUP_ struct {
 		struct sched_queue *parent;
@@ -39,7 +40,7 @@ struct sched_queue {
 
 /* clang-format off */
 #define SCHED_QUEUE_INIT_(start, calendar, runner, kind, phase, real)                              \
-	{ (start), (start), (calendar), (runner), (uint8_t)(kind), (phase), (real), 0, SCHED_ZERO_ }
+	{ (start), (start), (calendar), (runner), (uint8_t)(kind), (phase), (real), 0, 0, SCHED_ZERO_ }
 /* clang-format on */
 #define SCHED_QUEUE_INIT(start)                                                                    \
 	SCHED_QUEUE_INIT_(start, SCHED_NULL_, SCHED_NULL_,                                         \

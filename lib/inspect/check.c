@@ -1,7 +1,7 @@
 /* The consistency check: of nodes, owners and clocks, on top of what audit.h does for orders. */
 #include "inspect/audit.h"
 #include "loop/loop.h"
-#include "queue/held.h"
+#include "queue/aside.h"
 
 struct check {
 	struct audit audit;
@@ -40,7 +40,8 @@ static bool vouch_for_node(struct audit *audit, const struct sched_link_ *link)
 		return fault_at(audit, "a node was freed while pending", link);
 	if (!is_pending(node))
 		return fault_at(audit, "a node was initialised or overwritten while pending", link);
-	if (place_of(node) != check->place || (check->place != HELD && node->queue != check->queue))
+	if (place_of(node) != check->place ||
+	    (check->place != ASIDE && node->queue != check->queue))
 		return fault_at(audit, "a node is not where it says it is", link);
 	check->links++;
 	return true;
@@ -85,12 +86,12 @@ static bool check_place(struct check *check, const struct sched_queue *queue, en
 }
 
 /* Once for a runner, before any of its queues. */
-static bool check_held(struct check *check, const struct sched_queue *queue)
+static bool check_aside(struct check *check, const struct sched_queue *queue)
 {
 	check->queue = queue;
-	check->place = HELD;
+	check->place = ASIDE;
 	check->audit.vouch = vouch_for_node;
-	return sched__audit_tree(&check->audit, runner_of(queue)->held, sched__held_before);
+	return sched__audit_tree(&check->audit, runner_of(queue)->aside, sched__aside_before);
 }
 
 static bool check_one_queue(struct check *check, const struct sched_queue *queue)
@@ -100,8 +101,8 @@ static bool check_one_queue(struct check *check, const struct sched_queue *queue
 	for (enum place place = TIMED; place <= PAUSED; place++)
 		if (!check_place(check, queue, place))
 			return false;
-	for (struct sched_node *node = sched__held_first(queue); node;
-	     node = sched__held_next(node)) {
+	for (struct sched_node *node = sched__aside_first(queue); node;
+	     node = sched__aside_next(node)) {
 		if (!check_binding(check, node))
 			return false;
 		check->links++;
@@ -198,7 +199,7 @@ static bool check_loop(struct check *check, const struct sched_loop *loop)
 
 	if (!is_loop(loop))
 		return fault_at(&check->audit, "the loop was copied, or never initialised", NULL);
-	if (!check_held(check, &loop->game.update) || !check_held(check, &loop->game.fixed) ||
+	if (!check_aside(check, &loop->game.update) || !check_aside(check, &loop->game.fixed) ||
 	    !check_clock(check, &loop->real, 0, pending) ||
 	    !check_clock(check, &loop->game, 0, pending))
 		return false;
@@ -226,7 +227,7 @@ int sched_queue_probe(const struct sched_queue *queue, sched_probe_fn *probe,
 
 	if (!queue)
 		return -EINVAL;
-	return report(&check, check_held(&check, queue) && check_one_queue(&check, queue), fault);
+	return report(&check, check_aside(&check, queue) && check_one_queue(&check, queue), fault);
 }
 
 int sched_loop_probe(const struct sched_loop *loop, sched_probe_fn *probe,

@@ -13,7 +13,7 @@ CLOCK_DEPTH = 16
 LONGEST_NAME, LONGEST_CALLBACK = 64, 96
 
 # A node's place and flags, as in queue/nest.h and queue/node.h.
-TIMED, TICKS, PAUSED, HELD = range(4)
+TIMED, TICKS, PAUSED, ASIDE = range(4)
 IN_FIXED, BY_TICKS, REPEATS, OWN_PAUSE, WITH_CLOCK = 1, 2, 4, 8, 128
 # A queue's kind, as in private.h, and a slot's state and a link's sides, as in order/slot.h.
 ROOT, SPLIT = 2, 3
@@ -151,7 +151,7 @@ def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
         text_at(node["name"]) or "-",
         label(node["owner"]),
         state_of(place, flags, node["owner"], moment.stopped),
-        seconds(end) if place in (TIMED, HELD) else "-",
+        seconds(end) if place in (TIMED, ASIDE) else "-",
         "-" if flags & BY_TICKS else seconds(remaining(place, end, moment.time)),
         seconds(int(node["period"])) if periodic else "-",
         str(priority),
@@ -161,7 +161,7 @@ def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
 def is_pending(link: gdb.Value) -> bool:
     """The test of sched_tag_()."""
     address = int(link)
-    return int(link["address_tag"]) == (address ^ address >> 31) & 0xffffffff | 1
+    return int(link["address_tag"]) == (address ^ address >> 21) & 0xffffff | 1
 
 
 def damage_at(link: gdb.Value) -> Optional[str]:
@@ -237,13 +237,13 @@ def rows_of(queue: gdb.Value, faults: list[str]) -> list[Row]:
     orders = [queue["order"][place] for place in (TIMED, TICKS, PAUSED)]
     places = [in_slots(order["top"], faults) + in_tree(order["root"], faults) for order in orders]
     rows, moment = [], moment_of(queue)
-    for place, links in enumerate(places + [in_tree(runner["held"], faults)]):
+    for place, links in enumerate(places + [in_tree(runner["aside"], faults)]):
         for link in links:
             node = link.cast(node_type)
             try:
                 if node["queue"] == queue:
                     rows.append(row_of(node, place, moment))
-                elif place != HELD:  # that tree serves all the queues of a phase
+                elif place != ASIDE:  # that tree serves all the queues of a phase
                     faults.append(f"node {int(node):#x} says that it is on another queue")
             except gdb.MemoryError:
                 faults.append(f"node {int(node):#x} cannot be read")

@@ -1,6 +1,6 @@
 /* What a runner tells of its work: counters, and events as they happen. */
 #include "loop/loop.h"
-#include "queue/held.h"
+#include "queue/aside.h"
 
 /* Counted when asked for, since doing so in a pass would undo the saving of a budget. */
 static size_t backlog_of(struct sched_queue *queue)
@@ -8,8 +8,8 @@ static size_t backlog_of(struct sched_queue *queue)
 	sched_time now = min_of(queue_time(queue), SCHED_NEVER - 1);
 	size_t count = sched__order_count_until(&queue->order[TIMED], now);
 
-	for (struct sched_node *node = sched__held_first(queue); node;
-	     node = sched__held_next(node))
+	for (struct sched_node *node = sched__aside_first(queue); node;
+	     node = sched__aside_next(node))
 		count++;
 	return count;
 }

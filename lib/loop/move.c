@@ -1,6 +1,6 @@
 /* Moving a clock to new storage, by the rule in queue/move.c. */
 #include "loop/clock.h"
-#include "queue/held.h"
+#include "queue/aside.h"
 #include "queue/walk.h"
 
 static int rehome(struct sched_node *node, void *queue)
@@ -11,8 +11,8 @@ static int rehome(struct sched_node *node, void *queue)
 
 static void move_queue(struct sched_queue *to, struct sched_queue *from)
 {
-	/* The held tree is sorted by queue, and the rest does not care. */
-	for (struct sched_node *node; (node = sched__held_first(from));) {
+	/* The tree of nodes set aside is sorted by queue, and the rest does not care. */
+	for (struct sched_node *node; (node = sched__aside_first(from));) {
 		sched__take_out(node);
 		node->queue = to;
 		sched__put_in(node);

@@ -7,24 +7,25 @@ struct jump {
 	sched_time from, to;
 };
 
-static int hold_if_jumped(struct sched_node *node, void *context)
+static int set_aside_if_jumped(struct sched_node *node, void *context)
 {
 	const struct jump *jump = context;
 
 	if (place_of(node) == TIMED && node->link.end > jump->from && node->link.end <= jump->to)
-		hold(node);
+		set_aside(node);
 	return 0;
 }
 
 /* Otherwise a repeater that skips its own clock would keep one pass going for ever. */
-static void hold_jumped(const struct sched_clock *clock, enum sched_phase phase, sched_time from)
+static void set_aside_jumped(const struct sched_clock *clock, enum sched_phase phase,
+			     sched_time from)
 {
 	struct sched_queue *queue = queue_in(clock, phase);
 	struct jump jump = { from, sched__nest_time(queue, AT_PASS) };
 
-	sched__sweep(queue, hold_if_jumped, &jump);
+	sched__sweep(queue, set_aside_if_jumped, &jump);
 	for (const struct sched_clock *child = clock->children; child; child = child->next)
-		hold_jumped(child, phase, pace_time(&child->pace, from));
+		set_aside_jumped(child, phase, pace_time(&child->pace, from));
 }
 
 static void skip_nested(struct sched_clock *clock, sched_time time)
@@ -61,6 +62,6 @@ int sched_clock_skip(struct sched_clock *clock, sched_time time)
 		skip_game(clock->loop, time);
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
 		if (clock->loop->runner[phase].state != RESTING)
-			hold_jumped(clock, phase, from);
+			set_aside_jumped(clock, phase, from);
 	return 0;
 }

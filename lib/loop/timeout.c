@@ -86,7 +86,7 @@ sched_time sched_loop_timeout(struct sched_loop *loop)
 		return SCHED_BAD_TIME;
 	if (loop->runner[SCHED_UPDATE].disabled)
 		return SCHED_NEVER;
-	if (loop->runner[SCHED_UPDATE].held || loop->runner[SCHED_FIXED].held ||
+	if (loop->runner[SCHED_UPDATE].aside || loop->runner[SCHED_FIXED].aside ||
 	    (loop_is_broken(loop) && !loop_is_busy(loop)))
 		return 0;
 	if (loop->engine)

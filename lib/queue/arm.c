@@ -171,7 +171,7 @@ static HOT_INLINE int arm_usual(struct sched_node *node, struct sched_queue *que
 	 * 2^61.  If so, the end is in the future, is not never, and has not wrapped.
 	 */
 	if (unlikely((now | (end - now - 1) | (how == THEN ? span : 0)) >> 61) ||
-	    unlikely(runner->needs_checks) || owner_holds(node))
+	    unlikely(runner->needs_checks) || owner_is_paused(node))
 		return arm_any(node, queue, t, how);
 	if (how != THEN && unlikely(node->link.address_tag))
 		return rearm(node, queue, (sched_time)end, (sched_time)span);

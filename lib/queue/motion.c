@@ -19,15 +19,15 @@ static void follow_parent(struct sched_clock *clock)
 	struct sched_queue *queue = &clock->update;
 	bool is_stepped = clock == &clock->loop->game && clock->loop->single;
 	bool stands = (pace_stands(&clock->pace) && !is_stepped) ||
-		      (queue->parent && motion_of(queue->parent) == STANDING);
+		      (queue->parent && queue->parent->motion == STANDING);
 	enum motion motion = stands ? STANDING : MOVING;
 
-	if (motion_of(queue) == motion)
+	if (queue->motion == motion)
 		return;
-	set_motion(clock, motion);
+	queue->motion = (uint8_t)motion;
 	settle_order(&queue->order[stands ? TICKS : PAUSED]);
 	for (struct sched_clock *child = clock->children; child; child = child->next)
-		if (motion_of(&child->update) != UNWATCHED)
+		if (child->update.motion != UNWATCHED)
 			follow_parent(child);
 }
 
@@ -36,7 +36,7 @@ void sched__watch(struct sched_queue *queue)
 	/* A standalone queue has no clock, and fixed steps stop with theirs anyway. */
 	if (stands_alone(queue) || queue->phase == SCHED_FIXED)
 		return;
-	if (queue->parent && motion_of(queue->parent) == UNWATCHED)
+	if (queue->parent && queue->parent->motion == UNWATCHED)
 		sched__watch(queue->parent);
 	follow_parent(clock_of(queue));
 }

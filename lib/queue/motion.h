@@ -16,7 +16,7 @@ void sched__watch(struct sched_queue *queue);
 /* To be called after a change to a clock's pace or parent. */
 static inline void refresh_motion(struct sched_clock *clock)
 {
-	if (unlikely(motion_of(&clock->update) != UNWATCHED))
+	if (unlikely(clock->update.motion != UNWATCHED))
 		sched__watch(&clock->update);
 }
 

@@ -14,9 +14,9 @@ int sched_node_move(struct sched_node *to, struct sched_node *from)
 	*to = *from;
 	if (!from->link.address_tag)
 		return 0;
-	to->link.address_tag = sched_tag_(to);
-	if (place_of(to) == HELD)
-		sched__rb_replace(&runner_of(to->queue)->held, &from->link, &to->link);
+	set_tag(to);
+	if (place_of(to) == ASIDE)
+		sched__rb_replace(&runner_of(to->queue)->aside, &from->link, &to->link);
 	else
 		sched__order_move_link(&to->queue->order[place_of(to)], &to->link, &from->link);
 	if (to->owner) {

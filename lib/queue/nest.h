@@ -17,7 +17,7 @@
 #include "queue/runner.h"
 
 /* Where a node is.  The first two are the lanes, and the first three index queue->order. */
-enum place { TIMED, TICKS, PAUSED, HELD };
+enum place { TIMED, TICKS, PAUSED, ASIDE };
 
 /* In link.address_tag of a proxy that is in its parent's order.  No node's tag is even. */
 enum { PROXY = 2 };
@@ -44,18 +44,8 @@ static inline bool is_copied_queue(const struct sched_queue *queue)
 	return queue->parent && queue->address_tag != sched_tag_(queue);
 }
 
-/* Whether a queue's clock runs: see motion.h.  It is kept in a byte that no proxy uses. */
+/* Whether a queue's clock runs: see motion.h. */
 enum motion { UNWATCHED, MOVING, STANDING };
-
-static inline enum motion motion_of(const struct sched_queue *queue)
-{
-	return queue->runner ? (enum motion)queue->as.nest[TICKS].proxy.flags : UNWATCHED;
-}
-
-static inline void set_motion(struct sched_clock *clock, enum motion motion)
-{
-	clock->update.as.nest[TICKS].proxy.flags = (uint8_t)motion;
-}
 
 static inline struct sched_node *node_of(const struct sched_link_ *link)
 {

@@ -1,7 +1,7 @@
 /* The steps of a node's life that node.h draws, and the calls that begin and end it. */
 #include "queue/node.h"
 
-#include "queue/held.h"
+#include "queue/aside.h"
 
 _Static_assert(sizeof(struct sched_node) <= 128, "the size of a node is a promise");
 
@@ -40,7 +40,7 @@ void sched__put_in(struct sched_node *node)
 	else if (place_of(node) == PAUSED)
 		bag_insert(&node->queue->order[PAUSED], &node->link);
 	else
-		sched__held_add(node);
+		sched__aside_add(node);
 }
 
 void sched__take_out(struct sched_node *node)
@@ -49,8 +49,8 @@ void sched__take_out(struct sched_node *node)
 	enum place place = place_of(node);
 
 	ASSERT(is_pending(node));
-	if (unlikely(place == HELD)) {
-		sched__rb_erase(&runner_of(queue)->held, &node->link);
+	if (unlikely(place == ASIDE)) {
+		sched__rb_erase(&runner_of(queue)->aside, &node->link);
 	} else if (unlikely(place == PAUSED)) {
 		bag_remove(&queue->order[PAUSED], &node->link);
 	} else if (queue->order[place].first != &node->link) {
@@ -68,7 +68,7 @@ static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
 	sched__take_out(node);
 	delist(node, runner_of(node->queue));
 	if (place_of(node) == TICKS || place_of(node) == PAUSED)
-		node->link.end = SCHED_NEVER; /* it held ticks or a remainder, not an end */
+		node->link.end = SCHED_NEVER; /* it was ticks or a remainder, not an end */
 	return true;
 }
 

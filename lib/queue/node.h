@@ -2,12 +2,12 @@
  * A node's life.
  *
  *	          enlist               put_in
- *	idle  ------------>  loose  ----------->  TIMED, TICKS, PAUSED or HELD
+ *	idle  ------------>  loose  ----------->  TIMED, TICKS, PAUSED or ASIDE
  *	      <------------         <-----------
  *	          delist              take_out
  *
  * A node is loose only inside a call: counted and on its owner's list, but in no order.  link.end
- * is a time (TIMED, HELD), a count of passes (TICKS), or what remains of either (PAUSED).
+ * is a time (TIMED, ASIDE), a count of passes (TICKS), or what remains of either (PAUSED).
  *
  * An owner lists only its pending nodes, so an idle node can be freed without telling it.
  */
@@ -24,16 +24,15 @@ enum {
 	BY_TICKS = 2,
 	REPEATS = 4, /* period and runs mean nothing without it */
 	OWN_PAUSE = 8,
-	HAS_RUN = 16, /* span then holds its lateness; see span_of() for the length of its wait */
+	HAS_RUN = 16, /* span is then its lateness; see span_of() for the length of its wait */
 	POLICY_SHIFT = 5,
 	POLICY = 3 << POLICY_SHIFT,
-	/* The last bit has one meaning without BY_TICKS, and another with it. */
-	LOADED_WITHOUT_OWNER = 128, /* it was saved under a paused owner, and loaded without one */
 	WITH_CLOCK = 128,	    /* it counts only passes in which its clock runs */
+	LOADED_WITHOUT_OWNER = 256, /* it was saved under a paused owner, and loaded without one */
 };
 
 /*
- * link.place_and_depth holds the place, and above it the depth: how many runs in a row, each arming
+ * link.place_and_depth has the place, and above it the depth: how many runs in a row, each arming
  * the next with no progress in time, led to this arming.  See chain_depth() in wait.c.
  */
 enum { PLACE_BITS = 2 };
@@ -55,7 +54,12 @@ static inline void set_place(struct sched_node *node, enum place place, unsigned
 
 static inline void change_flags(struct sched_node *node, int clear, int set)
 {
-	node->link.flags = (uint8_t)((node->link.flags & ~clear) | set);
+	node->link.flags = (uint16_t)((node->link.flags & ~clear) | set);
+}
+
+static HOT_INLINE void set_tag(struct sched_node *node)
+{
+	node->link.address_tag = sched_tag_(node) & SCHED_TAG_BITS_;
 }
 
 static inline bool is_pending(const struct sched_node *node)
@@ -126,7 +130,7 @@ static inline bool is_from_cxx(const struct sched_node *node)
 	return !*prefix;
 }
 
-static inline bool owner_holds(const struct sched_node *node)
+static inline bool owner_is_paused(const struct sched_node *node)
 {
 	return unlikely(node->owner) && node->owner->pauses;
 }
@@ -134,20 +138,20 @@ static inline bool owner_holds(const struct sched_node *node)
 /* Paused as a caller means it: by itself or by its owner. */
 static inline bool is_paused(const struct sched_node *node)
 {
-	return (node->link.flags & OWN_PAUSE) || owner_holds(node);
+	return (node->link.flags & OWN_PAUSE) || owner_is_paused(node);
 }
 
 static inline bool stops_with_clock(const struct sched_node *node)
 {
-	return (node->link.flags & (BY_TICKS | WITH_CLOCK)) == (BY_TICKS | WITH_CLOCK);
+	return node->link.flags & WITH_CLOCK;
 }
 
 /* Whether a node belongs in PAUSED.  The usual node gets by with one test of its flags. */
 static inline bool wants_pause(const struct sched_node *node)
 {
 	if (likely(!(node->link.flags & (OWN_PAUSE | WITH_CLOCK))))
-		return owner_holds(node);
-	return is_paused(node) || (stops_with_clock(node) && motion_of(node->queue) == STANDING);
+		return owner_is_paused(node);
+	return is_paused(node) || (stops_with_clock(node) && node->queue->motion == STANDING);
 }
 
 static inline void join_owner(struct sched_node *node)
@@ -190,7 +194,7 @@ static HOT_INLINE void count_out(struct sched_queue *queue, struct sched_runner_
 static HOT_INLINE void enlist(struct sched_node *node, struct sched_queue *queue,
 			      struct sched_runner_ *runner)
 {
-	node->link.address_tag = sched_tag_(node);
+	set_tag(node);
 	count_in(node, queue, runner);
 	join_owner(node);
 }
@@ -224,15 +228,15 @@ static inline void trace_arming(const struct sched_node *node)
 	trace(runner_of(node->queue), SCHED_EVENT_ARM, node);
 }
 
-/* Sets a due node aside, where the pass under way does not look.  release() undoes that. */
-static inline void hold(struct sched_node *node)
+/* Sets a due node aside, where the pass under way does not look.  bring_back() undoes that. */
+static inline void set_aside(struct sched_node *node)
 {
 	sched__take_out(node);
-	set_place(node, HELD, 0);
+	set_place(node, ASIDE, 0);
 	sched__put_in(node);
 }
 
-static inline void release(struct sched_node *node)
+static inline void bring_back(struct sched_node *node)
 {
 	sched__take_out(node);
 	set_place(node, TIMED, 0);

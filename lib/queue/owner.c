@@ -24,8 +24,7 @@ int sched_node_set_owner(struct sched_node *node, struct sched_owner *owner)
 	join_owner(node);
 	/* For a node that was loaded a moment ago, no time has passed without its owner. */
 	sched__settle_pause(node, node->link.flags & LOADED_WITHOUT_OWNER ? AT_SEEN : AT_LIVE);
-	if (!(node->link.flags & BY_TICKS))
-		change_flags(node, LOADED_WITHOUT_OWNER, 0);
+	change_flags(node, LOADED_WITHOUT_OWNER, 0);
 	return 0;
 }
 

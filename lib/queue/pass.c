@@ -202,7 +202,7 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 	if (unlikely(node->link.place_and_depth != TIMED) &&
 	    (depth = depth_of(node)) >= chain_limit(runner)) {
 		runner->cuts++;
-		hold(node);
+		set_aside(node);
 		return NULL;
 	}
 	note_running(pass, root, head->end, depth);
@@ -270,14 +270,14 @@ static HOT_INLINE void begin_pass(struct sched_runner_ *runner)
 
 void sched__end_pass(struct sched_runner_ *runner)
 {
-	while (runner->held)
-		release(node_of(runner->held));
+	while (runner->aside)
+		bring_back(node_of(runner->aside));
 	runner->state = RESTING;
 }
 
 static HOT_INLINE void end_pass(struct sched_runner_ *runner)
 {
-	if (unlikely(runner->held))
+	if (unlikely(runner->aside))
 		sched__end_pass(runner);
 	runner->state = RESTING;
 }
@@ -442,7 +442,7 @@ long sched_queue_tick(struct sched_queue *queue, sched_time now)
 	return move_on(queue, now) ? run_alone(queue) : 0;
 }
 
-/* The work that a tick has left, in the order in which it comes. */
+/* The stages of a tick, in the order in which it comes. */
 enum { BROKEN_TICK, WAITING_TICK, OWN_TICK, NO_TICK };
 
 static struct sched_node *dispatch_alone(struct sched_dispatch_ *dispatch)
@@ -452,22 +452,22 @@ static struct sched_node *dispatch_alone(struct sched_dispatch_ *dispatch)
 
 static bool dispatch_queue_pass(struct sched_dispatch_ *dispatch)
 {
-	if (dispatch->work == WAITING_TICK)
-		dispatch->work = move_on(dispatch->game, dispatch->now) ? OWN_TICK : NO_TICK;
-	if (dispatch->work == NO_TICK)
+	if (dispatch->stage == WAITING_TICK)
+		dispatch->stage = move_on(dispatch->game, dispatch->now) ? OWN_TICK : NO_TICK;
+	if (dispatch->stage == NO_TICK)
 		return false;
-	dispatch->work++;
+	dispatch->stage++;
 	begin_dispatch(&dispatch->game->as.own, dispatch);
 	return true;
 }
 
-static HOT_INLINE int dispatch_tick(struct sched_queue *queue, int work,
+static HOT_INLINE int dispatch_tick(struct sched_queue *queue, int stage,
 				    struct sched_dispatch_ *dispatch)
 {
 	dispatch->next_pass = dispatch_queue_pass;
 	dispatch->next_node = dispatch_alone;
 	dispatch->game = queue;
-	dispatch->work = work;
+	dispatch->stage = stage;
 	return 1;
 }
 

@@ -1,5 +1,5 @@
 /* A queue's settings, and questions about it as a whole. */
-#include "queue/held.h"
+#include "queue/aside.h"
 
 void sched_queue_init(struct sched_queue *queue, sched_time start)
 {
@@ -53,18 +53,18 @@ sched_time sched_queue_now(const struct sched_queue *queue)
 
 static OUT_OF_LINE sched_time next_of_any_kind(const struct sched_queue *queue)
 {
-	const struct sched_node *held = sched__held_first(queue);
+	const struct sched_node *aside = sched__aside_first(queue);
 
 	if (queue->order[TICKS].first)
 		return queue_time(queue);
-	return min_of(order_first_end(&queue->order[TIMED]), held ? held->link.end : SCHED_NEVER);
+	return min_of(order_first_end(&queue->order[TIMED]), aside ? aside->link.end : SCHED_NEVER);
 }
 
 sched_time sched_queue_next(struct sched_queue *queue)
 {
 	if (unlikely(!queue))
 		return SCHED_BAD_TIME;
-	if (unlikely(queue->order[TICKS].first || runner_of(queue)->held))
+	if (unlikely(queue->order[TICKS].first || runner_of(queue)->aside))
 		return next_of_any_kind(queue);
 	return order_first_end(&queue->order[TIMED]);
 }

@@ -5,7 +5,7 @@
 /* Makes a node idle, as if it had fallen due by now. */
 static HOT_INLINE void end_early(struct sched_node *node, struct sched_runner_ *runner)
 {
-	bool has_end = place_of(node) == TIMED || place_of(node) == HELD;
+	bool has_end = place_of(node) == TIMED || place_of(node) == ASIDE;
 	sched_time now = queue_time(node->queue);
 
 	sched__take_out(node);

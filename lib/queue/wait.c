@@ -36,7 +36,7 @@ void sched__wait_until(struct sched_node *node, sched_time now, sched_time end)
 		set_place(node, TIMED,
 			  (unsigned)min_of(chain_depth(runner, node->queue, end), SCHED_CHAIN_MAX));
 	else
-		set_place(node, HELD, 0);
+		set_place(node, ASIDE, 0);
 	sched__put_in(node);
 }
 

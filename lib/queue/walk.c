@@ -1,7 +1,7 @@
 /* Visiting a queue's nodes. */
 #include "queue/walk.h"
 
-#include "queue/held.h"
+#include "queue/aside.h"
 
 static int walk_order(struct sched_order_ *order, bool sorted, sched_visit_fn *visit, void *context)
 {
@@ -16,13 +16,13 @@ static int walk_order(struct sched_order_ *order, bool sorted, sched_visit_fn *v
 	return result;
 }
 
-static int walk_held(const struct sched_queue *queue, sched_visit_fn *visit, void *context)
+static int walk_aside(const struct sched_queue *queue, sched_visit_fn *visit, void *context)
 {
 	struct sched_node *next;
 	int result = 0;
 
-	for (struct sched_node *node = sched__held_first(queue); node && !result; node = next) {
-		next = sched__held_next(node);
+	for (struct sched_node *node = sched__aside_first(queue); node && !result; node = next) {
+		next = sched__aside_next(node);
 		result = visit(node, context);
 	}
 	return result;
@@ -33,7 +33,7 @@ static int walk_queue(struct sched_queue *queue, bool sorted, sched_visit_fn *vi
 	int result = walk_order(&queue->order[TICKS], sorted, visit, context);
 
 	if (!result)
-		result = walk_held(queue, visit, context);
+		result = walk_aside(queue, visit, context);
 	if (!result)
 		result = walk_order(&queue->order[TIMED], sorted, visit, context);
 	if (!result)

@@ -31,7 +31,7 @@ static uint64_t mix_name(uint64_t digest, const struct sched_node *node)
 static int mix_node(struct sched_node *node, void *context)
 {
 	struct sum *sum = context;
-	uint64_t digest = mix(sum->digest, node->link.flags & (LOADED_WITHOUT_OWNER - 1U));
+	uint64_t digest = mix(sum->digest, node->link.flags & (WITH_CLOCK - 1U));
 
 	digest = mix(digest, place_of(node) == PAUSED);
 	digest = mix_time(digest,

@@ -4,7 +4,7 @@
  * Their clocks first all leave their parents, so that no order of parents and children makes a
  * cycle.  They stand still at their saved times while the nodes are loaded, and are attached last.
  */
-#include "queue/held.h"
+#include "queue/aside.h"
 #include "record/plan.h"
 #include "record/verify.h"
 
@@ -26,15 +26,15 @@ static void make_way(struct plan *plan)
 /* Whatever else hangs on a clock keeps the time that it has left. */
 static void carry_nodes(struct sched_queue *queue, sched_time jump)
 {
-	struct sched_link_ *held = NULL;
+	struct sched_link_ *aside = NULL;
 
 	if (!queue->count)
 		return;
-	for (struct sched_node *node; (node = sched__held_first(queue));
-	     push_link(&held, &node->link))
+	for (struct sched_node *node; (node = sched__aside_first(queue));
+	     push_link(&aside, &node->link))
 		sched__take_out(node);
-	for (struct sched_link_ *link; (link = held); sched__put_in(node_of(link))) {
-		held = link->side[NEXT];
+	for (struct sched_link_ *link; (link = aside); sched__put_in(node_of(link))) {
+		aside = link->side[NEXT];
 		link->end = time_shift(link->end, jump);
 	}
 	sched__order_refile(&queue->order[TIMED], jump, queue->calendar, queue->count);
@@ -144,7 +144,7 @@ static HOT_INLINE void load_node(struct plan *plan, struct loading *loading, siz
 	struct node_fields *f = &entry->fields;
 	struct sched_queue *queue;
 
-	if (unlikely(!holds_for(found->owner_for, object)))
+	if (unlikely(!is_valid_for(found->owner_for, object)))
 		sched__plan_owner(plan, carried->owner, object, found);
 	if (found->owner || node->owner)
 		node->owner = found->owner ? found->owner : sched__plan_new_owner(plan, node);
@@ -154,7 +154,7 @@ static HOT_INLINE void load_node(struct plan *plan, struct loading *loading, siz
 		restore_idle(node);
 		return;
 	}
-	if (!holds_for(found->queue_for, object))
+	if (!is_valid_for(found->queue_for, object))
 		sched__plan_queue(plan, carried->on, object, found);
 	queue = f->flags & IN_FIXED ? &found->clock->fixed : found->queue;
 	if (has_end_time(f) && !(entry->pieces & FAR_END))

@@ -33,7 +33,7 @@ static inline bool has_period(unsigned flags)
 
 static inline unsigned flags_of_place(enum place place)
 {
-	return WAITING | (place == PAUSED ? FROZEN : place == HELD ? SET_ASIDE : 0);
+	return WAITING | (place == PAUSED ? FROZEN : place == ASIDE ? SET_ASIDE : 0);
 }
 
 static HOT_INLINE struct node_fields fields_of(const struct sched_node *node)
@@ -150,7 +150,7 @@ static inline enum place place_for(const struct node_fields *f, const struct sch
 {
 	if (f->flags & (FROZEN | BY_TICKS))
 		return f->flags & FROZEN ? PAUSED : TICKS;
-	return (f->flags & SET_ASIDE) && runner->state == BROKEN ? HELD : TIMED;
+	return (f->flags & SET_ASIDE) && runner->state == BROKEN ? ASIDE : TIMED;
 }
 
 /* Leaves it loose on the queue. */
@@ -180,7 +180,7 @@ static HOT_INLINE void finish_node(struct sched_node *node)
 	sched__put_in(node);
 	if (likely(is_paused(node) == (place_of(node) == PAUSED)))
 		return;
-	if (place_of(node) == PAUSED && !(node->link.flags & BY_TICKS))
+	if (place_of(node) == PAUSED)
 		change_flags(node, 0, LOADED_WITHOUT_OWNER);
 	sched__settle_pause(node, AT_SEEN);
 }

@@ -226,11 +226,11 @@ static void check_refs_of_nodes(struct plan *plan)
 	FOR_EACH_TARGET(node, reader, plan, SCHED_KIND_NODE) {
 		take_node_entry(&reader.at, &entry, plan->body.version);
 		forget_changed(&found, &entry);
-		if (node && entry.fields.flags && !holds_for(found.queue_for, reader.object)) {
+		if (node && entry.fields.flags && !is_valid_for(found.queue_for, reader.object)) {
 			sched__plan_queue(plan, entry.on, reader.object, &found);
 			check_queue(plan, entry.on, &found);
 		}
-		if (node && !holds_for(found.owner_for, reader.object)) {
+		if (node && !is_valid_for(found.owner_for, reader.object)) {
 			sched__plan_owner(plan, entry.owner, reader.object, &found);
 			if (found.owner && owner_error(found.owner))
 				plan_fails(plan, -EFAULT);

@@ -92,7 +92,7 @@ static HOT_INLINE void forget_changed(struct found *found, const struct node_ent
 		found->owner_for = FOR_NO_OBJECT;
 }
 
-static HOT_INLINE bool holds_for(size_t found_for, size_t object)
+static HOT_INLINE bool is_valid_for(size_t found_for, size_t object)
 {
 	return found_for == FOR_EVERY_OBJECT || found_for == object;
 }

@@ -114,10 +114,9 @@ unsigned sched__scan_refs(struct scan *scan, const struct sched_node *node);
 
 void sched__scan_node(struct scan *scan, const struct sched_node *node, struct node_entry *entry);
 
-/* Three neighbours, which a compiler reads as one. */
 static HOT_INLINE uint32_t marks_of(const struct sched_node *node)
 {
-	return (uint32_t)(uint8_t)node->link.priority | (uint32_t)node->link.flags << 8 |
+	return (uint32_t)(uint8_t)node->link.priority | (uint32_t)(uint8_t)node->link.flags << 8 |
 	       (uint32_t)node->link.place_and_depth << 16;
 }
 

@@ -137,7 +137,7 @@ TEST(a_misplaced_node_is_found)
 	link(1).up &= ~(uintptr_t)IN_SLOT;
 	found_at(MISPLACED, 1);
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
-		s.loop.runner[phase].held = &link(0);
+		s.loop.runner[phase].aside = &link(0);
 		YES(finds(MISPLACED, &s.node[0], phase ? &s.loop.game.fixed : &s.loop.game.update));
 	}
 	sched_node_init(&s.node[4], NULL);
@@ -394,29 +394,29 @@ TEST(a_first_node_under_an_unfinished_rung_is_found)
 	}
 }
 
-static void damage_held(void *context)
+static void damage_aside(void *context)
 {
-	struct sched_node *held = context;
+	struct sched_node *aside = context;
 	struct sched_fault fault;
 
 	SOUND_QUEUE(&s.queue);
-	held->link.address_tag ^= 2;
+	aside->link.address_tag ^= 2;
 	EQ(sched_queue_check(&s.queue, &fault), -EFAULT);
-	EQ_PTR(fault.node, held);
-	held->link.address_tag ^= 2;
-	held->link.flags ^= OWN_PAUSE;
+	EQ_PTR(fault.node, aside);
+	aside->link.address_tag ^= 2;
+	aside->link.flags ^= OWN_PAUSE;
 	EQ(sched_queue_check(&s.queue, &fault), -EFAULT);
 	EQ_STR(fault.what, "a node and its owner disagree about a pause");
-	EQ_PTR(fault.node, held);
-	held->link.flags ^= OWN_PAUSE;
+	EQ_PTR(fault.node, aside);
+	aside->link.flags ^= OWN_PAUSE;
 }
 
 TEST(a_node_set_aside_by_a_cut_is_checked)
 {
-	struct sched_node held;
+	struct sched_node aside;
 
 	set_up();
-	during_cut(&s.queue, &held, damage_held, &held);
+	during_cut(&s.queue, &aside, damage_aside, &aside);
 }
 
 TEST(a_damaged_clock_is_found_and_never_circled)
@@ -467,7 +467,7 @@ TEST(a_damaged_place_under_a_parent_is_found)
 	s.loop.game.update.as.nest[TIMED].children = (struct sched_order_){ .first = NULL };
 	found_in("a clock is missing from its parent's queue", game);
 	s.loop.game.children = NULL;
-	pretend_freed(proxy->address_tag);
+	pretend_freed(proxy->flags);
 	found_in("a clock was freed while attached", game);
 }
 

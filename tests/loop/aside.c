@@ -3,7 +3,7 @@
 
 static void (*act)(void);
 
-static void hold_and_act(void *context)
+static void set_aside_and_act(void *context)
 {
 	(void)context;
 	OK(sched_node_after(A, &HERO->update, 0));
@@ -17,14 +17,14 @@ static void hold_and_act(void *context)
 }
 
 /* HERO is under ZONE, and PET beside it.  F waits on HERO, and is not due. */
-static void while_held(void (*action)(void))
+static void while_set_aside(void (*action)(void))
 {
 	act = action;
 	world_tower(2, 1);
 	world_nest(PET, GAME, 1);
 	OK(sched_loop_set_chain_limit(LOOP, 0));
 	OK(sched_node_after(F, &HERO->update, SECOND));
-	during_frame(LOOP, &GAME->update, hold_and_act, NULL);
+	during_frame(LOOP, &GAME->update, set_aside_and_act, NULL);
 	LOGGED("");
 }
 
@@ -51,7 +51,7 @@ static void ask(void)
 
 TEST(walks_and_counts_see_each_queues_own)
 {
-	while_held(ask);
+	while_set_aside(ask);
 	FRAME(0, "ABCDE");
 }
 
@@ -69,7 +69,7 @@ static void walk_to_the_first(void)
 
 TEST(a_walk_may_end_among_them)
 {
-	while_held(walk_to_the_first);
+	while_set_aside(walk_to_the_first);
 }
 
 static void move_everything(void)
@@ -90,7 +90,7 @@ static void move_everything(void)
 
 TEST(they_and_their_clocks_may_move)
 {
-	while_held(move_everything);
+	while_set_aside(move_everything);
 	FRAME(0, "ABCDE");
 }
 
@@ -103,7 +103,7 @@ static void finish_zone(void)
 
 TEST(finishing_a_clock_cancels_those_on_and_under_it)
 {
-	while_held(finish_zone);
+	while_set_aside(finish_zone);
 	FRAME(0, "DE");
 }
 
@@ -114,7 +114,7 @@ static void remove_zone(void)
 
 TEST(removing_a_clock_cancels_only_its_own)
 {
-	while_held(remove_zone);
+	while_set_aside(remove_zone);
 	FRAME(0, "ACDE");
 }
 
@@ -126,7 +126,7 @@ static void finish_loop(void)
 
 TEST(finishing_the_loop_cancels_them_all)
 {
-	while_held(finish_loop);
+	while_set_aside(finish_loop);
 	FRAME(0, "");
 }
 
@@ -138,7 +138,7 @@ static void cancel_some(void)
 
 TEST(a_clear_or_a_range_leaves_the_others)
 {
-	while_held(cancel_some);
+	while_set_aside(cancel_some);
 	FRAME(0, "BD");
 }
 
@@ -156,7 +156,7 @@ static void cancel_in_a_walk(void)
 
 TEST(a_visitor_may_cancel_each)
 {
-	while_held(cancel_in_a_walk);
+	while_set_aside(cancel_in_a_walk);
 	EQ(sched_loop_count(LOOP), 0);
 }
 
@@ -172,7 +172,7 @@ static void edit_each(void)
 
 TEST(they_may_be_edited_and_stay_aside)
 {
-	while_held(edit_each);
+	while_set_aside(edit_each);
 	FRAME(0, "ED");
 	FRAME(1, "A");
 	TICK(0, "C");
@@ -188,7 +188,7 @@ static void run_two(void)
 
 TEST(they_may_be_run_at_once)
 {
-	while_held(run_two);
+	while_set_aside(run_two);
 	FRAME(0, "BCDE");
 }
 
