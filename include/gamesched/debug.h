@@ -105,12 +105,11 @@ static inline void sched_debug_fail_(const char *call, const char *what,
 
 static inline struct sched_node *sched_debug_idle_(const char *call, struct sched_node *node)
 {
-	struct sched_link_ link;
+	uint32_t self = 0;
 
-	if (!node)
-		return node;
-	sched_debug_peek_(&link, (uintptr_t)&node->link, sizeof(link));
-	if (link.address_tag == sched_tag_(node))
+	if (node)
+		sched_debug_peek_(&self, (uintptr_t)&node->link.address_tag, sizeof(self));
+	if (self == sched_tag_(node))
 		sched_debug_fail_(call, "a pending node would be overwritten", node);
 	return node;
 }

@@ -54,11 +54,10 @@ struct sched_link_ {
 	uintptr_t up;		     /* the parent and colour, or the list's slot */
 	struct sched_link_ *side[2]; /* the children, or the neighbours */
 	int64_t end;
-	uint64_t seq;
-	int32_t priority : 8;
-	/* What would be padding is lent to the node. */
-	uint32_t address_tag : 24;
+	int64_t rank; /* breaks ties: a priority in the top byte, and a seq below it */
+	/* These are lent to the node. */
 	uint16_t flags, place_and_depth;
+	uint32_t address_tag;
 };
 
 /* A ring of links, or a rung of finer slots that has taken its place. */
@@ -151,14 +150,12 @@ union sched_role_ {
 /* What a queue is.  One that is zero-filled, or was started at a bad time, is unusable. */
 enum { SCHED_UNUSABLE_, SCHED_ALONE_, SCHED_ROOT_, SCHED_NESTED_, SCHED_DETACHED_ };
 
-#define SCHED_TAG_BITS_ 0xffffffU
-
 /* A pending node's link.address_tag.  It is odd, and a byte copy holds the wrong one. */
 static inline uint32_t sched_tag_(const void *node)
 {
 	uint64_t address = (uintptr_t)node;
 
-	return (uint32_t)((address ^ address >> 21) | 1) & SCHED_TAG_BITS_;
+	return (uint32_t)(address ^ address >> 31) | 1;
 }
 
 #endif

@@ -133,8 +133,7 @@ static bool check_nest(struct check *check, const struct sched_clock *clock, enu
 		int64_t end = sched__nest_key(below, lane, head);
 
 		if (end == SCHED_NEVER ? proxy->address_tag
-				       : proxy->end != end || proxy->seq != head->seq ||
-						 proxy->priority != head->priority)
+				       : proxy->end != end || proxy->rank != head->rank)
 			return fault_at(&check->audit,
 					"a clock's place under its parent is out of date", NULL);
 		expected += end != SCHED_NEVER;

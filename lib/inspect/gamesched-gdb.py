@@ -14,6 +14,7 @@ LONGEST_NAME, LONGEST_CALLBACK = 64, 96
 
 # A node's place and flags, as in queue/nest.h and queue/node.h.
 TIMED, TICKS, PAUSED, ASIDE = range(4)
+SEQ_BITS = 56
 IN_FIXED, BY_TICKS, REPEATS, OWN_PAUSE, WITH_CLOCK = 1, 2, 4, 8, 128
 # A queue's kind, as in private.h, and a slot's state and a link's sides, as in order/slot.h.
 ROOT, SPLIT = 2, 3
@@ -29,7 +30,7 @@ TITLES = ["address", "callback", "name", "owner", "state", "end", "remaining", "
 
 
 class Row(NamedTuple):
-    key: tuple[int, int, int, int]
+    key: tuple[int, int, int]
     cells: list[str]
 
 
@@ -143,9 +144,9 @@ def state_of(place: int, flags: int, owner: gdb.Value, stopped: bool) -> str:
 
 def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
     link = node["link"]
-    flags, end, priority = int(link["flags"]), int(link["end"]), int(link["priority"])
+    flags, end, rank = int(link["flags"]), int(link["end"]), int(link["rank"])
     periodic = flags & (REPEATS | BY_TICKS) == REPEATS
-    return Row(({TICKS: 0, PAUSED: 2}.get(place, 1), end, priority, int(link["seq"])), [
+    return Row(({TICKS: 0, PAUSED: 2}.get(place, 1), end, rank), [
         hex(int(node)),
         callback_of(node),
         text_at(node["name"]) or "-",
@@ -154,14 +155,14 @@ def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
         seconds(end) if place in (TIMED, ASIDE) else "-",
         "-" if flags & BY_TICKS else seconds(remaining(place, end, moment.time)),
         seconds(int(node["period"])) if periodic else "-",
-        str(priority),
+        str(rank >> SEQ_BITS),
     ])
 
 
 def is_pending(link: gdb.Value) -> bool:
     """The test of sched_tag_()."""
     address = int(link)
-    return int(link["address_tag"]) == (address ^ address >> 21) & 0xffffff | 1
+    return int(link["address_tag"]) == (address ^ address >> 31) & 0xffffffff | 1
 
 
 def damage_at(link: gdb.Value) -> Optional[str]:

@@ -24,25 +24,42 @@ _Static_assert((SPLIT & UNSORTED) && !(APPEND_ONLY & UNSORTED), "one bit means n
 /* Up to so many links, an insertion sort is quicker than a merge sort or a split. */
 enum { FEW_LINKS = 8 };
 
+/* A rank is priority * SEQ_LIMIT + seq.  At 100 million armings a second, seq lasts 22 years. */
+#define SEQ_LIMIT (INT64_C(1) << 56)
+
+static HOT_INLINE uint64_t seq_of(const struct sched_link_ *link)
+{
+	return (uint64_t)link->rank % SEQ_LIMIT;
+}
+
+static HOT_INLINE int priority_of(const struct sched_link_ *link)
+{
+	return (int8_t)((uint64_t)link->rank / SEQ_LIMIT);
+}
+
+static HOT_INLINE void set_seq(struct sched_link_ *link, uint64_t seq)
+{
+	link->rank = (link->rank & -SEQ_LIMIT) | (int64_t)seq;
+}
+
+static inline void set_priority(struct sched_link_ *link, int priority)
+{
+	link->rank = priority * SEQ_LIMIT + (int64_t)seq_of(link);
+}
+
 /*
- * Compares two keys with no branch, as in a subtraction of three digits: a lower seq borrows from
- * the priority, and a lower priority from the end.  No end is INT64_MIN, so that cannot wrap.
+ * Compares two keys with no branch, as in a subtraction of two digits: a lower rank borrows from
+ * the end.  No end is INT64_MIN, so that cannot wrap.
  */
 static HOT_INLINE bool link_before(const struct sched_link_ *a, const struct sched_link_ *b)
 {
-	return a->end - (a->priority - (a->seq < b->seq) < b->priority) < b->end;
-}
-
-/* For two links with one end. */
-static HOT_INLINE bool wins_tie(const struct sched_link_ *a, const struct sched_link_ *b)
-{
-	return a->priority != b->priority ? a->priority < b->priority : a->seq < b->seq;
+	return a->end - (a->rank < b->rank) < b->end;
 }
 
 /* !link_before() in fewer steps, where a branch on the ends is easy to predict. */
 static HOT_INLINE bool mostly_after(const struct sched_link_ *a, const struct sched_link_ *b)
 {
-	return a->end > b->end || (a->end == b->end && !wins_tie(a, b));
+	return a->end > b->end || (a->end == b->end && a->rank >= b->rank);
 }
 
 /* Either may be NULL. */
@@ -146,7 +163,7 @@ static HOT_INLINE void slot_insert_sorted(struct sched_slot_ *slot, struct sched
 	ASSERT(slot_is_sorted(slot) && link_before(link, slot->to.last));
 	while (next->end < link->end)
 		next = next->side[NEXT];
-	while (unlikely(next->end == link->end) && !wins_tie(link, next))
+	while (unlikely(next->end == link->end) && link->rank >= next->rank)
 		next = next->side[NEXT];
 	slot_claim(slot, link);
 	ring_insert(link, next->side[PREV], next);

@@ -30,7 +30,7 @@ int sched__admit(const struct sched_node *node, struct sched_queue *queue, sched
 static HOT_INLINE void stamp(struct sched_node *node, struct sched_runner_ *runner, int flags,
 			     int64_t span)
 {
-	node->link.seq = runner->seq++;
+	set_seq(&node->link, runner->seq++);
 	node->span = span;
 	change_flags(node, ~POLICY, flags);
 }

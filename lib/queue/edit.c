@@ -46,7 +46,7 @@ int sched_node_set_remaining(struct sched_node *node, sched_time remaining)
 	if (runner->disabled)
 		return refuse(runner);
 	sched__take_out(node);
-	node->link.seq = runner->seq++;
+	set_seq(&node->link, runner->seq++);
 	sched__start_wait(node, max_of(remaining, 0), AT_LIVE);
 	trace_arming(node);
 	return 0;
@@ -139,7 +139,7 @@ int sched_node_set_queue(struct sched_node *node, struct sched_queue *queue)
 		queue_time(queue); /* its source may be another */
 	count_out(node->queue, runner_of(node->queue));
 	count_in(node, queue, runner_of(queue));
-	node->link.seq = runner_of(queue)->seq++;
+	set_seq(&node->link, runner_of(queue)->seq++);
 	change_flags(node, IN_FIXED, queue->phase);
 	return finish_edit(node, wait);
 }
@@ -152,11 +152,11 @@ int sched_node_set_priority(struct sched_node *node, int priority)
 	if (err)
 		return err;
 	if (!node->link.address_tag) {
-		node->link.priority = (int8_t)priority;
+		set_priority(&node->link, priority);
 		return 0;
 	}
 	wait = sched__lift(node, AT_SEEN);
-	node->link.priority = (int8_t)priority;
+	set_priority(&node->link, priority);
 	sched__lay(node, wait, AT_SEEN);
 	return 0;
 }

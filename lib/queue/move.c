@@ -14,7 +14,7 @@ int sched_node_move(struct sched_node *to, struct sched_node *from)
 	*to = *from;
 	if (!from->link.address_tag)
 		return 0;
-	set_tag(to);
+	to->link.address_tag = sched_tag_(to);
 	if (place_of(to) == ASIDE)
 		sched__rb_replace(&runner_of(to->queue)->aside, &from->link, &to->link);
 	else

@@ -89,8 +89,7 @@ static HOT_INLINE void refresh_lane(struct sched_queue *queue, enum place lane)
 		was_first = unlink_proxy(queue, lane);
 		if (end != SCHED_NEVER) {
 			proxy->end = end;
-			proxy->seq = head->seq;
-			proxy->priority = head->priority;
+			proxy->rank = head->rank;
 			proxy->address_tag = PROXY;
 			order_insert(siblings, proxy, queue->parent->calendar,
 				     queue->runner->pending);

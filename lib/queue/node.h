@@ -57,11 +57,6 @@ static inline void change_flags(struct sched_node *node, int clear, int set)
 	node->link.flags = (uint16_t)((node->link.flags & ~clear) | set);
 }
 
-static HOT_INLINE void set_tag(struct sched_node *node)
-{
-	node->link.address_tag = sched_tag_(node) & SCHED_TAG_BITS_;
-}
-
 static inline bool is_pending(const struct sched_node *node)
 {
 	return node && node->link.address_tag == sched_tag_(node);
@@ -194,7 +189,7 @@ static HOT_INLINE void count_out(struct sched_queue *queue, struct sched_runner_
 static HOT_INLINE void enlist(struct sched_node *node, struct sched_queue *queue,
 			      struct sched_runner_ *runner)
 {
-	set_tag(node);
+	node->link.address_tag = sched_tag_(node);
 	count_in(node, queue, runner);
 	join_owner(node);
 }

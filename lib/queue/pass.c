@@ -142,7 +142,7 @@ static OUT_OF_LINE void start_next_period(struct sched_runner_ *runner, struct s
 	struct sched_queue *queue = node->queue;
 
 	node->link.end = next_end(node, now);
-	node->link.seq = runner->seq++;
+	set_seq(&node->link, runner->seq++);
 	order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
 }
 

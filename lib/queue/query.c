@@ -87,7 +87,7 @@ sched_time sched_node_remaining_on(const struct sched_node *node, const struct s
 
 int sched_node_priority(const struct sched_node *node)
 {
-	return node ? node->link.priority : 0;
+	return node ? priority_of(&node->link) : 0;
 }
 
 struct sched_clock *sched_node_clock(const struct sched_node *node)

@@ -2,7 +2,7 @@
 #ifndef SCHED_CODEC_H
 #define SCHED_CODEC_H
 
-#include "base/base.h"
+#include "order/slot.h"
 
 #include <gamesched/record.h>
 
@@ -111,7 +111,7 @@ static inline size_t take_size(const uint8_t **at)
 /* No run lasts this long, and a counter that starts below it cannot wrap. */
 static inline bool is_sound_seq(uint64_t seq)
 {
-	return seq < UINT64_C(1) << 63;
+	return seq < SEQ_LIMIT / 2;
 }
 
 /* Writes the header and sets *at to the first field, or returns an error. */

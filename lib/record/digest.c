@@ -39,8 +39,8 @@ static int mix_node(struct sched_node *node, void *context)
 	digest = mix_time(mix_time(digest, node->span), sched_node_period(node));
 	digest = mix(mix(digest, sched_node_runs_left(node)), cap_of(node));
 	digest = mix(digest, node->owner ? node->owner->pauses : 0);
-	if (node->link.priority) /* shifted, so that it cannot pass for a letter of the name */
-		digest = mix_time(digest, node->link.priority * INT64_C(256));
+	if (priority_of(&node->link)) /* shifted, so that it cannot pass for a letter of the name */
+		digest = mix_time(digest, priority_of(&node->link) * INT64_C(256));
 	sum->digest = sum->names ? mix_name(digest, node) : digest;
 	return 0;
 }

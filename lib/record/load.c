@@ -125,7 +125,7 @@ static HOT_INLINE bool is_as_saved(const struct plan *plan, const struct sched_q
 
 static bool armed_before(const struct sched_link_ *a, const struct sched_link_ *b)
 {
-	return a->seq < b->seq;
+	return seq_of(a) < seq_of(b);
 }
 
 /* What is carried from node to node. */
@@ -206,7 +206,7 @@ static void add_newcomers(struct sched_link_ *newcomers)
 {
 	for (struct sched_link_ *link = rb_least(newcomers), *next; link; link = next) {
 		next = sched__rb_pop(&newcomers, link);
-		link->seq = runner_of(node_of(link)->queue)->seq++;
+		set_seq(link, runner_of(node_of(link)->queue)->seq++);
 		finish_node(node_of(link));
 	}
 }

@@ -39,7 +39,7 @@ static inline unsigned flags_of_place(enum place place)
 static HOT_INLINE struct node_fields fields_of(const struct sched_node *node)
 {
 	struct node_fields f = { .policy = policy_of(node),
-				 .priority = node->link.priority,
+				 .priority = priority_of(&node->link),
 				 .cap = cap_of(node) };
 
 	if (!node->link.address_tag)
@@ -48,7 +48,7 @@ static HOT_INLINE struct node_fields fields_of(const struct sched_node *node)
 	f.depth = depth_of(node);
 	f.end = node->link.end;
 	f.span = node->span;
-	f.seq = node->link.seq;
+	f.seq = seq_of(&node->link);
 	if (place_of(node) == TICKS) /* a count of passes means nothing to another loop */
 		f.end = time_until(sched__nest_ticks(node->queue), f.end);
 	if (is_periodic(node)) {
@@ -135,7 +135,7 @@ int sched__read_owner(const void *buf, size_t size, uint32_t *pauses);
 static HOT_INLINE void restore_settings(struct sched_node *node, const struct node_fields *f)
 {
 	change_flags(node, POLICY, (int)(f->policy << POLICY_SHIFT));
-	node->link.priority = (int8_t)f->priority;
+	set_priority(&node->link, f->priority);
 	node->cap = f->cap == SCHED_CATCH_UP_CAP ? 0 : f->cap;
 }
 
@@ -164,7 +164,7 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 	enlist(node, queue, runner);
 	set_place(node, place, f->depth);
 	node->link.end = place == TICKS ? time_plus(sched__nest_ticks(queue), f->end) : f->end;
-	node->link.seq = f->seq;
+	set_seq(&node->link, f->seq);
 	node->span = f->span;
 	node->period = f->period;
 	node->runs = f->runs;
@@ -175,8 +175,9 @@ static HOT_INLINE void finish_node(struct sched_node *node)
 {
 	struct sched_runner_ *runner = runner_of(node->queue);
 
-	if (runner->seq <= node->link.seq) /* a new arming must come after whatever was loaded */
-		runner->seq = node->link.seq + 1;
+	if (runner->seq <=
+	    seq_of(&node->link)) /* a new arming must come after whatever was loaded */
+		runner->seq = seq_of(&node->link) + 1;
 	sched__put_in(node);
 	if (likely(is_paused(node) == (place_of(node) == PAUSED)))
 		return;

@@ -116,7 +116,8 @@ void sched__scan_node(struct scan *scan, const struct sched_node *node, struct n
 
 static HOT_INLINE uint32_t marks_of(const struct sched_node *node)
 {
-	return (uint32_t)(uint8_t)node->link.priority | (uint32_t)(uint8_t)node->link.flags << 8 |
+	return (uint32_t)(uint8_t)priority_of(&node->link) |
+	       (uint32_t)(uint8_t)node->link.flags << 8 |
 	       (uint32_t)node->link.place_and_depth << 16;
 }
 
@@ -155,7 +156,7 @@ static HOT_INLINE bool scan_plain_wait(struct scan *scan, const struct sched_nod
 	wait->flags = (node->link.flags & STORED) | scan->lane.flags;
 	wait->left = (uint64_t)node->link.end - (uint64_t)scan->lane.now;
 	wait->span = (uint64_t)node->span;
-	wait->since = scan->counter - node->link.seq;
+	wait->since = scan->counter - seq_of(&node->link);
 	return !((wait->left | wait->span) >> (8 * WAIT_BYTES - 1));
 }
 

@@ -160,7 +160,7 @@ TEST(a_damaged_ring_is_found_and_never_circled)
 	found_at(RING, 2);
 	link(1).end = link(0).end - 1;
 	found_at("nodes are out of order", 1);
-	link(4).seq = 0;
+	link(4).rank = 0;
 	found_at("nodes are out of order", 4);
 }
 
@@ -382,7 +382,7 @@ TEST(a_first_node_under_an_unfinished_rung_is_found)
 		struct sched_link_ *least = &s.cluster[in_backlog ? 64 : 0].link;
 
 		set_up_backlog();
-		least->priority = -1;
+		set_priority(least, -1);
 		order->first = least;
 		for (int i = 0; i < 3; i++)
 			sched_node_cancel(&s.node[i]);
@@ -452,9 +452,9 @@ TEST(a_damaged_place_under_a_parent_is_found)
 	set_up();
 	proxy->end--;
 	found_in(STALE, game);
-	proxy->priority++;
+	proxy->rank += SEQ_LIMIT;
 	found_in(STALE, game);
-	proxy->seq++;
+	proxy->rank++;
 	found_in(STALE, game);
 	s.clock[0].pace.rate.num = s.clock[0].pace.num = 0;
 	found_in(STALE, game);

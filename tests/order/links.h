@@ -51,7 +51,8 @@ static inline bool sorts_before(const struct sched_link_ *a, const struct sched_
 {
 	if (a->end != b->end)
 		return a->end < b->end;
-	return a->priority != b->priority ? a->priority < b->priority : a->seq < b->seq;
+	return priority_of(a) != priority_of(b) ? priority_of(a) < priority_of(b)
+						: seq_of(a) < seq_of(b);
 }
 
 static inline void verify_one(const struct sched_order_ *which)
@@ -90,8 +91,8 @@ static inline struct sched_link_ *add_at(size_t i, int64_t end, int priority)
 {
 	if (i >= MOST)
 		FAIL("the test has run out of links");
-	links[i] = (struct sched_link_){ .end = end, .seq = seq++, .address_tag = 1 };
-	links[i].priority = (int8_t)priority;
+	links[i] = (struct sched_link_){ .end = end, .rank = (int64_t)seq++, .address_tag = 1 };
+	set_priority(&links[i], priority);
 	links[i].flags = filling == &other;
 	order_insert(filling, &links[i], calendar, total_links);
 	used = i < used ? used : i + 1;

@@ -196,7 +196,9 @@ static void bag_and_verify(struct sched_link_ *link, int64_t end)
 		bag_remove(&order, link);
 		memset(link, 0, sizeof(*link));
 	} else {
-		*link = (struct sched_link_){ .end = end, .seq = seq++, .address_tag = 1 };
+		*link = (struct sched_link_){ .end = end,
+					      .rank = (int64_t)seq++,
+					      .address_tag = 1 };
 		bag_insert(&order, link);
 	}
 	seen = 0;

@@ -62,7 +62,7 @@ TEST(any_node)
 	boundary(once, cap, 1, 0);
 	boundary(once, span, 0, -1);
 	boundary(once, end, -INT64_MAX, INT64_MIN);
-	boundary(once, node_seq, INT64_MAX, INT64_MIN);
+	boundary(once, node_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
 	boundary(once, flags, PENDING, PENDING | 128);
 	boundary(once, flags, PENDING | FROZEN | OWN_PAUSE, PENDING | OWN_PAUSE);
 	boundary(with(once, flags, PENDING | FROZEN | OWN_PAUSE), end, 0, -1);
@@ -120,7 +120,7 @@ TEST(owners_and_queues)
 	YES(loads(with(record_sample('O'), pauses, UINT32_MAX)));
 	boundary(queue, tick, -INT64_MAX, INT64_MIN);
 	boundary(queue, seen, 10, 9);
-	boundary(queue, queue_seq, INT64_MAX, INT64_MIN);
+	boundary(queue, queue_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
 	YES(loads(with(queue, queue_budget, UINT32_MAX)));
 }
 
@@ -168,8 +168,8 @@ TEST(loops)
 	boundary(loop, lost, 0, -1);
 	boundary(loop, step, SCHED_MS / 10, SCHED_MS / 10 - 1);
 	boundary(loop, frame_cap, 1, 0);
-	boundary(loop, update_seq, INT64_MAX, INT64_MIN);
-	boundary(loop, fixed_seq, INT64_MAX, INT64_MIN);
+	boundary(loop, update_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
+	boundary(loop, fixed_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
 	boundary(loop, enabled, 0, 2);
 	YES(loads(with(with(loop, limit, 7), budget, 9)));
 	boundary(start, ((struct field){ LOOP_RATE - 1, 1 }), 1, 2);
