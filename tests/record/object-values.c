@@ -104,7 +104,7 @@ TEST(a_nodes_entry)
 	boundary(saved, CAST_AT + DEPTH_HIGH, 1, 63, 64);
 	boundary(saved, CAST_AT + FLAGS, 1, PENDING | ASIDE, PENDING | ASIDE | FROZEN);
 	boundary(forged(saved, CAST_AT + SEQ, 8, 7), CAST_AT + COUNTER, 8, 8, 7);
-	boundary(saved, CAST_AT + COUNTER, 8, INT64_MAX, INT64_MIN);
+	boundary(saved, CAST_AT + COUNTER, 8, (INT64_C(1) << 55) - 1, INT64_MIN);
 	YES(loads(forged(saved, CAST_AT + PRIORITY, 1, -128)));
 	EQ(sched_node_priority(&hero->cast), -128);
 }
