@@ -13,6 +13,10 @@ _Static_assert(sizeof(ops) / sizeof(ops[0]) <= MAX_OPS, "the tally is too short"
 
 struct tally tally;
 
+/* What the object and array calls must be seen to give. */
+const int refusals[REFUSALS] = { EINVAL, EFAULT, ENXIO, EXDEV, ERANGE,	 ENOBUFS,
+				 EBUSY,	 ENOMSG, EDOM,	ELOOP, EMSGSIZE, EBADMSG };
+
 static struct {
 	const struct program *program;
 	const struct step *current;
@@ -43,6 +47,12 @@ void same_double(const char *what, double got, double want)
 		return;
 	fprintf(stderr, "model: %s: library %.17g, model %.17g\n", what, got, want);
 	stop();
+}
+
+void count_refusal(int error)
+{
+	for (int i = 0; i < REFUSALS; i++)
+		tally.refused[i] += refusals[i] == -error;
 }
 
 static void apply(const struct step *step)

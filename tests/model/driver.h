@@ -10,7 +10,7 @@
 
 #include <setjmp.h>
 
-enum { SLOTS = 4, SOURCES = ALONE + 1, MARGIN = 8 };
+enum { SLOTS = 4, SNAPSHOTS = 2, SOURCES = ALONE + 1, MARGIN = 8 };
 
 /* The margins let a range of memory just miss an object. */
 struct node_box {
@@ -42,6 +42,37 @@ struct slot {
 	unsigned char bytes[SCHED_RECORD_MAX];
 };
 
+struct bytes {
+	unsigned char *start;
+	size_t size;
+};
+
+/* Some objects, with the standalone queues and the loop as they were at that moment. */
+struct snapshot {
+	struct bytes record;
+	struct m_objects model;
+	struct slot times[ALONE + 1];
+	bool can_restore;
+};
+
+struct actor {
+	struct sched_clock clock[2];
+	struct sched_owner owner;
+	struct sched_node node, pair[2];
+	int id[ROLES];
+	void *other[ROLES]; /* of each part's two homes, the one that it is not in */
+};
+
+/* A crew while its parts lie side by side, and the arguments of a call on it. */
+struct stage {
+	struct m_crew crew;
+	struct actor *actor;
+	struct sched_part parts[ROLES + 1];
+	struct sched_directory hooks, *directory;
+	struct m_directory model;
+	unsigned dropped; /* a bit for each role that the directory was told of */
+};
+
 /* A call to the library that may run callbacks, and so may be left by longjmp(). */
 struct attempt {
 	struct m_call model;
@@ -60,6 +91,8 @@ struct world {
 	struct sched_tracer tracer;
 	uint64_t trace;
 	struct slot slot[SLOTS];
+	struct snapshot snapshot[SNAPSHOTS];
+	const struct stage *stage;
 	struct sched_calendar *calendar[MAX_QUEUES];
 	struct attempt *call; /* the innermost under way */
 	unsigned left;	      /* a bit for each target that a failure passed through */
@@ -69,21 +102,30 @@ struct world {
 	struct sched_node *node[MAX_NODES];
 };
 
+enum { REFUSALS = 12 };
+
 struct tally {
 	uint64_t calls; /* to the library, each compared with the model */
 	uint64_t callbacks;
 	uint64_t applied[MAX_OPS][2]; /* outside and inside callbacks */
 	uint64_t cuts, skips, overruns, refusals;
 	uint64_t failed_tests, caught_inside, loaded_passes, inherited;
+	uint64_t saves[2]; /* of objects, outside and inside callbacks */
+	uint64_t loads[2]; /* of one object and of several */
+	uint64_t load_attempts, loads_in_callbacks, kept_settings, patched, worlds;
+	uint64_t kept_turns, new_turns; /* loaded nodes, by their place in arming order */
+	uint64_t refused[REFUSALS];	/* by the place of the error in refusals[] */
 };
 
 extern struct world w;
 extern struct tally tally;
+extern const int refusals[REFUSALS];
 
 /* driver.c */
 void run_program(const struct program *program);
 _Noreturn void disagree(const char *what, int64_t got, int64_t want);
 void same_double(const char *what, double got, double want);
+void count_refusal(int error);
 void on_run(struct sched_node *node);
 void act_as_callback(struct sched_node *node, bool with_steps);
 void begin_call(struct attempt *attempt, const struct step *s, int target);
@@ -121,8 +163,26 @@ bool in_recovered_pass(void);
 void load_world(void);
 
 /* ops-record.c */
-void save_record(struct slot *slot, enum m_kind kind, const struct step *s);
-int load_record(const struct slot *slot, enum m_kind kind, const struct step *s);
+bool save_times(struct slot slot[ALONE + 1]);
+int load_record(const struct slot *slot, int target, bool game_alone);
+void load_time(const struct slot *slot, int target, bool game_alone);
+
+/* ops-object.c */
+struct dice dice_for(const struct step *s);
+unsigned any_roles(struct dice *dice);
+
+/* crew.c */
+void fit_crew(struct m_crew *crew, const int supply[KINDS]);
+void enter_stage(struct stage *stage, const struct m_crew *crew, struct m_directory directory);
+void leave_stage(struct stage *stage);
+void list_parts(struct stage *stage, int first_role);
+long save_stage(const struct stage *stage, bool as_object, void *buf, size_t size);
+long load_stage(const struct stage *stage, bool as_object, struct sched_loop *loop,
+		struct bytes record, unsigned flags);
+int digest_stage(const struct stage *stage, uint64_t *digest);
+uint64_t digest_of(const struct stage *stage);
+struct bytes record_of(const struct stage *stage, bool as_object);
+long id_of(const struct sched_node *node);
 
 /* world.c */
 void *allocate(size_t size);
@@ -141,11 +201,6 @@ void free_unlent_calendars(void);
 void world_create(int nodes, int clocks);
 void world_destroy(void);
 struct sched_queue *queue_at(long id);
-
-static inline long id_of(const struct sched_node *node)
-{
-	return sched_container_of(node, const struct node_box, node)->id;
-}
 
 /* A step's operands, in the library and in the model.  Its clock is the one with its queue. */
 #define CLOCK_ID(s) ((s)->queue < ALONE ? m.clocks - 1 - (s)->queue : ((s)->queue - ALONE) / 2)
@@ -202,8 +257,8 @@ static inline double ratio(const struct step *s)
 	X(timeout, 10, HEAVY, NONE)		X(stats, 6, HEAVY, NONE) \
 	X(walk, 5, HEAVY, COUNT)		X(check, 4, HEAVY, NONE) \
 	X(digest, 1, HEAVY, NONE)		X(convert, 1, PLAIN, TIME) \
-	X(byte_copy, 2, PLAIN, TIME)		X(save, 6, PLAIN, NONE) \
-	X(load, 8, HEAVY, NONE)			X(rebuild, 2, HEAVY, COUNT) \
+	X(byte_copy, 2, PLAIN, TIME)		X(save, 2, PLAIN, NONE) \
+	X(load, 3, HEAVY, NONE)			X(rebuild, 2, HEAVY, COUNT) \
 	X(duration, 7, PLAIN, TIME)		X(stretch, 7, PLAIN, RATIO) \
 	X(period, 4, PLAIN, TIME)		X(runs_left, 3, PLAIN, COUNT) \
 	X(set_queue, 7, PLAIN, NONE)		X(owner_delay, 3, HEAVY, TIME) \
@@ -216,13 +271,16 @@ static inline double ratio(const struct step *s)
 	X(fail, 8, HEAVY, NONE)			X(owner_fails, 2, HEAVY, NONE) \
 	X(recover, 4, HEAVY, NONE)		X(clock_hold, 2, HEAVY, NONE) \
 	X(clock_release, 8, HEAVY, NONE)	X(take, 20, RUNS, TIME) \
-	X(loop_take, 24, RUNS, TIME)		X(set_fn, 3, PLAIN, NONE)
+	X(loop_take, 24, RUNS, TIME)		X(set_fn, 3, PLAIN, NONE) \
+	X(save_objects, 8, PLAIN, COUNT)	X(load_objects, 16, HEAVY, COUNT) \
+	X(restore, 2, HEAVY, COUNT)
 /* clang-format on */
 
 #define DECLARE_OP(name, weight, trait, operands) void do_##name(const struct step *s);
 EACH_OP(DECLARE_OP)
 
 void have_source_read(int id);
+void have_sources_read(void);
 bool drop_sources(void);
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * The loader of objects and arrays under libFuzzer.  An input stirs a small world, and offers it
- * raw bytes, or a true record of version 2 or 3 with some fields changed and its sums made good
+ * raw bytes, or a true record with some fields changed and its sums made good
  * again. A refusal must change no byte of the world, and agree with sched_record_check().  What
  * loads must pass the consistency check, save to a record that loads again with the same digest,
  * and run.
@@ -109,7 +109,7 @@ static struct call any_call(unsigned how)
 			      .flags = how & 128 ? SCHED_LOAD_KEEP_SETTINGS : 0 };
 }
 
-/* An object's own record is mostly version 2, but it cannot hold a blank clock. */
+/* An object's own record cannot hold a blank clock. */
 static size_t save(struct call call, bool as_object, uint8_t *record)
 {
 	long size = -EINVAL;

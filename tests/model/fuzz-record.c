@@ -1,9 +1,9 @@
 /*
- * The five loaders under libFuzzer.  An input is a series of records for one small world.  Each
- * is raw bytes, or a true record with some fields overwritten and its checksum made good again.
- * A true record is of any version, and may have been saved inside a callback.
+ * The five loaders of single parts under libFuzzer.  An input is a series of records for one small
+ * world.  Each is raw bytes, perhaps with some fields overwritten and its checksum made good again.
+ * The true records among them come from the fixtures, of which fuzz.sh makes the first inputs.
  * A refusal must change no byte of the world, and agree with sched_record_check().  What loads must
- * pass the consistency check, save to a record that loads again, and run.
+ * pass the consistency check, come back the same from a save of the whole world, and run.
  */
 #include "../harness/seal.h"
 #include "fuzz-input.h"
@@ -12,8 +12,10 @@
 #include <gamesched.h>
 #include <string.h>
 
-enum { NODES = 4, CLOCKS = 2, HEADER = 6, FUEL = 40 };
+enum { NODES = 4, CLOCKS = 2, HEADER = 6, ROOM = 2048, FUEL = 40 };
 enum kind { NODE, OWNER, QUEUE, CLOCK, LOOP, KINDS };
+
+static const char letters[] = "NOQCL";
 
 static struct world {
 	struct sched_loop loop;
@@ -23,11 +25,12 @@ static struct world {
 	struct sched_node node[NODES];
 } world, before;
 
-/* The records of the last save inside a callback. */
-static struct {
-	uint8_t bytes[KINDS][SCHED_RECORD_MAX];
-	int size[KINDS];
-} inside;
+static const struct sched_part parts[] = {
+	SCHED_PART_ARRAY(struct world, clock, 1),
+	SCHED_PART(struct world, owner, 2),
+	SCHED_PART_ARRAY(struct world, node, 3),
+	SCHED_PARTS_END,
+};
 
 static int fuel;
 
@@ -46,20 +49,60 @@ static struct sched_clock *clock_for(unsigned which)
 	return which % 3 < CLOCKS ? &world.clock[which % 3] : &world.loop.game;
 }
 
-static int save(enum kind kind, unsigned which, void *buf)
+/* The standalone queue is all that lies outside the world's parts. */
+static bool name(struct sched_directory *directory, enum sched_kind kind, const void *thing,
+		 uint64_t *id)
 {
-	switch (kind) {
-	case NODE:
-		return sched_node_save(&world.node[which % NODES], buf, SCHED_RECORD_MAX);
-	case OWNER:
-		return sched_owner_save(&world.owner, buf, SCHED_RECORD_MAX);
-	case QUEUE:
-		return sched_queue_save(&world.queue, buf, SCHED_RECORD_MAX);
-	case CLOCK:
-		return sched_clock_save(&world.clock[which % CLOCKS], buf, SCHED_RECORD_MAX);
-	default:
-		return sched_loop_save(&world.loop, buf, SCHED_RECORD_MAX);
-	}
+	(void)directory;
+	*id = 0;
+	return kind == SCHED_KIND_QUEUE && thing == &world.queue;
+}
+
+static void *find(struct sched_directory *directory, enum sched_kind kind, uint64_t id)
+{
+	(void)directory;
+	return kind == SCHED_KIND_QUEUE && !id ? &world.queue : NULL;
+}
+
+static struct sched_directory directory = { name, find, NULL };
+
+/* Zero-filled beyond the records, so that two can be compared whole. */
+struct save {
+	uint8_t loop[SCHED_RECORD_MAX], queue[SCHED_RECORD_MAX], parts[ROOM];
+};
+
+/* Returns the digest of the parts. */
+static uint64_t save_world(struct save *save)
+{
+	uint64_t digest;
+
+	memset(save, 0, sizeof(*save));
+	REQUIRE(sched_loop_save(&world.loop, save->loop, sizeof(save->loop)) > 0);
+	REQUIRE(sched_queue_save(&world.queue, save->queue, sizeof(save->queue)) > 0);
+	REQUIRE(sched_object_save_with(&world, parts, save->parts, ROOM, &directory) > 0);
+	REQUIRE(sched_record_check(save->parts, ROOM) > 0);
+	REQUIRE(!sched_array_digest(&world, 1, parts, &directory, &digest));
+	return digest;
+}
+
+/* Then the world is put back, since it is what the old record made of it that has yet to run. */
+static void save_and_restore(void)
+{
+	struct save first, second;
+	uint64_t digest;
+
+	memcpy(&before, &world, sizeof(world));
+	digest = save_world(&first);
+	sched_loop_fini(&world.loop);
+	sched_queue_clear(&world.queue);
+	REQUIRE(sched_loop_load(&world.loop, first.loop, sizeof(first.loop)) > 0);
+	REQUIRE(sched_queue_load(&world.queue, first.queue, sizeof(first.queue)) > 0);
+	REQUIRE(sched_object_load_with(&world, parts, &world.loop, first.parts, ROOM, &directory) >
+		0);
+	require_sound(&world.loop, &world.queue);
+	REQUIRE(save_world(&second) == digest);
+	REQUIRE(!memcmp(&first, &second, sizeof(first)));
+	memcpy(&world, &before, sizeof(world));
 }
 
 static int load(enum kind kind, unsigned which, const void *buf, size_t size)
@@ -81,6 +124,8 @@ static int load(enum kind kind, unsigned which, const void *buf, size_t size)
 /* A record may well ask for 2^32 runs in one frame.  The first node makes chains. */
 static void on_run(struct sched_node *node)
 {
+	struct save save;
+
 	require_sane(node);
 	if (--fuel < 0) {
 		sched_node_cancel(node);
@@ -88,10 +133,8 @@ static void on_run(struct sched_node *node)
 	}
 	if (node == world.node && !sched_node_pending(node))
 		sched_node_after(node, sched_node_queue(node), 0);
-	if (fuel % 8 != 7)
-		return;
-	for (int kind = 0; kind < KINDS; kind++)
-		inside.size[kind] = save((enum kind)kind, 0, inside.bytes[kind]);
+	if (fuel % 16 == 7)
+		save_world(&save);
 }
 
 static void play(sched_time elapsed)
@@ -100,18 +143,20 @@ static void play(sched_time elapsed)
 	require_playable(&world.loop, &world.queue, elapsed);
 }
 
-static size_t forged_record(uint8_t *record, enum kind kind, unsigned which)
+static void forge(uint8_t *record, size_t size)
 {
-	int size = save(kind, which, record);
+	if (size < HEADER + CHECKSUM)
+		return;
+	overwrite_fields(record, size - CHECKSUM);
+	seal(record, size);
+}
 
-	if (which & 128 && inside.size[kind]) {
-		size = inside.size[kind];
-		memcpy(record, inside.bytes[kind], SCHED_RECORD_MAX);
-	}
-	REQUIRE(size > HEADER + CHECKSUM && sched_record_check(record, (size_t)size) == size);
-	overwrite_fields(record, (size_t)size - CHECKSUM);
-	seal(record, (size_t)size);
-	return (size_t)size;
+/* The kind that it says it is, if any. */
+static enum kind kind_of(const uint8_t *record, size_t size)
+{
+	const char *letter = size > 2 ? memchr(letters, record[2], KINDS) : NULL;
+
+	return letter ? (enum kind)(letter - letters) : NODE;
 }
 
 static bool is_refusal(int error)
@@ -122,10 +167,9 @@ static bool is_refusal(int error)
 
 static void offer(enum kind kind, unsigned which, const uint8_t *record, size_t size)
 {
-	uint8_t again[SCHED_RECORD_MAX], third[SCHED_RECORD_MAX];
 	uint8_t *exact = exact_copy(record, size);
 	long verdict = verdict_on(exact, size);
-	int used, saved;
+	int used;
 
 	memcpy(&before, &world, sizeof(world));
 	if (kind == LOOP && which & 64)
@@ -133,7 +177,7 @@ static void offer(enum kind kind, unsigned which, const uint8_t *record, size_t 
 	else
 		used = load(kind, which, exact, size);
 	free(exact - 1);
-	require_agreement(verdict, used, record, size, "NOQCL"[kind]);
+	require_agreement(verdict, used, record, size, letters[kind]);
 	REQUIRE(verdict < 0 || used != -EDOM);
 	if (used < 0) {
 		REQUIRE(is_refusal(used));
@@ -142,16 +186,10 @@ static void offer(enum kind kind, unsigned which, const uint8_t *record, size_t 
 	}
 	REQUIRE((size_t)used <= size);
 	require_sound(&world.loop, &world.queue);
-	/* It may be shorter, since a record is written in the oldest version that holds it. */
-	saved = save(kind, which, again);
-	REQUIRE(saved > 0 && saved <= used);
-	if (kind == LOOP && sched_loop_count(&world.loop))
-		return;
-	REQUIRE(load(kind, which, again, (size_t)saved) == saved);
-	REQUIRE(save(kind, which, third) == saved && !memcmp(again, third, (size_t)saved));
+	save_and_restore();
 }
 
-/* Calls that give true records variety, and that work on whatever was loaded. */
+/* Calls that vary the world that a record meets, and that work on whatever was loaded. */
 static void stir(unsigned action, unsigned which)
 {
 	struct sched_node *node = &world.node[which % NODES];
@@ -184,7 +222,6 @@ static void stir(unsigned action, unsigned which)
 static void create_world(void)
 {
 	memset(&world, 0, sizeof(world));
-	memset(&inside, 0, sizeof(inside));
 	sched_loop_init(&world.loop);
 	REQUIRE(!sched_clock_init(&world.clock[0], &world.loop.game));
 	REQUIRE(!sched_clock_init(&world.clock[1], &world.clock[0]));
@@ -196,23 +233,32 @@ static void create_world(void)
 	}
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+/* The seeds in fuzz.sh count on action 2, for a record that goes to its own loader. */
+static void offer_next(unsigned action, unsigned which)
 {
 	uint8_t record[UINT8_MAX];
+	size_t size = raw_record(record);
 
+	if (action % 4 == 1) {
+		offer((enum kind)(action / 4 % KINDS), which, record, size);
+		return;
+	}
+	forge(record, size);
+	offer(kind_of(record, size), which, record, size);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
 	input.bytes = bytes;
 	input.size = size;
 	create_world();
 	while (input.size) {
 		unsigned action = next_byte(), which = next_byte();
-		enum kind kind = (enum kind)(action / 4 % KINDS);
 
 		if (action % 4 == 0)
 			stir(action / 4 % 11, which);
-		else if (action % 4 == 1)
-			offer(kind, which, record, raw_record(record));
 		else
-			offer(kind, which, record, forged_record(record, kind, which));
+			offer_next(action, which);
 	}
 	play(0);
 	play(SCHED_SECOND);

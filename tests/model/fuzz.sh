@@ -31,6 +31,27 @@ compile() {
 	clang -std=c11 -O2 -g -fno-sanitize-recover=all -I"$top_srcdir/include" "$@"
 }
 
+# Makes inputs for fuzz-record of each record in the fixtures that is not of an object.  One is for
+# the Update phase and one for the fixed.  Each reads: action 2, where to load, the size, the record.
+seed_records() {
+	local file hex size where count=0
+
+	while read -r file; do
+		hex=$(sed 's/#.*//' "$file" | tr -d '[:space:]')
+		while [[ $hex =~ ^4753(4e|4f|51|43|4c)..(..) ]]; do
+			size=${BASH_REMATCH[2]}
+			for where in 15 1e; do
+				printf %b "$(fold -w 2 <<<"02$where$size${hex:0:2*16#$size}" |
+					sed 's/^/\\x/' | tr -d '\n')" >"$1/fixture-$count-$where"
+			done
+			hex=${hex:2*16#$size}
+			count=$((count + 1))
+		done
+	done < <(find "$top_srcdir/tests/fixtures" -name '*.hex' | LC_ALL=C sort)
+	echo "fuzz: $count records from the fixtures"
+	[ "$count" -gt 0 ]
+}
+
 # Only the library steers the fuzzer: new paths through the model are of no interest.
 rm -rf lib driver
 mkdir lib driver
@@ -39,7 +60,7 @@ mkdir lib driver
 for target in $targets; do
 	if [ "$target" = api ]; then
 		(cd driver && compile -fsanitize=address,undefined -c "$model"/model-*.c \
-			"$model"/ops-*.c "$model/driver.c" "$model/generate.c" \
+			"$model"/ops-*.c "$model/crew.c" "$model/driver.c" "$model/generate.c" \
 			"$model/program.c" "$model/world.c")
 		set -- driver/*.o
 	else
@@ -50,6 +71,9 @@ for target in $targets; do
 		"$@" lib/*.o -lm
 	expect_assertions on "fuzz-$target"
 	mkdir -p "corpus-$target"
+	if [ "$target" = record ]; then
+		seed_records corpus-record
+	fi
 	echo "fuzz: $target for $seconds s; the log is $PWD/$target.log"
 	if ! "./fuzz-$target" -max_total_time="$seconds" -timeout=20 -max_len=3000 -len_control=20 \
 		-artifact_prefix="$PWD/$target-" "corpus-$target" 2>"$target.log"; then

@@ -46,6 +46,38 @@ static bool reached(const char *what, const char *where, uint64_t times)
 	return times;
 }
 
+/* A load that is refused compares little, so it must not be the usual kind. */
+static bool reached_objects(void)
+{
+	const struct {
+		const char *what;
+		uint64_t times;
+	} counts[] = {
+		{ "saves between callbacks", tally.saves[false] },
+		{ "saves in callbacks", tally.saves[true] },
+		{ "whole games rebuilt", tally.worlds },
+		{ "loads of one object", tally.loads[false] },
+		{ "loads of several", tally.loads[true] },
+		{ "loads in callbacks", tally.loads_in_callbacks },
+		{ "loads that keep settings", tally.kept_settings },
+		{ "loads that drop parts", tally.patched },
+		{ "nodes loaded into their old turns", tally.kept_turns },
+		{ "nodes loaded to the back", tally.new_turns },
+	};
+	uint64_t loads = tally.loads[false] + tally.loads[true];
+	bool all = reached("a success", " in half of the loads", 2 * loads >= tally.load_attempts);
+
+	printf("model: %" PRIu64 " of %" PRIu64 " loads succeed\n", loads, tally.load_attempts);
+	for (size_t i = 0; i < sizeof(counts) / sizeof(counts[0]); i++) {
+		printf("model: %9" PRIu64 " %s\n", counts[i].times, counts[i].what);
+		all &= reached(counts[i].what, "", counts[i].times);
+	}
+	for (int i = 0; i < REFUSALS; i++)
+		all &= reached("this error with objects: ", strerror(refusals[i]),
+			       tally.refused[i]);
+	return all;
+}
+
 static bool reached_everything(void)
 {
 	bool all = reached("a cut", "", tally.cuts) && reached("a dead owner", "", tally.skips) &&
@@ -60,7 +92,7 @@ static bool reached_everything(void)
 		all &= reached(ops[i].name, "", tally.applied[i][false]);
 		all &= reached(ops[i].name, " in a callback", tally.applied[i][true]);
 	}
-	return all;
+	return reached_objects() && all;
 }
 
 enum { INCOMPLETE = 3 };

@@ -245,15 +245,17 @@ int m_set_owner(struct m_node *n, struct m_owner *o)
 	return 0;
 }
 
-int m_owner_pause(struct m_owner *o, bool more)
+void m_set_pauses(struct m_owner *o, uint32_t pauses)
 {
-	if (more)
-		o->pauses++;
-	else if (o->pauses)
-		o->pauses--;
+	o->pauses = pauses;
 	EACH_NODE(n)
 		if (n->owner == o)
 			m_match_pauses(n);
+}
+
+int m_owner_pause(struct m_owner *o, bool more)
+{
+	m_set_pauses(o, more ? o->pauses + 1 : o->pauses - (o->pauses > 0));
 	return 0;
 }
 

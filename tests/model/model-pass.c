@@ -87,6 +87,9 @@ static int64_t pass_time(const struct m_queue *q)
 
 void m_count_passes(const struct m_runner *r, int64_t passes)
 {
+	for (struct m_runner *other = m.runner; other < m.runner + RUNNERS && passes; other++)
+		if (other == r || (r >= m.runner + ALONE && other >= m.runner + ALONE))
+			other->loaded_seq = 0;
 	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
 		if (q->runner == r && !(q->clock && m_detached(q->clock)) && !m_stands_still(q))
 			q->passes += passes;

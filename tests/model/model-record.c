@@ -1,54 +1,9 @@
-/* The model: a record is a copy of the state that it is said to carry. */
+/* The model: the record of a loop or queue is a copy of the state that it is said to carry. */
 #include "model.h"
 
 static bool counts_passes(const struct m_node *n)
 {
 	return n->pending && n->by_ticks && !n->frozen && n->end != NEVER;
-}
-
-struct m_record m_node_save(const struct m_node *n)
-{
-	struct m_record record = { .kind = NODE_RECORD, .node = *n };
-
-	if (counts_passes(n))
-		record.node.end -= n->queue->passes;
-	return record;
-}
-
-int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *record)
-{
-	struct m_node loaded = record->node;
-
-	if (m_busy(q) || (n->pending && m_busy(n->queue)))
-		return -EBUSY;
-	if (record->kind != NODE_RECORD)
-		return -ENOMSG;
-	if (loaded.pending &&
-	    (loaded.queue->phase != q->phase || (q->clock && m_detached(q->clock))))
-		return -EINVAL;
-	if (n->pending)
-		m_end_taking(n->queue);
-	if (!loaded.pending) {
-		m_cancel(n);
-		n->late = 0;
-		n->has_run = n->by_ticks = false;
-		n->priority = loaded.priority;
-		n->policy = loaded.policy;
-		n->cap = loaded.cap;
-		return 0;
-	}
-	m_end_taking(q);
-	if (counts_passes(&loaded))
-		loaded.end = clamp((wide)loaded.end + q->passes);
-	loaded.owner = n->owner;
-	loaded.silent = n->silent;
-	loaded.aside &= q->runner->broken;
-	m_cancel(n);
-	*n = loaded;
-	m_join(n, q);
-	m_match_pauses(n);
-	m_trace(q, SCHED_EVENT_ARM, n);
-	return 0;
 }
 
 static int refusal(bool busy, const struct m_record *record, enum m_kind kind, size_t pending)
@@ -58,19 +13,6 @@ static int refusal(bool busy, const struct m_record *record, enum m_kind kind, s
 	if (record->kind != kind)
 		return -ENOMSG;
 	return pending ? -ENOTEMPTY : 0;
-}
-
-int m_owner_load(struct m_owner *o, const struct m_record *record)
-{
-	bool busy = false;
-	int error;
-
-	EACH_NODE(n)
-		busy |= n->pending && n->owner == o && m_busy(n->queue);
-	error = refusal(busy, record, OWNER_RECORD, m_owner_count(o));
-	if (!error)
-		o->pauses = record->pauses;
-	return error;
 }
 
 struct m_record m_queue_save(const struct m_queue *q)
@@ -83,7 +25,7 @@ struct m_record m_queue_save(const struct m_queue *q)
 
 static void load_runner(struct m_runner *r, const struct m_runner *saved)
 {
-	r->seq = saved->seq;
+	r->seq = r->loaded_seq = saved->seq;
 	r->budget = saved->budget;
 	r->chain_limit = saved->chain_limit;
 	m_end_pass(r);
@@ -109,7 +51,7 @@ int m_queue_load(struct m_queue *q, const struct m_record *record)
 }
 
 /* Keeps a clock's time as it is while its parent's time jumps. */
-static void shift(struct m_pace *pace, int64_t was, wide now)
+void m_shift(struct m_pace *pace, int64_t was, wide now)
 {
 	pace->rate.parent_at = now - clamp(was - pace->rate.parent_at);
 	pace->before.parent_at = now - clamp(was - pace->before.parent_at);
@@ -119,29 +61,7 @@ static void shift_children(const struct m_clock *parent, int64_t was)
 {
 	EACH_NESTED(c)
 		if (c->parent == parent)
-			shift(&c->pace, was, m_clock_now(parent));
-}
-
-struct m_record m_clock_save(const struct m_clock *c)
-{
-	return (struct m_record){ .kind = CLOCK_RECORD,
-				  .pace = c->pace,
-				  .time = m_clock_now(c->parent) };
-}
-
-int m_clock_load(struct m_clock *c, const struct m_record *record)
-{
-	size_t pending = m_count(m_queue_of(c, SCHED_UPDATE)) + m_count(m_queue_of(c, SCHED_FIXED));
-	int error = c->parent ? refusal(m_loop_busy(), record, CLOCK_RECORD, pending) : -EINVAL;
-	int64_t was = m_clock_now(c);
-
-	if (error)
-		return error;
-	m_end_taking(M_LOOP);
-	c->pace = record->pace;
-	shift(&c->pace, record->time, m_clock_now(c->parent));
-	shift_children(c, was);
-	return 0;
+			m_shift(&c->pace, was, m_clock_now(parent));
 }
 
 struct m_record m_loop_save(void)
@@ -202,11 +122,11 @@ void m_forget_unsaved(void)
 					      .cap = n->cap };
 	}
 	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
-		if (!q->clock || !m_detached(q->clock))
-			q->passes = q->lent = 0;
+		q->passes = q->lent = 0;
 	for (struct m_runner *r = m.runner; r < m.runner + RUNNERS; r++) {
 		m_reset_stats(r);
 		m_break(r);
+		r->loaded_seq = r->seq;
 		r->traced = r->open = false;
 		r->running.by_ticks = true;
 	}

@@ -43,6 +43,7 @@ enum m_work { NO_WORK, TICK, FRAME, FIXED_PASS, UPDATE_PASS, SINGLE_STEP };
 /* A standalone queue has one, and the loop has one for each phase. */
 struct m_runner {
 	uint64_t seq;
+	uint64_t loaded_seq; /* as in the last record loaded, or 0 once a pass has begun */
 	size_t budget, spent, chain_limit;
 	struct sched_stats stats;
 	bool busy, overrun, stopped, traced;
@@ -285,6 +286,7 @@ bool m_cancel(struct m_node *n);
 size_t m_clear(const struct m_queue *q);
 int m_pause(struct m_node *n, bool paused);
 int m_set_owner(struct m_node *n, struct m_owner *o);
+void m_set_pauses(struct m_owner *o, uint32_t pauses);
 int m_owner_pause(struct m_owner *o, bool more);
 size_t m_owner_cancel(const struct m_owner *o);
 
@@ -346,27 +348,102 @@ bool m_walks_before(const struct m_node *a, const struct m_node *b);
 int64_t m_timeout(void);
 
 /* model-record.c */
-enum m_kind { NO_RECORD, NODE_RECORD, OWNER_RECORD, QUEUE_RECORD, CLOCK_RECORD, LOOP_RECORD };
+enum m_kind { NO_RECORD, QUEUE_RECORD, LOOP_RECORD };
 
 struct m_record {
 	enum m_kind kind;
-	struct m_node node;
 	struct m_pace pace;
 	struct m_loop loop;
 	struct m_runner runner[2];
 	int64_t time;
+};
+
+struct m_record m_queue_save(const struct m_queue *q);
+struct m_record m_loop_save(void);
+int m_queue_load(struct m_queue *q, const struct m_record *record);
+int m_loop_load(const struct m_record *record, bool game_alone);
+void m_shift(struct m_pace *pace, int64_t was, wide now);
+void m_forget_unsaved(void);
+
+/* model-object.c */
+enum { FIRST_CLOCK, SECOND_CLOCK, OWNER_ROLE, LONE_NODE, FIRST_OF_PAIR, SECOND_OF_PAIR, ROLES };
+enum { ALL_ROLES = (1 << ROLES) - 1, MAX_OBJECTS = 4, MAX_PLACES = MAX_OBJECTS * ROLES };
+enum { KINDS = SCHED_KIND_QUEUE + 1, NOBODY = -1 };
+
+/*
+ * Parts that stand in for an array of objects.  Those of each kind are dealt out in order, from the
+ * first on.  A place is an object's index times ROLES, plus a role.
+ */
+struct m_crew {
+	unsigned roles; /* a bit for each that the list of parts has */
+	int count;
+	int first[KINDS];
+};
+
+struct m_directory {
+	unsigned knows; /* a bit for each kind; with none, there is no directory */
+	int shift;	/* from the thing that was named to the one that is found */
+};
+
+#define FULL_DIRECTORY ((struct m_directory){ .knows = (1U << KINDS) - 1 })
+
+struct m_ref {
+	enum { TO_NOTHING, TO_ROOT, TO_PART, TO_OUTSIDE } to;
+	enum sched_kind kind;
+	int id; /* for a part, its place */
+};
+
+struct m_entry {
+	struct m_ref on, owner;
+	int64_t then; /* the time or count of passes of what it hung on */
+	struct m_node node;
+	uint64_t counter; /* of armings */
+	struct m_pace pace;
+	int64_t time;
 	uint32_t pauses;
 };
 
-struct m_record m_node_save(const struct m_node *n);
-struct m_record m_queue_save(const struct m_queue *q);
-struct m_record m_clock_save(const struct m_clock *c);
-struct m_record m_loop_save(void);
-int m_node_load(struct m_node *n, struct m_queue *q, const struct m_record *record);
-int m_owner_load(struct m_owner *o, const struct m_record *record);
-int m_queue_load(struct m_queue *q, const struct m_record *record);
-int m_clock_load(struct m_clock *c, const struct m_record *record);
-int m_loop_load(const struct m_record *record, bool game_alone);
-void m_forget_unsaved(void);
+struct m_objects {
+	struct m_crew crew;
+	struct m_entry entry[MAX_PLACES];
+};
+
+struct m_load {
+	const struct m_objects *record;
+	struct m_crew crew;
+	struct m_directory directory;
+	bool without_loop, keeps_settings;
+	/* From m_plan_load(): every error that applies, and where everything would go. */
+	int errors, error[8];
+	struct m_clock *parent[MAX_CLOCKS];
+	struct m_queue *queue[MAX_PLACES];
+	struct m_owner *owner[MAX_PLACES];
+	bool touched[ALONE + 1]; /* the standalone queues, and the loop */
+	/* From m_carry_out(): the nodes that kept their places in arming order, and the rest. */
+	int kept_turns, new_turns;
+};
+
+static inline enum sched_kind m_kind_at(int place)
+{
+	if (place % ROLES == OWNER_ROLE)
+		return SCHED_KIND_OWNER;
+	return place % ROLES < OWNER_ROLE ? SCHED_KIND_CLOCK : SCHED_KIND_NODE;
+}
+
+static inline bool m_knows(const struct m_directory *directory, enum sched_kind kind)
+{
+	return directory->knows >> kind & 1;
+}
+
+int m_supply(enum sched_kind kind);
+int m_roles_of_kind(unsigned roles, enum sched_kind kind);
+int m_member(const struct m_crew *crew, int place);
+int m_find(const struct m_directory *directory, enum sched_kind kind, int id);
+int m_objects_save(const struct m_crew *crew, const struct m_directory *directory,
+		   struct m_objects *record);
+void m_plan_load(struct m_load *load);
+bool m_may_give(const struct m_load *load, long error);
+bool m_can_follow(const struct m_load *load);
+void m_carry_out(struct m_load *load);
 
 #endif

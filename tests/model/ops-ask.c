@@ -130,33 +130,6 @@ void do_check(const struct step *s)
 	agree(fault.what ? fault.what : "the consistency check", error, 0);
 }
 
-static uint64_t digest_over(const struct m_queue *q, bool named)
-{
-	if (!named)
-		return q->clock ? sched_loop_digest_unnamed(w.loop)
-				: sched_queue_digest_unnamed(w.alone[q - m.queue]);
-	return q->clock ? sched_loop_digest(w.loop) : sched_queue_digest(w.alone[q - m.queue]);
-}
-
-/* A digest is blind to where a node lies, and sees its priority and that it is gone. */
-void do_digest(const struct step *s)
-{
-	const struct m_queue *q = M_NODE(s)->queue;
-	bool named = s->other / 2 % 2;
-	uint64_t before;
-
-	if (!M_NODE(s)->pending)
-		return;
-	before = digest_over(q, named);
-	do_move_node(s);
-	SAME(sched_node_set_priority(NODE(s), M_NODE(s)->priority ^ 1), 0);
-	SAME(digest_over(q, named) != before, true);
-	SAME(sched_node_set_priority(NODE(s), M_NODE(s)->priority), 0);
-	SAME(digest_over(q, named), before);
-	do_cancel(s);
-	SAME(digest_over(q, named) != before, true);
-}
-
 static int64_t rescale(int64_t value, int64_t num, int64_t den)
 {
 	wide size = value < 0 ? -(wide)value : value;

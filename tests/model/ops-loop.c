@@ -135,6 +135,13 @@ void have_source_read(int id)
 	SAME(sched_queue_now(queue_at(id)), m_now(&m.queue[id]));
 }
 
+void have_sources_read(void)
+{
+	for (int id = 0; id < SOURCES; id++)
+		if (id < ALONE ? m.queue[id].sourced : m.sourced)
+			have_source_read(id);
+}
+
 static void model_reads_source(int id)
 {
 	if (id == ALONE && m.sourced)

@@ -2,59 +2,62 @@
 #include "driver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct item {
-	enum m_kind kind;
-	struct step which;
-	struct slot slot;
+	struct m_crew crew;
+	struct bytes record;
+	uint64_t digest;
 };
 
 struct save {
 	struct dice dice;
-	uint64_t digest[ALONE + 1];
+	struct slot times[ALONE + 1];
 	int count;
 	struct item item[];
 };
 
-/* Containers come first.  Returns how many items there are in all. */
-static int save_world(struct item *item)
+/* Takes some of the parts that no crew has yet.  It may come out empty. */
+static struct m_crew next_crew(int left[KINDS], struct dice *dice)
 {
-	int count = 0;
+	struct m_crew crew = { .roles = any_roles(dice), .count = 1 };
 
-	item[count++] = (struct item){ .kind = LOOP_RECORD };
-	for (int i = 0; i < ALONE; i++)
-		item[count++] = (struct item){ .kind = QUEUE_RECORD, .which.queue = i };
-	for (int i = 0; i < OWNERS; i++)
-		item[count++] = (struct item){ .kind = OWNER_RECORD, .which.other = i };
-	for (int i = ROOTS; i < m.clocks; i++)
-		if (m.clock[i].parent)
-			item[count++] =
-				(struct item){ .kind = CLOCK_RECORD, .which.queue = ALONE + 2 * i };
-	EACH_NODE(n)
-		item[count++] = (struct item){
-			.kind = NODE_RECORD,
-			.which = { .node = (int)(n - m.node),
-				   .queue = n->pending ? (int)(n->queue - m.queue) : 0 }
-		};
-	for (int i = 0; i < count; i++)
-		save_record(&item[i].slot, item[i].kind, &item[i].which);
-	return count;
+	if (roll(dice, 2))
+		crew.count +=
+			(int)roll(dice, roll(dice, 2) ? MAX_OBJECTS : 1 + (uint64_t)m.nodes / 3);
+	fit_crew(&crew, left);
+	for (enum sched_kind kind = SCHED_KIND_NODE; kind <= SCHED_KIND_CLOCK; kind++) {
+		crew.first[kind] = m_supply(kind) - left[kind];
+		left[kind] -= crew.count * m_roles_of_kind(crew.roles, kind);
+	}
+	return crew;
 }
 
-static void remake_clocks_under(int parent)
+/* Every part is in one object or array, which reaches the others through the directory. */
+static void save_world(struct save *save)
 {
-	for (int i = ROOTS; i < m.clocks; i++) {
-		if (m.clock[i].parent != &m.clock[parent])
+	int left[KINDS] = { 0 };
+
+	for (enum sched_kind kind = SCHED_KIND_NODE; kind <= SCHED_KIND_CLOCK; kind++)
+		left[kind] = m_supply(kind);
+	save_times(save->times);
+	save->count = 0;
+	while (left[SCHED_KIND_NODE] || left[SCHED_KIND_OWNER] || left[SCHED_KIND_CLOCK]) {
+		struct m_crew crew = next_crew(left, &save->dice);
+		struct stage stage;
+
+		if (!crew.roles)
 			continue;
-		free_clock(w.clock[i]);
-		w.clock[i] = raw_clock(i);
-		SAME(sched_clock_init(w.clock[i], w.clock[parent]), 0);
-		remake_clocks_under(i);
+		enter_stage(&stage, &crew, FULL_DIRECTORY);
+		save->item[save->count++] =
+			(struct item){ crew, record_of(&stage, roll(&save->dice, 3)),
+				       digest_of(&stage) };
+		leave_stage(&stage);
 	}
 }
 
-/* A detached clock has no record, so it is the one thing that stays. */
-static void remake_world(void)
+/* The clocks hang anywhere and the nodes have no owners, for the loads to put right. */
+static void remake_world(struct dice *dice)
 {
 	sched_loop_recover(w.loop);
 	sched_loop_set_tracer(w.loop, NULL);
@@ -63,8 +66,11 @@ static void remake_world(void)
 	for (int i = 0; i < ALONE; i++)
 		free(w.alone[i]);
 	make_loop();
-	remake_clocks_under(GAME);
-	remake_clocks_under(REAL);
+	for (int i = ROOTS; i < m.clocks; i++) {
+		free_clock(w.clock[i]);
+		w.clock[i] = raw_clock(i);
+		SAME(sched_clock_init(w.clock[i], w.clock[roll(dice, ROOTS)]), 0);
+	}
 	for (int i = 0; i < OWNERS; i++) {
 		free_owner(w.owner[i]);
 		make_owner(i);
@@ -75,33 +81,63 @@ static void remake_world(void)
 	}
 }
 
-static void bind_owner(const struct step *s)
+/* The first to be loaded has nothing on its clocks yet, so they may be zero-filled. */
+static void blank_clocks(const struct stage *stage)
 {
-	if (M_NODE(s)->owner)
-		SAME(sched_node_set_owner(NODE(s), w.owner[M_NODE(s)->owner - m.owner]), 0);
-}
-
-static void load_shuffled(struct item *item, int count, struct dice *dice)
-{
-	for (; count; count--) {
-		struct item *next = &item[roll(dice, (uint64_t)count)];
-		const struct m_node *n = M_NODE(&next->which);
-		/* Unbound, a frozen node thaws for a moment, and so its end could saturate. */
-		bool bind_first = roll(dice, 2) ||
-				  (n->frozen && (wide)n->end + most(m_now(n->queue), 0) >= NEVER);
-
-		if (next->kind == NODE_RECORD && bind_first)
-			bind_owner(&next->which);
-		SAME(load_record(&next->slot, next->kind, &next->which), next->slot.size);
-		if (next->kind == NODE_RECORD && !bind_first)
-			bind_owner(&next->which);
-		*next = item[count - 1];
+	for (struct actor *a = stage->actor; a < stage->actor + stage->crew.count; a++) {
+		SAME(sched_object_fini(a, stage->parts), 0);
+		memset(a->clock, 0, sizeof(a->clock));
 	}
 }
 
-static uint64_t digest_of(int target)
+static void load_shuffled(struct save *save, bool is_new)
 {
-	return target < ALONE ? sched_queue_digest(w.alone[target]) : sched_loop_digest(w.loop);
+	for (int done = 0; done < save->count; done++) {
+		struct item *next =
+			&save->item[done + (int)roll(&save->dice, (uint64_t)(save->count - done))];
+		struct item item = *next;
+		struct stage stage;
+
+		*next = save->item[done];
+		save->item[done] = item;
+		enter_stage(&stage, &item.crew, FULL_DIRECTORY);
+		if (is_new && !done)
+			blank_clocks(&stage);
+		SAME(load_stage(&stage, roll(&save->dice, 2), w.loop, item.record, 0),
+		     item.record.size);
+		leave_stage(&stage);
+	}
+}
+
+/*
+ * Loaded before its owner, a frozen node thaws for a moment, and so its end could saturate.  Loaded
+ * before its clock, so could one that ends some 400 years away.  A second round mends both.
+ */
+static bool order_matters(void)
+{
+	EACH_NODE(n) {
+		wide now = n->pending && !n->by_ticks && n->end != NEVER ? m_now(n->queue) : 0;
+
+		if (now && (n->frozen ? n->end + now >= NEVER : n->end - now < -NEVER))
+			return true;
+	}
+	return false;
+}
+
+static void compare_with_save(const struct save *save)
+{
+	struct slot again[ALONE + 1];
+
+	save_times(again);
+	for (int i = 0; i <= ALONE; i++)
+		SAME(memcmp(again[i].bytes, save->times[i].bytes, (size_t)again[i].size), 0);
+	for (const struct item *item = save->item; item < save->item + save->count; item++) {
+		struct stage stage;
+
+		enter_stage(&stage, &item->crew, FULL_DIRECTORY);
+		SAME(digest_of(&stage), item->digest);
+		leave_stage(&stage);
+	}
 }
 
 /* The model loads nothing here: it goes on as it was, and the new world must keep up with it. */
@@ -112,14 +148,20 @@ void load_world(void)
 
 	for (int i = 0; i < RUNNERS; i++)
 		stopped |= m.runner[i].stopped;
-	remake_world();
-	load_shuffled(save->item, save->count - m.nodes, &save->dice);
-	load_shuffled(save->item + save->count - m.nodes, m.nodes, &save->dice);
+	remake_world(&save->dice);
+	for (int target = 0; target <= ALONE; target++)
+		SAME(load_record(&save->times[target], target, false), save->times[target].size);
+	load_shuffled(save, true);
+	if (order_matters() || !roll(&save->dice, 8))
+		load_shuffled(save, false);
 	m_forget_unsaved();
 	free_unlent_calendars();
-	for (int target = 0; target <= ALONE && !stopped; target++)
-		SAME(digest_of(target), save->digest[target]);
+	if (!stopped)
+		compare_with_save(save);
+	tally.worlds++;
 	tally.loaded_passes += m_loop_broken();
+	for (int i = 0; i < save->count; i++)
+		free(save->item[i].record.start);
 	free(save);
 	w.save = NULL;
 	w.left = 0;
@@ -129,15 +171,13 @@ void load_world(void)
 /* A callback that saves is then left for good, and the loaded world finishes its pass. */
 void do_rebuild(const struct step *s)
 {
-	size_t items = 1 + ALONE + OWNERS + (size_t)m.clocks + (size_t)m.nodes;
+	size_t parts = OWNERS + (size_t)m.clocks + (size_t)m.nodes;
 
 	if (!drop_sources())
 		return;
-	w.save = allocate(sizeof(*w.save) + sizeof(struct item) * items);
-	w.save->dice = (struct dice){ .seed = (uint64_t)s->x + (uint64_t)s->other };
-	for (int target = 0; target <= ALONE; target++)
-		w.save->digest[target] = digest_of(target);
-	w.save->count = save_world(w.save->item);
+	w.save = allocate(sizeof(*w.save) + sizeof(struct item) * parts);
+	w.save->dice = dice_for(s);
+	save_world(w.save);
 	if (w.call) {
 		tally.applied[s->op][true]++;
 		fail(true);

@@ -172,6 +172,8 @@ void world_destroy(void)
 		free_clock(w.clock[i]);
 	for (int i = 0; i < m.queues; i++)
 		free(w.calendar[i]);
+	for (int i = 0; i < SNAPSHOTS; i++)
+		free(w.snapshot[i].record.start);
 	free(w.loop);
 }
 
