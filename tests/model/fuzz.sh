@@ -31,8 +31,8 @@ compile() {
 	clang -std=c11 -O2 -g -fno-sanitize-recover=all -I"$top_srcdir/include" "$@"
 }
 
-# Makes inputs for fuzz-record of each record in the fixtures that is not of an object.  One is for
-# the Update phase and one for the fixed.  Each reads: action 2, where to load, the size, the record.
+# Makes two inputs for fuzz-record of each record in the fixtures that is not of an object: one for
+# each phase.  An input reads: action 2, where to load, the size, and the record.
 seed_records() {
 	local file hex size where count=0
 

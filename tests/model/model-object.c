@@ -320,7 +320,7 @@ bool m_can_follow(const struct m_load *load)
 /* Each loaded clock reads what it read in the save.  All else keeps its time, or its time left. */
 static void load_clocks(const struct m_load *load)
 {
-	int64_t was[MAX_CLOCKS], now[MAX_CLOCKS], parent_was[MAX_CLOCKS];
+	int64_t was[MAX_CLOCKS] = { 0 }, now[MAX_CLOCKS] = { 0 }, parent_was[MAX_CLOCKS] = { 0 };
 
 	for (int id = 0; id < m.clocks; id++)
 		was[id] = now[id] = m_clock_now(&m.clock[id]);

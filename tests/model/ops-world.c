@@ -111,7 +111,7 @@ static void load_shuffled(struct save *save, bool is_new)
 
 /*
  * Loaded before its owner, a frozen node thaws for a moment, and so its end could saturate.  Loaded
- * before its clock, so could one that ends some 400 years away.  A second round mends both.
+ * before its clock, one that is some 400 years overdue is moved.  A second round mends both.
  */
 static bool order_matters(void)
 {
