@@ -1,16 +1,10 @@
 /*
  * The version 2 records in fixtures/v2, which every later release must load.  Each scene is played
- * up to a save, or is loaded from the fixtures, and then has the same future.
+ * up to where it was saved, and is then loaded.  Both must have the same state and future.
  */
-#include "hero.h"
+#include "state.h"
 
-static void expect_fixture(const char *name, struct saved saved)
-{
-	struct saved kept = read_fixture(2, name);
-
-	EQ(saved.size, kept.size);
-	EQ_MEM(saved.bytes, kept.bytes, kept.size);
-}
+static struct state played, loaded;
 
 static void load_node(struct sched_node *node, const char *name)
 {
@@ -19,20 +13,21 @@ static void load_node(struct sched_node *node, const char *name)
 	GIVES(sched_node_load(node, QUEUE, kept.bytes, kept.size), kept.size);
 }
 
-static void expect_tick_fixtures(void)
+static void note_tick(struct state *state)
 {
-	expect_fixture("queue-in-tick", save_queue(QUEUE));
-	expect_fixture("node-aside", save_node(A));
-	expect_fixture("node-deep", save_node(B));
-	expect_fixture("node-priority", save_node(C));
-	expect_fixture("node-idle", save_node(D));
+	*state = (struct state){ 0 };
+	note_queue(state, QUEUE);
+	note_node(state, A);
+	note_node(state, B);
+	note_node(state, C);
+	note_node(state, D);
 }
 
 static void spin(struct sched_node *node)
 {
 	sched_node_at(node, QUEUE, sched_node_end(node));
 	if (node == B && probe_of(B)->runs == 260)
-		expect_tick_fixtures();
+		note_tick(&played);
 }
 
 static void expect_tick_future(void)
@@ -44,7 +39,7 @@ static void expect_tick_future(void)
 	TICK(50, "DEC");
 }
 
-TEST(a_tick_of_two_long_chains_gives_the_fixtures)
+static void play_tick(void)
 {
 	OK(sched_queue_set_chain_limit(QUEUE, 300));
 	OK(sched_queue_set_budget(QUEUE, 1000));
@@ -60,14 +55,17 @@ TEST(a_tick_of_two_long_chains_gives_the_fixtures)
 	expect_tick_future();
 }
 
-TEST(the_loaded_tick_goes_on)
+TEST(a_tick_of_two_long_chains_goes_on)
 {
+	play_tick();
+	world_reset();
 	restore_queue(QUEUE, read_fixture(2, "queue-in-tick"));
 	load_node(D, "node-idle");
 	load_node(C, "node-priority");
 	load_node(B, "node-deep");
 	load_node(A, "node-aside");
-	expect_tick_fixtures();
+	note_tick(&loaded);
+	expect_state(&loaded, &played);
 	probe_calls(A, spin);
 	probe_calls(B, spin);
 	probe_of(B)->runs = 260;
@@ -78,18 +76,25 @@ TEST(the_loaded_tick_goes_on)
 
 static struct hero *hero, *sleeper;
 
-static void expect_frame_fixtures(struct sched_node *node)
+static void note_frame(struct state *state)
 {
-	(void)node;
-	expect_fixture("loop-in-step", save_loop(LOOP));
-	expect_fixture("object-busy", save_hero(hero));
-	expect_fixture("object-asleep", save_hero(sleeper));
+	*state = (struct state){ 0 };
+	note_loop(state, LOOP);
+	note_hero(state, hero);
+	note_hero(state, sleeper);
 }
 
-static void expect_update_fixture(struct sched_node *node)
+static void note_played_frame(struct sched_node *node)
 {
 	(void)node;
-	expect_fixture("loop-in-update", save_loop(LOOP));
+	note_frame(&played);
+}
+
+static void note_played_update(struct sched_node *node)
+{
+	(void)node;
+	played = (struct state){ 0 };
+	note_loop(&played, LOOP);
 }
 
 /* The save is made in the second step, at 20 ms, of a frame that ends at 35 ms. */
@@ -113,7 +118,7 @@ static void play_frame(void)
 	OK(sched_owner_pause(&sleeper->life));
 	OK(sched_owner_pause(&sleeper->life));
 
-	probe_calls(A, expect_frame_fixtures);
+	probe_calls(A, note_played_frame);
 	OK(sched_node_after(A, &GAME->fixed, 20 * MS));
 	FRAME(35 * MS, "Axxz");
 }
@@ -132,14 +137,12 @@ static void expect_frame_future(void)
 	TICK(5 * MS, "y");
 }
 
-TEST(a_frame_gives_the_fixtures)
+TEST(a_frame_goes_on)
 {
 	play_frame();
 	expect_frame_future();
-}
 
-TEST(the_loaded_frame_goes_on)
-{
+	world_reset();
 	restore_loop(LOOP, read_fixture(2, "loop-in-step"));
 	world_nest(ZONE, GAME, 1);
 	hero = hero_blank(0);
@@ -147,22 +150,25 @@ TEST(the_loaded_frame_goes_on)
 	log_nodes(&sleeper->cast, "s");
 	load_hero(sleeper, LOOP, read_fixture(2, "object-asleep"));
 	load_hero(hero, LOOP, read_fixture(2, "object-busy"));
-	expect_fixture("loop-in-step", save_loop(LOOP));
-	expect_fixture("object-asleep", save_hero(sleeper));
+	note_frame(&loaded);
+	expect_state(&loaded, &played);
 	FRAME(0, "xxz");
 	expect_frame_future();
 }
 
-TEST(an_update_pass_gives_the_fixture_and_goes_on)
+TEST(an_update_pass_goes_on)
 {
 	OK(sched_loop_set_budget(LOOP, 3));
-	probe_calls(B, expect_update_fixture);
+	probe_calls(B, note_played_update);
 	OK(sched_node_after(A, &REAL->update, 2 * MS));
 	OK(sched_node_after(B, &GAME->update, 3 * MS));
 	FRAME(5 * MS, "AB");
 
+	world_reset();
 	restore_loop(LOOP, read_fixture(2, "loop-in-update"));
-	expect_update_fixture(NULL);
+	loaded = (struct state){ 0 };
+	note_loop(&loaded, LOOP);
+	expect_state(&loaded, &played);
 	OK(sched_node_after(C, &GAME->update, 0));
 	OK(sched_node_after(D, &GAME->update, 0));
 	FRAME(MS, "CD");

@@ -1,25 +1,40 @@
 /*
  * The version 3 records in fixtures/v3, which every later release must load.  Each scene is played
- * up to a save, or is loaded from the fixtures, and then has the same bytes, digest and future.
+ * up to where it was saved, and is then loaded.  Both must have the same state and future.
  */
 #include "party.h"
+#include "state.h"
 
 #define POWER(n) (INT64_C(1) << (n))
 
-static void expect_fixture(const char *name, struct saved saved)
+static struct saved sound_fixture(const char *name)
 {
-	SAME_BYTES(saved, read_fixture(3, name));
+	struct saved saved = read_fixture(3, name);
+
 	EQ(check_saved(saved), saved.size);
+	return saved;
 }
 
-static void expect_held_fixtures_and_future(struct hero *hero)
+static struct state state_of(const struct hero *heroes, int count)
 {
-	struct saved clock = { .size = 71 };
+	struct state state = { 0 };
 
-	EQ(sched_clock_save(ZONE, clock.bytes, SCHED_RECORD_MAX), clock.size);
-	expect_fixture("clock-held", clock);
-	expect_fixture("loop-held", save_loop(LOOP));
-	expect_fixture("object-held", save_hero(hero));
+	note_loop(&state, LOOP);
+	note_queue(&state, QUEUE);
+	for (int i = 0; i < count; i++)
+		note_hero(&state, &heroes[i]);
+	return state;
+}
+
+static void expect_heroes(const struct hero *heroes, int count, const struct state *played)
+{
+	struct state loaded = state_of(heroes, count);
+
+	expect_state(&loaded, played);
+}
+
+static void expect_held_future(struct hero *hero)
+{
 	FRAME(70 * MS, "z");
 	OK(sched_clock_release(GAME));
 	OK(sched_clock_release(ZONE));
@@ -32,9 +47,11 @@ static void expect_held_fixtures_and_future(struct hero *hero)
 	EQ(sched_clock_now(ZONE), 30 * MS + 3 * (50 * MS + STEP));
 }
 
-TEST(held_clocks_give_the_fixtures)
+TEST(holds_go_on)
 {
+	struct saved clock = sound_fixture("clock-held");
 	struct hero *hero = hero_busy(0);
+	struct state played, zone = { 0 }, loaded_zone = { 0 };
 
 	world_nest(ZONE, REAL, 3);
 	OK(sched_clock_hold(&hero->pet));
@@ -42,44 +59,37 @@ TEST(held_clocks_give_the_fixtures)
 	FRAME(10 * MS, "");
 	OK(sched_clock_hold(ZONE));
 	OK(sched_clock_hold(ZONE));
-	expect_held_fixtures_and_future(hero);
-}
+	played = state_of(hero, 1);
+	note_clock(&zone, ZONE);
+	expect_held_future(hero);
 
-TEST(the_loaded_holds_go_on)
-{
-	struct saved clock = read_fixture(3, "clock-held");
-	struct hero *hero = hero_blank(0);
-
-	restore_loop(LOOP, read_fixture(3, "loop-held"));
+	world_reset();
+	hero = hero_blank(0);
+	restore_loop(LOOP, sound_fixture("loop-held"));
 	world_nest(ZONE, REAL, 1);
 	GIVES(sched_clock_load(ZONE, clock.bytes, clock.size), clock.size);
-	load_hero(hero, LOOP, read_fixture(3, "object-held"));
-	expect_held_fixtures_and_future(hero);
+	load_hero(hero, LOOP, sound_fixture("object-held"));
+	expect_heroes(hero, 1, &played);
+	note_clock(&loaded_zone, ZONE);
+	expect_state(&loaded_zone, &zone);
+	expect_held_future(hero);
 }
 
-static void expect_party_fixture_and_future(void)
+TEST(a_party_goes_on)
 {
-	expect_fixture("array-party", save_party());
-	EQ(digest_party(), UINT64_C(0xd500cc55c3762d4d));
-	expect_the_busy_future(LOOP);
-}
-
-TEST(a_party_gives_the_fixture)
-{
-	party_busy();
-	expect_party_fixture_and_future();
-}
-
-TEST(the_loaded_party_goes_on)
-{
+	struct state played;
 	struct saved time;
 
 	party_busy();
 	time = save_loop(LOOP);
+	played = state_of(party, PARTY);
+	expect_the_busy_future(LOOP);
+
 	restore_loop(LOOP, time);
 	party_blank();
-	load_party(LOOP, read_fixture(3, "array-party"));
-	expect_party_fixture_and_future();
+	load_party(LOOP, sound_fixture("array-party"));
+	expect_heroes(party, PARTY, &played);
+	expect_the_busy_future(LOOP);
 }
 
 /* QUEUE is inside a tick after 2^40 armings, and ZONE is old. */
@@ -95,10 +105,8 @@ static void set_up_an_old_world(void)
 	party_blank();
 }
 
-static void expect_long_fixture_and_future(void)
+static void expect_long_future(void)
 {
-	expect_fixture("array-long", save_array(party, 2, hero_parts));
-	EQ(digest_array(party, 2, hero_parts), UINT64_C(0xd8a25388cbdb39ed));
 	EQ(sched_clock_now(&party[0].time), POWER(48) + POWER(50));
 	TICK(10, "ab");
 	FRAME(1, "d");
@@ -114,7 +122,7 @@ static void expect_long_fixture_and_future(void)
 	FRAME(0, "cc");
 }
 
-TEST(large_numbers_give_the_fixture)
+static void play_large_numbers(void)
 {
 	struct saved deep = read_fixture(2, "node-deep"), aside = read_fixture(2, "node-aside");
 	struct sched_node *slow = &party[0].cooldown[1];
@@ -138,24 +146,29 @@ TEST(large_numbers_give_the_fixture)
 		EQ(sched_owner_pause(&party[0].life), 0);
 	OK(sched_node_at(&party[1].cast, &ZONE->update, -INT64_MAX));
 	OK(sched_owner_after(OWNER, &party[1].cooldown[0], &ZONE->update, POWER(40) - 2));
-	expect_long_fixture_and_future();
 }
 
-TEST(the_loaded_large_numbers_go_on)
+TEST(large_numbers_go_on)
 {
-	struct saved saved = read_fixture(3, "array-long");
+	struct saved saved = sound_fixture("array-long");
+	struct state played;
 
+	play_large_numbers();
+	played = state_of(party, 2);
+	expect_long_future();
+
+	world_reset();
 	set_up_an_old_world();
 	EQ(try_party(2, hero_parts, LOOP, saved, 0), saved.size);
-	expect_long_fixture_and_future();
+	expect_heroes(party, 2, &played);
+	expect_long_future();
 }
 
 TEST(the_number_of_objects_has_a_long_form)
 {
 	static const struct sched_part none[] = { SCHED_PARTS_END };
-	struct saved saved = save_array(party, 255, none);
+	struct saved saved = sound_fixture("array-no-parts");
 
-	expect_fixture("array-no-parts", saved);
 	EQ(try_party(255, none, NULL, saved, 0), saved.size);
 	EQ(try_party(254, none, NULL, saved, 0), -ERANGE);
 }

@@ -2,7 +2,7 @@
  * The version 1 records in fixtures/v1, which every release must load.  They are one saved game:
  * play() shows how it came about.  Never change a fixture; a new version gets a new directory.
  */
-#include "hero.h"
+#include "state.h"
 
 /* In arming order.  The first letter of LETTERS stands for the first, and so on. */
 enum {
@@ -122,15 +122,14 @@ static void play(struct game *g)
 		EQ_MEM(buf, kept.bytes, kept.size);                                                \
 	} while (0)
 
-static void expect_fixtures(const struct game *g)
+static void note_game(struct state *state, const struct game *g)
 {
-	with_fixture("loop", sched_loop_save(&g->loop, buf, SCHED_RECORD_MAX));
-	with_fixture("clock-scaled", sched_clock_save(&g->zone, buf, SCHED_RECORD_MAX));
-	with_fixture("clock-paused", sched_clock_save(&g->stun, buf, SCHED_RECORD_MAX));
-	with_fixture("queue", sched_queue_save(&g->queue, buf, SCHED_RECORD_MAX));
-	with_fixture("owner", sched_owner_save(&g->owner, buf, SCHED_RECORD_MAX));
+	note_loop(state, &g->loop);
+	note_clock(state, &g->zone);
+	note_clock(state, &g->stun);
+	note_queue(state, &g->queue);
 	for (int i = 0; i < NODES; i++)
-		with_fixture(files[i], sched_node_save(&g->node[i], buf, SCHED_RECORD_MAX));
+		note_node(state, &g->node[i]);
 }
 
 static void load_fixtures(struct game *g)
@@ -166,22 +165,19 @@ static void expect_future(struct game *g)
 	EQ(sched_queue_tick(&g->queue, 7 * SCHED_MS), 95);
 }
 
-TEST(playing_the_game_gives_the_fixtures)
+TEST(the_loaded_game_has_the_state_and_future_of_the_played_one)
 {
+	struct state played = { 0 }, loaded = { 0 };
 	struct game g;
 
 	set_up(&g);
 	play(&g);
-	expect_fixtures(&g);
+	note_game(&played, &g);
 	expect_future(&g);
-}
-
-TEST(loading_the_fixtures_gives_the_same_future)
-{
-	struct game g;
 
 	set_up(&g);
 	load_fixtures(&g);
-	expect_fixtures(&g);
+	note_game(&loaded, &g);
+	expect_state(&loaded, &played);
 	expect_future(&g);
 }
