@@ -1,5 +1,4 @@
-/* The things that the scenes in tests/fixtures speak of, by name.  The scenes fix names and lists.
- */
+/* The things that the scenes in tests/fixtures speak of.  Their names and lists cannot change. */
 #ifndef TESTS_CAST_H
 #define TESTS_CAST_H
 

@@ -1,5 +1,4 @@
-/* What the queries say of some parts, so that a game that was loaded can be held against one
- * played. */
+/* What the queries say of some parts, to compare a game that was loaded with one played. */
 #ifndef TESTS_STATE_H
 #define TESTS_STATE_H
 
