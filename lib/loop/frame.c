@@ -9,18 +9,20 @@
  * A single step is a frame that adds one step to the game clock.  sched_loop_run() and a take keep
  * rule 1, and then make only the pass that they were asked for.
  *
- * Every call goes through these stages, from C and from C++.  next_pass() moves it on, and skips
- * each pass that has nothing to run.
+ * Every call goes through one machine, from C and from C++.  next_pass() moves it on, and leaves
+ * out each pass that has nothing to run.  A call with nothing broken may start at a later stage.
  *
- *	              a frame               steps are done
- *	FINISHING  ------------>  STEPPING  ------------->  LAST_PASS  --->  FINISHED
- *	    |                                                   ^
- *	    +------------------- one pass ----------------------+
+ *	BROKEN_WORK --+-- a frame with steps to run ------> STEPS_AND_UPDATE ---> DONE
+ *	              |                                                            ^
+ *	              +-- any other frame, or one pass ---> ONLY_PASS -------------+
+ *
+ * loop->stepping is true from the start of STEPS_AND_UPDATE until its Update begins.  It is in the
+ * loop so that it outlasts a call that fails, and is saved.
  */
 #include "loop/advance.h"
 
 enum call { WHOLE_FRAME, SINGLE_STEP, ONE_UPDATE_PASS, ONE_FIXED_PASS };
-enum stage { FINISHING, STEPPING, LAST_PASS, FINISHED };
+enum stage { BROKEN_WORK, STEPS_AND_UPDATE, ONLY_PASS, DONE };
 
 static HOT_INLINE bool pass_in(struct sched_dispatch_ *work, enum sched_phase phase)
 {
@@ -28,14 +30,14 @@ static HOT_INLINE bool pass_in(struct sched_dispatch_ *work, enum sched_phase ph
 	return true;
 }
 
-/* The stage of a call whose last pass has just been set up. */
+/* The stage of a call whose only pass has just been set up. */
 static HOT_INLINE enum stage end_with(struct sched_dispatch_ *work, enum sched_phase phase,
 				      bool has_runs)
 {
 	if (!has_runs)
-		return FINISHED;
+		return DONE;
 	work->phase = phase;
-	return LAST_PASS;
+	return ONLY_PASS;
 }
 
 /* Rules 3 and 4: the next pass of the frame that has begun, if it has anything to run. */
@@ -47,7 +49,7 @@ static HOT_INLINE bool next_pass_of_frame(struct sched_loop *loop, struct sched_
 	return set_up_pass(loop, SCHED_UPDATE, frame_time(loop), 1) && pass_in(work, SCHED_UPDATE);
 }
 
-/* Rule 1. */
+/* Rule 1: a broken pass, and then the rest of its frame. */
 static bool next_broken_pass(struct sched_loop *loop, struct sched_dispatch_ *work)
 {
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
@@ -56,7 +58,7 @@ static bool next_broken_pass(struct sched_loop *loop, struct sched_dispatch_ *wo
 	return loop->stepping && next_pass_of_frame(loop, work);
 }
 
-/* Rule 2, for each kind of call.  These return the stage that follows. */
+/* Rule 2.  The begin functions return the stage that follows. */
 static HOT_INLINE enum stage begin_frame(struct sched_loop *loop, sched_time elapsed,
 					 struct sched_dispatch_ *work)
 {
@@ -68,7 +70,7 @@ static HOT_INLINE enum stage begin_frame(struct sched_loop *loop, sched_time ela
 	if (try_to_skip_steps(loop, now))
 		return end_with(work, SCHED_UPDATE, set_up_pass(loop, SCHED_UPDATE, now, 1));
 	loop->stepping = true;
-	return STEPPING;
+	return STEPS_AND_UPDATE;
 }
 
 static enum stage begin_single_step(struct sched_loop *loop)
@@ -76,7 +78,7 @@ static enum stage begin_single_step(struct sched_loop *loop)
 	loop->began = loop->input;
 	loop->game.pace.rate.local_at = time_add(loop->game.pace.rate.local_at, loop->step);
 	loop->stepping = true;
-	return STEPPING;
+	return STEPS_AND_UPDATE;
 }
 
 static enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase,
@@ -87,7 +89,7 @@ static enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase
 	if (phase == SCHED_FIXED && time_owed(loop) >= loop->step)
 		return end_with(work, phase, set_up_steps(loop, 1));
 	if (phase == SCHED_FIXED && pace_stands(&loop->game.pace))
-		return FINISHED;
+		return DONE;
 	if (loop->engine)
 		loop->stepped = sched_clock_now(&loop->game);
 	now = phase == SCHED_FIXED ? loop->game.fixed.seen : frame_time(loop);
@@ -114,24 +116,27 @@ static enum stage begin_own_work(struct sched_loop *loop, struct sched_dispatch_
 /* Sets up the next pass of a call, and leaves its phase in work.  Returns false at the end. */
 static HOT_INLINE bool next_pass(struct sched_loop *loop, struct sched_dispatch_ *work)
 {
-	if (unlikely(work->stage == FINISHING)) {
+	/* A callback that has called sched_loop_recover() can leave a take open. */
+	if (unlikely(loop->runner[SCHED_UPDATE].taking | loop->runner[SCHED_FIXED].taking))
+		sched__loop_end_taking(loop);
+	if (unlikely(work->stage == BROKEN_WORK)) {
 		if (next_broken_pass(loop, work))
 			return true;
 		work->stage = begin_own_work(loop, work);
 	}
-	if (work->stage == LAST_PASS) {
-		work->stage = FINISHED;
+	if (work->stage == ONLY_PASS) {
+		work->stage = DONE;
 		return true;
 	}
-	if (work->stage == STEPPING && loop->stepping && next_pass_of_frame(loop, work))
+	if (work->stage == STEPS_AND_UPDATE && loop->stepping && next_pass_of_frame(loop, work))
 		return true;
+	work->stage = DONE;
 	if (unlikely(loop->single))
 		sched__set_single_step(loop, false);
 	return false;
 }
 
-/* Starting a call.  These return its error, or else whether passes may follow. */
-
+/* The start functions return a call's error, or else whether passes may follow. */
 static OUT_OF_LINE int start(struct sched_loop *loop, enum call call, sched_time elapsed,
 			     struct sched_dispatch_ *work)
 {
@@ -146,7 +151,7 @@ static OUT_OF_LINE int start(struct sched_loop *loop, enum call call, sched_time
 	if (call == WHOLE_FRAME)
 		loop->waiting = elapsed;
 	work->call = call;
-	work->stage = FINISHING;
+	work->stage = BROKEN_WORK;
 	return 1;
 }
 
@@ -166,7 +171,7 @@ static HOT_INLINE int start_frame(struct sched_loop *loop, sched_time elapsed,
 	if (!is_plain_frame(loop, elapsed))
 		return start(loop, WHOLE_FRAME, elapsed, work);
 	stage = begin_frame(loop, elapsed, work);
-	if (stage == FINISHED)
+	if (stage == DONE)
 		return 0;
 	work->stage = stage;
 	return 1;
@@ -256,7 +261,7 @@ int sched_dispatch_single_step_(struct sched_loop *loop, struct sched_dispatch_ 
 	return hand_over(loop, dispatch, start(loop, SINGLE_STEP, 0, dispatch));
 }
 
-/* A take is sched_loop_run(), a node at a time.  An open pass stands for the stage between. */
+/* A take is sched_loop_run(), a node at a time.  Between takes, the runner knows the stage. */
 
 static struct sched_node *take_in(struct sched_loop *loop, enum sched_phase phase,
 				  enum taking taking)
@@ -268,12 +273,12 @@ static struct sched_node *take_in(struct sched_loop *loop, enum sched_phase phas
 static OUT_OF_LINE struct sched_node *take_from_new_pass(struct sched_loop *loop,
 							 enum sched_phase phase)
 {
-	struct sched_dispatch_ work = { .call = one_pass_in(phase), .stage = FINISHING };
+	struct sched_dispatch_ work = { .call = one_pass_in(phase), .stage = BROKEN_WORK };
 	struct sched_node *node = NULL;
 
 	while (!node && next_pass(loop, &work))
 		node = take_in(loop, work.phase,
-			       work.stage == FINISHING ? TAKING_BROKEN : TAKING_OWN);
+			       work.stage == BROKEN_WORK ? TAKING_BROKEN : TAKING_OWN);
 	return node;
 }
 

@@ -442,7 +442,7 @@ long sched_queue_tick(struct sched_queue *queue, sched_time now)
 	return move_on(queue, now) ? run_alone(queue) : 0;
 }
 
-/* The stages of a tick, in the order in which it comes. */
+/* The stages of a tick, in the order in which they come. */
 enum { BROKEN_TICK, WAITING_TICK, OWN_TICK, NO_TICK };
 
 static struct sched_node *dispatch_alone(struct sched_dispatch_ *dispatch)

@@ -175,8 +175,8 @@ static HOT_INLINE void finish_node(struct sched_node *node)
 {
 	struct sched_runner_ *runner = runner_of(node->queue);
 
-	if (runner->seq <=
-	    seq_of(&node->link)) /* a new arming must come after whatever was loaded */
+	/* A new arming must come after whatever was loaded. */
+	if (runner->seq <= seq_of(&node->link))
 		runner->seq = seq_of(&node->link) + 1;
 	sched__put_in(node);
 	if (likely(is_paused(node) == (place_of(node) == PAUSED)))

@@ -72,7 +72,7 @@ struct found {
 	struct sched_queue *queue; /* standalone, or a clock's Update queue */
 	struct sched_clock *clock;
 	struct sched_owner *owner;
-	size_t queue_for, owner_for; /* the object that it holds for, or one of these: */
+	size_t queue_for, owner_for; /* the object that it is valid for, or one of these: */
 };
 
 #define FOR_NO_OBJECT	 (SIZE_MAX - 1)

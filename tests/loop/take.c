@@ -222,3 +222,20 @@ TEST(many_clocks_are_taken_in_order)
 	}
 	TAKES(SCHED_UPDATE, NULL);
 }
+
+static void recover_and_take(struct sched_node *node)
+{
+	OK(sched_loop_recover(LOOP));
+	GIVES(sched_loop_take(LOOP, SCHED_FIXED, &node), 1);
+}
+
+TEST(a_take_that_a_callback_leaves_open_ends_before_the_next_pass)
+{
+	OK(sched_node_after(A, &GAME->fixed, 1));
+	OK(sched_node_after(B, &GAME->fixed, 2));
+	OK(sched_node_after(C, &GAME->update, 1));
+	probe_calls(A, recover_and_take);
+	FRAME(STEP, "AC");
+	NO(sched_node_pending(B));
+	OK(sched_loop_set_source(LOOP, ENGINE));
+}

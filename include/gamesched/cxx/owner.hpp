@@ -78,10 +78,10 @@ public:
 	{
 		int code = sched_owner_resume(c());
 
-		if (!roster_.held.alone() && !paused()) {
+		if (!roster_.paused.alone() && !paused()) {
 			detail::driver own;
 
-			detail::task_state::release_all(roster_.held, own);
+			detail::task_state::unpause_all(roster_.paused, own);
 			own.run();
 		}
 		return { "owner::resume", code };
@@ -145,7 +145,7 @@ private:
 		sched_owner_move(c(), from.c());
 		hooks.replace(from.roster_.hooks);
 		roster_.tasks.replace(from.roster_.tasks);
-		roster_.held.replace(from.roster_.held);
+		roster_.paused.replace(from.roster_.paused);
 		cancels_.replace(from.cancels_);
 		for (detail::ring *each = hooks.next(); each != &hooks; each = each->next())
 			sched_node_set_owner(&detail::hook::on_roster(each).node, c());

@@ -64,7 +64,7 @@ struct roster {
 
 	sched_owner c; /* first, where a list of parts looks for it */
 	ring hooks, tasks;
-	ring held; /* tasks that were woken during a pause */
+	ring paused; /* tasks that were woken during a pause */
 	volatile std::uintptr_t mark = own_mark();
 };
 } // namespace gamesched::detail

@@ -3,9 +3,9 @@
  *
  *	            suspend()           wake(), settle(),              take_turn(), under
  *	                                doom()                         a paused owner
- *	running  ------------>  waiting  ------------>  ready  ------------------>  held
+ *	running  ------------>  waiting  ------------>  ready  ------------------>  paused
  *	  |  ^                           <------------   | |   <------------------
- *	  |  |                           a part is left  | |       release()
+ *	  |  |                           a part is left  | |       unpause()
  *	  |  +-------------------------------------------+ |
  *	  |                   take_turn()                  | take_turn(), if doomed
  *	  v                                                v
@@ -141,13 +141,13 @@ public:
 		close(closing, by);
 	}
 	/* An owner's pause has ended. */
-	static void release_all(ring &held_tasks, driver &by) noexcept
+	static void unpause_all(ring &paused_tasks, driver &by) noexcept
 	{
-		ring released;
+		ring unpaused;
 
-		released.replace(held_tasks);
-		while (task_state *each = ring_of<task_state>::pop(released))
-			each->release(by);
+		unpaused.replace(paused_tasks);
+		while (task_state *each = ring_of<task_state>::pop(unpaused))
+			each->unpause(by);
 	}
 	void set_handle(task_handle *to) noexcept
 	{
@@ -161,7 +161,7 @@ protected:
 		void *context;
 	};
 
-	enum state : unsigned char { running, waiting, ready, blocked, held, finished, gone };
+	enum state : unsigned char { running, waiting, ready, blocked, paused, finished, gone };
 	enum waker : unsigned char { by_node, by_task, by_event };
 
 	/* A wait, race or join inside a race or a join is a task with no frame. */
@@ -212,7 +212,7 @@ protected:
 		mark();
 		step();
 		while (task_state *each = ring_of<task_state>::pop(turn_))
-			each->give_turn(by); /* rule 3 no longer holds it back */
+			each->give_turn(by); /* rule 3 no longer stops it */
 		if (state_ == finished)
 			return retire(by);
 		state_ = waiting;
@@ -280,9 +280,10 @@ private:
 
 	bool is_alive() const noexcept
 	{
-		bool alive = sched_node_pending(&node) ||
-			     (state_ == held ? sched_owner_paused(sched_node_owner(&node))
-					     : state_ != waiting || (!ends_needed_ && has_parts()));
+		bool alive =
+			sched_node_pending(&node) ||
+			(state_ == paused ? sched_owner_paused(sched_node_owner(&node))
+					  : state_ != waiting || (!ends_needed_ && has_parts()));
 
 		for (const wait_link &link : links())
 			alive = alive || link.kind == wait_link::to_event;
@@ -307,7 +308,7 @@ private:
 		auto &self = static_cast<task_state &>(woken);
 		driver own;
 
-		if ((self.state_ != waiting && self.state_ != held) || self.ends_needed_)
+		if ((self.state_ != waiting && self.state_ != paused) || self.ends_needed_)
 			return; /* C has run or armed a node that is not the wait */
 		if (sched_node_queue(&self.node) == self.last.queue) {
 			self.on_beat_ = !self.counts_ticks;
@@ -407,7 +408,7 @@ private:
 	void take_turn(driver &by) noexcept
 	{
 		state_ = waiting;
-		if (has_parts() || (!doomed && hold()))
+		if (has_parts() || (!doomed && pause_with_owner()))
 			return;
 		if (!doomed)
 			return run(by, [this] { go_on(); });
@@ -456,7 +457,7 @@ private:
 	}
 
 	/* A pause stops nodes by itself.  This stops a task that something else has woken. */
-	bool hold() noexcept
+	bool pause_with_owner() noexcept
 	{
 		if (woken_ == by_node || !has_frame_ ||
 		    !sched_owner_paused(sched_node_owner(&node)))
@@ -466,23 +467,23 @@ private:
 		});
 
 		if (roster *owner = own_roster())
-			turn_.join(owner->held);
+			turn_.join(owner->paused);
 		else if (code)
 			return false;
-		state_ = held;
+		state_ = paused;
 		on_beat_ = false;
 		return true;
 	}
 	/* One whose node is still pending goes on when that runs. */
-	void release(driver &by) noexcept
+	void unpause(driver &by) noexcept
 	{
-		bool paused = sched_owner_paused(sched_node_owner(&node));
+		bool owner_paused = sched_owner_paused(sched_node_owner(&node));
 
-		if (!paused && !sched_node_pending(&node)) {
+		if (!owner_paused && !sched_node_pending(&node)) {
 			last.reset();
 			give_turn(by);
 		} else if (roster *owner = own_roster()) {
-			turn_.join(owner->held);
+			turn_.join(owner->paused);
 		} else {
 			turn_.leave();
 		}
@@ -496,11 +497,11 @@ private:
 			join(to->tasks);
 		else
 			leave();
-		if (state_ == held)
-			release(by);
+		if (state_ == paused)
+			unpause(by);
 	}
 
-	/* Ready: in a driver's list.  Held: in its owner's.  Running: heads those that it blocks.
+	/* Ready: in a driver's list.  Paused: in its owner's.  Running: heads those that it blocks.
 	 */
 	ring_of<task_state> turn_{ this };
 };

@@ -76,7 +76,7 @@ private:
 
 	explicit task(detail::task_state *state) noexcept
 	{
-		hold(state);
+		attach(state);
 	}
 
 	detail::task_handle &core() noexcept
@@ -88,10 +88,10 @@ private:
 		failure = std::exchange(from.failure, nullptr);
 		point_at(nullptr, from.was_cut_short());
 		if (from.live())
-			hold(from.live());
+			attach(from.live());
 		from.point_at(nullptr);
 	}
-	void hold(detail::task_state *state) noexcept
+	void attach(detail::task_state *state) noexcept
 	{
 		point_at(state);
 		state->set_handle(this);
