@@ -60,7 +60,6 @@ says '^scheduler time per frame.*: median [0-9.]* ms, worst [0-9.]* ms$'
 says '^pending: 0$'
 refuses 'usage' bin/battle --fast
 
-# tests/compat/run.sh calls every release's rollback in these two ways.
 run bin/rollback "$scratch/save"
 prints <<EOF
 peer 0: 398 rollbacks, 1577 frames played again

@@ -12,10 +12,10 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 120
+    timeout-minutes: 30 # twice what .ci/run may take
     container:
       image: debian:12
-      options: --init # to reap what Wine and the tests leave behind
+      options: --init # to reap what the tests leave behind
     steps:
       # Without git, the checkout would be a tarball with no history.  ./dev installs the rest.
       - name: Install git
@@ -26,7 +26,7 @@ jobs:
           DEBIAN_FRONTEND: noninteractive
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # ./dev compat builds the earlier releases
+          fetch-depth: 0 # ./dev fixtures reads the earlier releases
           persist-credentials: false
       # The workspace belongs to the runner's user, and the container runs as root.
       - name: Let git use the clone

@@ -11,7 +11,7 @@ ulimit -c 0
 here=$top_srcdir/tests/cxx
 strict=(-I"$top_srcdir/include" -Werror -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wvla
 	-Wconversion -Wcast-qual)
-sanitize=(-g "-fsanitize=address,undefined" -fno-sanitize-recover=all)
+sanitize=(-g1 "-fsanitize=address,undefined" -fno-sanitize-recover=all)
 # GCC warns of a lambda in any coroutine that is not in the main file.
 gxx=(g++ -Wno-subobject-linkage -Wno-psabi)
 bare=(-fno-exceptions -fno-rtti)
@@ -59,9 +59,7 @@ library clang clang "${sanitize[@]}"
 
 passes gcc c++20 "${gxx[@]}" "${sanitize[@]}"
 passes clang c++20 clang++ -stdlib=libc++ "${sanitize[@]}"
-passes plain c++20 clang++ -O2 "${bare[@]}"
 passes plain c++17 "${gxx[@]}" "${bare[@]}" -DSCHED_DEBUG
-passes plain c++20 "${gxx[@]}" -O2
 
 library memory clang -fsanitize=memory
 clang++ -std=c++17 -fsanitize=memory -I"$top_srcdir/include" -o unbuilt "$here/unbuilt-owner.cpp" \
@@ -79,13 +77,7 @@ agrees() {
 }
 
 read -ra seeds <<<"${MODEL_SEEDS:-}"
-agrees gcc "${gxx[@]}"
 agrees clang clang++ -stdlib=libc++
-agrees clang clang++ -stdlib=libstdc++
-
-# The tests count allocations in an operator new of their own, which valgrind must leave alone.
-valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nouserintercepts \
-	./tests || fail "valgrind found a fault"
 
 # instructions SHAPE SIZE
 instructions() {
@@ -101,6 +93,17 @@ for shape in one-object scattered one-by-one; do
 	echo "$shape: $small instructions, and $large for ten times the parts"
 	[ "$large" -le $((13 * small)) ] || fail "the work for $shape grows too fast"
 done
+
+all_builds || exit 0
+
+agrees gcc "${gxx[@]}"
+agrees clang clang++ -stdlib=libstdc++
+passes plain c++20 clang++ -O2 "${bare[@]}"
+passes plain c++20 "${gxx[@]}" -O2
+
+# The tests count allocations in an operator new of their own, which valgrind must leave alone.
+valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nouserintercepts \
+	./tests || fail "valgrind found a fault"
 
 for compiler in g++ "clang++ -stdlib=libc++"; do
 	$compiler -std=c++20 "${strict[@]}" -Wno-conversion -o tour "$here/tour.cpp" plain/*.o

@@ -3,12 +3,15 @@
 # shellcheck source=tests/scripts/script.sh
 . "${top_srcdir:?}/tests/scripts/script.sh"
 read -ra cxx <<< "${CXX:?}"
+cxx+=(-std=c++20 -I"$top_srcdir/include" -Werror=unused-result)
+
+# Reading the headers would be most of the work of each case, so they are precompiled.
+printf '#include <%s>\n' gamesched.hpp string > "$scratch/headers.hpp"
+"${cxx[@]}" -x c++-header -o "$scratch/headers.hpp.gch" "$scratch/headers.hpp"
 
 # compiles STATEMENTS
 compiles() {
 	cat > "$scratch/case.cpp" <<-END
-		#include <gamesched.hpp>
-		#include <string>
 		using namespace std::chrono_literals;
 		namespace gs = gamesched;
 		struct orc {
@@ -25,8 +28,8 @@ compiles() {
 			co_return;
 		}
 	END
-	LC_ALL=C "${cxx[@]}" -std=c++20 -I"$top_srcdir/include" -Werror=unused-result -fsyntax-only \
-		"$scratch/case.cpp" 2> "$scratch/log"
+	LC_ALL=C "${cxx[@]}" -include "$scratch/headers.hpp" -fsyntax-only "$scratch/case.cpp" \
+		2> "$scratch/log"
 }
 
 corrections=

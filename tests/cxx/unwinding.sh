@@ -24,7 +24,9 @@ catches() {
 	diff -u wanted got || fail "the wrong thing happened with $*"
 }
 
-catches gcc g++ -O2 -flto
-catches clang clang++ -O2 -flto
 # With no unwind tables for C, no exception can cross it, whatever is inlined.
 catches gcc g++ -O0 -fno-asynchronous-unwind-tables -fno-unwind-tables
+if all_builds; then
+	catches gcc g++ -O2 -flto
+	catches clang clang++ -O2 -flto
+fi

@@ -1,8 +1,9 @@
 #!/bin/bash
 # run.sh SOURCE: installs an unpacked tarball in many ways, uses each copy, and uninstalls it.
+# run.sh SOURCE once: only in the usual way.
 set -eu
-[ $# -eq 1 ] || {
-	echo "usage: $0 SOURCE" >&2
+[ $# -eq 1 ] || [ "$#:${2-}" = 2:once ] || {
+	echo "usage: $0 SOURCE [once]" >&2
 	exit 2
 }
 source=$(cd "$1" && pwd)
@@ -39,11 +40,14 @@ run make install
 run "$source/tests/scripts/installed.sh" "$scratch/prefix"
 test_versions
 uninstalls "$scratch/prefix"
+echo "install: pkg-config, CMake and Meson find an installed copy, and uninstall removes it" >&3
+[ $# -eq 1 ] || exit 0
+
 test_layouts
 test_bundle
 test_amalgamated_example
 test_links
-echo "install: pkg-config, Meson, CMake in moved prefixes, and the manual's links pass" >&3
+echo "install: CMake in moved prefixes, and the manual's links pass" >&3
 
 build static --disable-shared
 test_only static shared

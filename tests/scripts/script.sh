@@ -19,6 +19,13 @@ need() {
 	command -v "$1" > /dev/null || fail "$1 is needed, and is not installed"
 }
 
+# Whether to make the slow builds too.
+all_builds() {
+	[ -z "${SCHED_ALL_BUILDS-}" ] || return 0
+	echo 'Some builds are left to "./dev test all", which sets SCHED_ALL_BUILDS.'
+	return 1
+}
+
 # compile PROGRAM SOURCE [FLAG]...
 compile() {
 	"${cc[@]}" -std=c11 -g "${library_includes[@]}" "${@:3}" -o "$scratch/$1" \

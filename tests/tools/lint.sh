@@ -1,6 +1,16 @@
 #!/bin/bash
 # Runs the formatters and linters over every source file and script.
+#
+#   lint.sh         all of them, but for clang's slow analyser on the files in tests/
+#   lint.sh tests   that analyser on those files
 set -euo pipefail
+case $* in
+'' | tests) ;;
+*)
+	echo "usage: $0 [tests]" >&2
+	exit 2
+	;;
+esac
 cd "$(dirname "$0")/../.."
 top_srcdir=.
 # shellcheck source=tests/tools/sources.sh
@@ -10,20 +20,36 @@ sources() {
 	find include lib packaging tests examples .ci -type f \( "$@" \) | sort
 }
 
+# The headers are checked through the files that include them.  The slow C++ goes first.
+units() {
+	sources -name '*.cpp'
+	sources -name '*.c'
+}
+
+# tidy [OPTION]: on the files that standard input names.
 tidy() {
-	xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} \
-		clang-tidy --quiet {} -- "${suite_includes[@]}" "$@" 2>&1 |
+	local flags
+
+	read -ra flags <<<"$(pkg-config --cflags check sdl2 libuv lua5.4 | sed 's/-I/-isystem /g')"
+	flags+=("${suite_includes[@]}" -DTOP_SRCDIR='"."' -I.build/recipes)
+	/usr/bin/python3 -B tests/scripts/recipes.py .build/recipes
+	sed 's/\.c$/& -- -std=c11/; s/\.cpp$/& -- -std=c++20/' |
+		xargs -P "$(getconf _NPROCESSORS_ONLN)" -L 1 \
+			clang-tidy --quiet "${flags[@]/#/--extra-arg=}" "$@" 2>&1 |
 		sed '/^[0-9]* warnings\? generated\.$/d'
 }
+
+if [ "$*" = tests ]; then
+	units | grep '^tests/' | tidy
+	echo "lint: clang-tidy passes on tests/, with its analyser"
+	exit
+fi
 
 sources -name '*.[ch]' -o -name '*.[ch]pp' | xargs clang-format --dry-run -Werror
 echo "lint: clang-format passes"
 
-read -ra flags <<<"$(pkg-config --cflags check sdl2 libuv lua5.4 | sed 's/-I/-isystem /g')"
-/usr/bin/python3 -B tests/scripts/recipes.py .build/recipes
-sources -name '*.c' | tidy -std=c11 -DTOP_SRCDIR='"."' -I.build/recipes "${flags[@]}"
-# The headers are checked through the files that include them.
-sources -name '*.cpp' | tidy -std=c++20
+units | grep -v '^tests/' | tidy
+units | grep '^tests/' | tidy '--checks=-clang-analyzer-*'
 echo "lint: clang-tidy passes"
 
 tests/tools/layers.py
