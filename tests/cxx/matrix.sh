@@ -1,5 +1,6 @@
 #!/bin/bash
 # The C++ tests pass with both compilers, both standard libraries and each memory checker.
+# The slowest builds and the counts of instructions are made only if SCHED_ALL_BUILDS is set.
 # shellcheck source=tests/scripts/script.sh
 . "${top_srcdir:?}/tests/scripts/script.sh"
 for tool in gcc g++ clang clang++ valgrind; do
@@ -22,10 +23,12 @@ printf '#include "%s"\n' "$here"/{harness,values,timers,lifetimes,saves,scripts,
 	"$here"/frames.cpp > c++17.cpp
 printf '#include "%s"\n' c++17.cpp "$here"/{tasks,races,endings,random,model/mended}.cpp > c++20.cpp
 
+"$top_srcdir/packaging/amalgamate.sh" joined
+
 # library NAME COMPILER [FLAG]...: a sanitizer sees only code that it instrumented.
 library() {
 	mkdir "$1"
-	(cd "$1" && compile_library "${@:2}" -std=c11 -fexceptions) || fail "no $1 library"
+	"${@:2}" -std=c11 -fexceptions -c -o "$1/gamesched.o" joined/gamesched.c || fail "no $1 library"
 }
 
 # The sanitizer of older compilers cannot start where the kernel randomises addresses widely.
@@ -54,10 +57,9 @@ passes() {
 }
 
 library plain gcc -g
-library gcc gcc "${sanitize[@]}"
 library clang clang "${sanitize[@]}"
 
-passes gcc c++20 "${gxx[@]}" "${sanitize[@]}"
+passes plain c++20 "${gxx[@]}"
 passes clang c++20 clang++ -stdlib=libc++ "${sanitize[@]}"
 passes plain c++17 "${gxx[@]}" "${bare[@]}" -DSCHED_DEBUG
 
@@ -79,6 +81,19 @@ agrees() {
 read -ra seeds <<<"${MODEL_SEEDS:-}"
 agrees clang clang++ -stdlib=libc++
 
+all_builds || exit 0
+
+library gcc gcc "${sanitize[@]}"
+passes gcc c++20 "${gxx[@]}" "${sanitize[@]}"
+agrees gcc "${gxx[@]}"
+agrees clang clang++ -stdlib=libstdc++
+passes plain c++20 clang++ -O2 "${bare[@]}"
+passes plain c++20 "${gxx[@]}" -O2
+
+# The tests count allocations in an operator new of their own, which valgrind must leave alone.
+valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nouserintercepts \
+	./tests || fail "valgrind found a fault"
+
 # instructions SHAPE SIZE
 instructions() {
 	valgrind -q --tool=callgrind --callgrind-out-file=counts ./work "$@" || fail "$* goes wrong"
@@ -94,16 +109,7 @@ for shape in one-object scattered one-by-one; do
 	[ "$large" -le $((13 * small)) ] || fail "the work for $shape grows too fast"
 done
 
-all_builds || exit 0
-
-agrees gcc "${gxx[@]}"
-agrees clang clang++ -stdlib=libstdc++
-passes plain c++20 clang++ -O2 "${bare[@]}"
-passes plain c++20 "${gxx[@]}" -O2
-
-# The tests count allocations in an operator new of their own, which valgrind must leave alone.
-valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nouserintercepts \
-	./tests || fail "valgrind found a fault"
+"$here/task-work.sh"
 
 for compiler in g++ "clang++ -stdlib=libc++"; do
 	$compiler -std=c++20 "${strict[@]}" -Wno-conversion -o tour "$here/tour.cpp" plain/*.o
