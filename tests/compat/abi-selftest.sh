@@ -30,7 +30,7 @@ refused() {
 }
 
 grow_owner='s/^struct sched_owner {/& long more;/'
-swap_fields='/^struct sched_link_ {/,/^}/{ s/ end;/ seq;/; t; s/ seq;/ end;/; }'
+swap_fields='/^struct sched_link_ {/,/^}/{ s/ end;/ rank;/; t; s/ rank;/ end;/; }'
 library . 1 -g
 
 refused 'struct sched_owner' "$grow_owner"
