@@ -27,7 +27,7 @@ struct sched_dispatch_ {
 	struct sched_runner_ *runner;
 	size_t fetched;
 	sched_time now;		/* that a tick is to move on to */
-	int call, stage;	/* what was asked for, and how far it has come */
+	unsigned call, stage;	/* what was asked for, and how far it has come */
 	enum sched_phase phase; /* of the pass */
 	bool outer_run; /* no node has been given, and a traced run around the pass is open */
 };

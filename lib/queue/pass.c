@@ -461,7 +461,7 @@ static bool dispatch_queue_pass(struct sched_dispatch_ *dispatch)
 	return true;
 }
 
-static HOT_INLINE int dispatch_tick(struct sched_queue *queue, int stage,
+static HOT_INLINE int dispatch_tick(struct sched_queue *queue, unsigned stage,
 				    struct sched_dispatch_ *dispatch)
 {
 	dispatch->next_pass = dispatch_queue_pass;
