@@ -17,13 +17,18 @@
 #include <gamesched/time.h>
 #include <gamesched/trace.h>
 #include <gamesched/version.h>
+#include <gamesched/world.h>
 
 #if __STDC_HOSTED__
 #include <gamesched/print.h>
 #endif
 
+/* These wrap a program's calls, and not the library's definitions. */
+#ifndef SCHED_DEFINING_
+#include <gamesched/checked.h>
 #ifdef SCHED_DEBUG
 #include <gamesched/debug.h>
+#endif
 #endif
 
 #endif

@@ -94,7 +94,7 @@ BEGIN {
 	depth = 1
 	print "/* " name ", joined from gamesched's sources by \"make amalgamation\".  Edit those. */"
 	if (name == "gamesched.c")
-		print "#undef SCHED_DEBUG /* it wraps a program's calls, not the library's definitions */"
+		print "#define SCHED_DEFINING_"
 	if (name != "gamesched.h")
 		print "#include \"gamesched.h\""
 	for (argument = 1; argument < ARGC; argument++)

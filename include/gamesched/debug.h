@@ -6,6 +6,7 @@
 #define GAMESCHED_DEBUG_H
 
 #include <gamesched/check.h>
+#include <gamesched/checked.h>
 #include <gamesched/dispatch.h>
 #include <gamesched/owner.h>
 #include <gamesched/script.h>
@@ -159,14 +160,6 @@ static inline void sched_debug_warn_(const char *file, int line, double value, c
 	fprintf(stderr, ":%d: wrong unit? %g %s\n", line, value, advice);
 }
 
-static inline sched_time sched_debug_flicks_(const char *file, int line, double flicks)
-{
-	if (flicks > 0 && flicks < (double)SCHED_MS)
-		sched_debug_warn_(file, line, flicks,
-				  "is taken as flicks; for seconds use sched_time_from_seconds()");
-	return (sched_time)flicks;
-}
-
 static inline double sched_debug_seconds_(const char *file, int line, double seconds)
 {
 	if (seconds >= (double)SCHED_MS && seconds < (double)SCHED_NEVER)
@@ -175,45 +168,34 @@ static inline double sched_debug_seconds_(const char *file, int line, double sec
 	return seconds;
 }
 
-/* Half of 1 is 0 only in an integer type.  The argument is evaluated once. */
-#define SCHED_FLICKS_(...)                                                                         \
-	((1 ? 1 : (__VA_ARGS__)) / 2 > 0                                                           \
-		 ? sched_debug_flicks_(__FILE__, __LINE__, (double)(__VA_ARGS__))                  \
-		 : (sched_time)(__VA_ARGS__))
-#define SCHED_SECONDS_(...) sched_debug_seconds_(__FILE__, __LINE__, (__VA_ARGS__))
+static inline long sched_debug_tick_(struct sched_queue *queue, sched_time now)
+{
+	return sched_queue_tick(sched_debug_queue_("sched_queue_tick", queue), now);
+}
 
-/* clang-format off */
-#define sched_schedule(l, n, ...) sched_schedule(l, n, SCHED_SECONDS_(__VA_ARGS__))
-#define sched_schedule_fixed(l, n, ...) sched_schedule_fixed(l, n, SCHED_SECONDS_(__VA_ARGS__))
-#define sched_node_after(n, q, ...) sched_node_after(n, q, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_at(n, q, ...) sched_node_at(n, q, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_owner_after(o, n, q, ...) sched_owner_after(o, n, q, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_then(n, ...) sched_node_then(n, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_script_wait_(r, n, ...) sched_script_wait_(r, n, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_set_remaining(n, ...) sched_node_set_remaining(n, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_set_duration(n, ...) sched_node_set_duration(n, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_set_period(n, ...) sched_node_set_period(n, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_owner_delay(o, ...) sched_owner_delay(o, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_clock_skip(c, ...) sched_clock_skip(c, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_loop_advance(l, ...) sched_loop_advance(l, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_loop_set_frame_cap(l, ...) sched_loop_set_frame_cap(l, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_after_if_earlier(n, q, ...) \
-	sched_node_after_if_earlier(n, q, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_after_if_later(n, q, ...) \
-	sched_node_after_if_later(n, q, SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_every(n, q, first, ...) \
-	sched_node_every(n, q, SCHED_FLICKS_(first), SCHED_FLICKS_(__VA_ARGS__))
-#define sched_node_every_n(n, q, first, period, ...) \
-	sched_node_every_n(n, q, SCHED_FLICKS_(first), SCHED_FLICKS_(period), __VA_ARGS__)
-/* clang-format on */
+static inline long sched_debug_frame_(struct sched_loop *loop, sched_time elapsed)
+{
+	return sched_loop_frame(sched_debug_loop_("sched_loop_frame", loop), elapsed);
+}
+
+#undef sched_queue_tick
+#undef sched_loop_frame
+#undef sched_schedule
+#undef sched_schedule_fixed
+
+#define sched_queue_tick(...) SCHED_CHECK_(XF, sched_debug_tick_, __VA_ARGS__)
+#define sched_loop_frame(...) SCHED_CHECK_(XF, sched_debug_frame_, __VA_ARGS__)
+
+/* Flicks that are in a double, such as 0.5 * SCHED_SECOND, get past the compiler. */
+#define SCHED_WATCH_SECONDS_(...)                                                                  \
+	SCHED_CHECK_(XXS, sched_debug_seconds_, __FILE__, __LINE__, __VA_ARGS__)
+#define sched_schedule(l, n, ...) sched_schedule(l, n, SCHED_WATCH_SECONDS_(__VA_ARGS__))
+#define sched_schedule_fixed(l, n, ...)                                                            \
+	sched_schedule_fixed(l, n, SCHED_WATCH_SECONDS_(__VA_ARGS__))
 
 #define sched_node_init_named(node, ...)                                                           \
 	sched_node_init_named(sched_debug_idle_("sched_node_init", (node)), __VA_ARGS__)
 #define sched_node_move(to, from) sched_debug_move_((to), (from))
-#define sched_queue_tick(queue, now)                                                               \
-	sched_queue_tick(sched_debug_queue_("sched_queue_tick", (queue)), SCHED_FLICKS_(now))
-#define sched_loop_frame(loop, elapsed)                                                            \
-	sched_loop_frame(sched_debug_loop_("sched_loop_frame", (loop)), SCHED_FLICKS_(elapsed))
 #define sched_loop_run(loop, phase)                                                                \
 	sched_loop_run(sched_debug_loop_("sched_loop_run", (loop)), (phase))
 #define sched_loop_single_step(loop)                                                               \

@@ -49,6 +49,10 @@ SCHED_API_ int sched_dispatch_tick_(struct sched_queue *queue, sched_time now,
 SCHED_API_ int sched_dispatch_node_(struct sched_node *node, struct sched_runner_ **runner);
 SCHED_API_ void sched_dispatch_done_(struct sched_runner_ *runner);
 
+/* The error of sched_node_cooldown(), or else whether that would run the node first. */
+SCHED_API_ int sched_node_cooldown_due_(struct sched_node *node, struct sched_queue *queue,
+					sched_time delay);
+
 SCHED_END_
 
 #endif

@@ -17,8 +17,16 @@ struct sched_loop {
 			input; /* what the game clock scales: capped frames, or an engine's time */
 		sched_time stepped; /* the game time that fixed steps have covered */
 		sched_time lost;
-		sched_time waiting;  /* the next frame's time, while a broken one is finished */
-		sched_time began;    /* input, before the last frame */
+		sched_time waiting; /* the next frame's time, while a broken one is finished */
+		sched_time began;   /* input, before the last frame */
+		sched_time game_pass[2], real_pass[2]; /* each root's time in a phase's last pass */
+		sched_time later_real,
+			later_input; /* advanced, while a broken frame has yet to end */
+		sched_time
+			loaded_debt; /* the time that a record owed steps for, until they begin */
+		size_t limit;
+		uint8_t last_phase;  /* of the last pass */
+		bool was_finished;   /* which starts the built-in loop afresh */
 		uint8_t taken_phase; /* what the last sched_loop_take() asked for */
 		uint8_t fetched;     /* in the pass that it left open */
 		bool stepping;	     /* a frame has begun, and its Update has not */
@@ -28,6 +36,7 @@ struct sched_loop {
 		sched_time offset;	    /* from the engine's time to input */
 		struct sched_source scaled; /* the engine's time as the game clock reads it */
 		struct sched_runner_ runner[2];
+		struct sched_root_ real_root[2];
 		struct sched_calendar calendar; /* serves all four queues */
 	};
 };
@@ -38,7 +47,7 @@ struct sched_loop {
 #define SCHED_EVEN_RATE_ { 0, 0, 1, 1, 0, 0 }
 #define SCHED_ROOT_INIT_(loop, name, root)                                                         \
 	{ SCHED_ROOT_QUEUE_(loop, SCHED_UPDATE, root), SCHED_ROOT_QUEUE_(loop, SCHED_FIXED, root), \
-	  { SCHED_EVEN_RATE_, SCHED_EVEN_RATE_, 1, 1, 0, false }, &(loop), name, SCHED_ZERO_ }
+	  { SCHED_EVEN_RATE_, SCHED_EVEN_RATE_, 1, 1, 0, false, false }, &(loop), name, SCHED_ZERO_ }
 #define SCHED_STEP_ (SCHED_SECOND / 60)
 #define SCHED_CAP_ (250 * SCHED_MS)
 #define SCHED_LOOP_INIT(loop)                                                                      \

@@ -27,7 +27,8 @@ template <typename T, typename M, typename P> inline T *sched_outer_(P *inner, s
 	_Generic((address), SCHED_AS_(sched_node, pointer), SCHED_AS_(sched_owner, pointer),       \
 		 SCHED_AS_(sched_queue, pointer), SCHED_AS_(sched_clock, pointer),                 \
 		 SCHED_AS_(sched_loop, pointer), SCHED_AS_(sched_source, pointer),                 \
-		 SCHED_AS_(sched_tracer, pointer), SCHED_AS_(sched_directory, pointer), default: 0)
+		 SCHED_AS_(sched_tracer, pointer), SCHED_AS_(sched_directory, pointer),            \
+		 SCHED_AS_(sched_world, pointer), SCHED_AS_(sched_group, pointer), default: 0)
 /* A mismatch makes an array of negative size.  Microsoft's C warns of a struct defined here. */
 #define sched_container_of(node, type, member)                                                     \
 	((type *)sched_outer_((node), offsetof(type, member) +                                     \
@@ -49,10 +50,12 @@ SCHED_BEGIN_
 
 struct sched_clock;
 struct sched_directory;
+struct sched_group;
 struct sched_loop;
 struct sched_node;
 struct sched_owner;
 struct sched_queue;
+struct sched_world;
 
 typedef void sched_fn(struct sched_node *node);
 
@@ -68,7 +71,7 @@ enum sched_phase { SCHED_UPDATE, SCHED_FIXED };
 enum sched_late_policy { SCHED_LATE_SKIP, SCHED_LATE_CATCH_UP, SCHED_LATE_RESTART };
 
 #define SCHED_CATCH_UP_CAP   1000
-#define SCHED_RUNS_UNLIMITED 0
+#define SCHED_RUNS_UNLIMITED UINT32_MAX
 
 /*
  * Embed a node in the object that it acts on.  The object's fields are the callback's arguments:
@@ -91,11 +94,21 @@ struct sched_node {
 	sched_fn *fn;
 	SCHED_GROUP_ struct {
 		struct sched_queue *queue;
-		struct sched_owner *owner;
+		uintptr_t owner_mix; /* these two hold its owner, and its place among that one's
+					nodes */
+		struct sched_node *owner_next;
 		sched_time span; /* the length of the wait; after a run, how late that was */
-		struct sched_node *owner_next, **owner_prev;
+		union {
+			sched_time due;	      /* when its last run was due */
+			sched_time paused_at; /* if it has not run, and is paused */
+		};
 		sched_time period;
-		uint32_t runs, cap;
+		uint32_t runs;
+		union {
+			uint32_t cap;
+			uint32_t runs_behind; /* with no cap: those in a row that left it still due
+					       */
+		};
 		const char *name;
 	};
 	const char *fn_name;
@@ -120,7 +133,10 @@ SCHED_API_ int sched_node_after_if_earlier(struct sched_node *node, struct sched
 SCHED_API_ int sched_node_after_if_later(struct sched_node *node, struct sched_queue *queue,
 					 sched_time delay);
 SCHED_API_ int sched_node_then(struct sched_node *node, sched_time delay);
+SCHED_API_ int sched_node_cooldown(struct sched_node *node, struct sched_queue *queue,
+				   sched_time delay);
 SCHED_API_ int sched_node_run(struct sched_node *node);
+SCHED_API_ int sched_node_wake(struct sched_node *node);
 SCHED_API_ bool sched_node_cancel(struct sched_node *node);
 
 SCHED_API_ int sched_node_each_tick(struct sched_node *node, struct sched_queue *queue);
@@ -128,9 +144,12 @@ SCHED_API_ int sched_node_next_tick(struct sched_node *node, struct sched_queue 
 SCHED_API_ int sched_node_after_ticks(struct sched_node *node, struct sched_queue *queue,
 				      int64_t ticks);
 SCHED_API_ int64_t sched_node_ticks_left(const struct sched_node *node);
-/* Private: after_ticks, or each_tick if each, but counting only passes in which the clock runs. */
-SCHED_API_ int sched_node_running_ticks_(struct sched_node *node, struct sched_queue *queue,
-					 int64_t ticks, bool each);
+
+/* Private, for scripts and tasks: each_tick, but only in passes in which the clock runs. */
+SCHED_API_ int sched_node_poll_(struct sched_node *node, struct sched_queue *queue);
+/* The same: a wait that began at start, unless that is a whole wait ago in wall time. */
+SCHED_API_ int sched_node_wait_from_(struct sched_node *node, struct sched_queue *queue,
+				     sched_time start, sched_time delay);
 
 SCHED_API_ int sched_node_every(struct sched_node *node, struct sched_queue *queue,
 				sched_time first, sched_time period);

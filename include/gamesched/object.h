@@ -93,23 +93,6 @@ SCHED_API_ long sched_array_load(void *array, size_t count, const struct sched_p
 SCHED_API_ int sched_array_digest(const void *array, size_t count, const struct sched_part *parts,
 				  struct sched_directory *directory, uint64_t *digest);
 
-/* For the C++ header: the same three calls, for objects that need not lie side by side. */
-struct sched_range_ {
-	size_t count;
-	/* Gives an object, and how many lie side by side from that one on, itself included. */
-	void *(*page)(struct sched_range_ *range, size_t index, size_t *length);
-	/* The index of the object that an address lies in, or count. */
-	size_t (*find)(struct sched_range_ *range, const void *address);
-};
-
-SCHED_API_ long sched_range_save_(struct sched_range_ *range, const struct sched_part *parts,
-				  void *buf, size_t size, struct sched_directory *directory);
-SCHED_API_ long sched_range_load_(struct sched_range_ *range, const struct sched_part *parts,
-				  struct sched_loop *loop, const void *buf, size_t size,
-				  struct sched_directory *directory, unsigned flags);
-SCHED_API_ int sched_range_digest_(struct sched_range_ *range, const struct sched_part *parts,
-				   struct sched_directory *directory, uint64_t *digest);
-
 SCHED_END_
 
 #endif

@@ -12,10 +12,14 @@ struct sched_owner {
 	struct sched_node *first; /* only pending nodes are listed */
 	const char *name;
 	uint32_t pauses;
+	uint32_t pausing_nodes; /* those of sched_owner_pause_for() */
+	uint32_t cancels;	/* by which a running script can tell that it was cancelled */
+	uint32_t zero;		/* in place of padding */
+	struct sched_bucket_ bucket;
 };
 
 /* clang-format off */
-#define SCHED_OWNER_INIT(...) { (__VA_ARGS__), SCHED_NULL_, SCHED_NULL_, 0 }
+#define SCHED_OWNER_INIT(...) { (__VA_ARGS__), SCHED_NULL_, SCHED_NULL_, 0, 0, 0, 0, { 0, 0 } }
 /* clang-format on */
 
 SCHED_API_ void sched_owner_init(struct sched_owner *owner,
@@ -30,6 +34,8 @@ SCHED_API_ int sched_owner_walk(struct sched_owner *owner, sched_visit_fn *visit
 SCHED_API_ int sched_owner_delay(struct sched_owner *owner, sched_time delay);
 
 SCHED_API_ int sched_owner_pause(struct sched_owner *owner);
+SCHED_API_ int sched_owner_pause_for(struct sched_owner *owner, struct sched_node *node,
+				     struct sched_queue *queue, sched_time delay);
 SCHED_API_ int sched_owner_resume(struct sched_owner *owner);
 SCHED_API_ bool sched_owner_paused(const struct sched_owner *owner);
 

@@ -102,32 +102,41 @@ struct sched_pace_ {
 	uint32_t num, den; /* the scale, which a pause keeps */
 	uint32_t holds;
 	bool paused;
+	bool is_marked; /* for a moment, inside a load */
+};
+
+/* What the queues under one root share in one phase, so that real timers cannot touch the game. */
+struct sched_root_ {
+	uint64_t seq;	 /* of the next arming */
+	uint64_t oldest; /* no pending node has a lower seq, and records count from here */
+	int64_t since;	 /* the root's time in the pass before the last one that began */
+	int64_t front;	 /* the latest time at which a node of this pass fell due */
+	uint32_t spent;	 /* of the budget, in this pass */
+	bool overrun;	 /* the budget has ended the timed nodes' turn in this pass */
 };
 
 /* What all the queues of one phase of a loop share.  A standalone queue has its own. */
 struct sched_runner_ {
 	uint8_t state;
-	bool disabled;
-	bool needs_checks;   /* it is disabled, or has a tracer, a source or a limit */
-	bool is_real_time;   /* of the node that is running */
-	uint16_t depth;	     /* of the node that is running */
-	int16_t chain_extra; /* the chain limit, less the default */
-	uint8_t immediate;   /* runs under way outside the order of a pass */
-	uint8_t traced;	     /* runs whose end the tracer has yet to hear of */
-	bool overrun;	     /* the budget has ended the timed nodes' turn in this pass */
-	uint8_t taking;	     /* a caller has taken a node of this pass, and may come back */
-	uint32_t spent;	     /* of the budget, in this pass */
-	uint64_t seq;
+	bool disabled : 1;
+	bool in_walk : 1;	/* a visitor has been given a node that pauses its owner */
+	bool has_leftovers : 1; /* a caller stopped taking early in the pass before */
+	bool needs_checks;	/* it is disabled, or has a tracer, a source or a limit */
+	bool is_real_time;	/* of the node that is running */
+	uint16_t depth;		/* of the node that is running */
+	int16_t chain_extra;	/* the chain limit, less the default */
+	uint8_t immediate;	/* runs under way outside the order of a pass */
+	uint8_t traced;		/* runs whose end the tracer has yet to hear of */
+	uint8_t taking;		/* a caller has taken a node of this pass, and may come back */
+	uint32_t tags;		/* the exclusive or of those of the pending nodes */
 	size_t pending, peak, budget;
 	struct sched_tracer *tracer;
-	int64_t due;	  /* when the running node fell due on its root */
-	int64_t front[2]; /* the latest such time in this pass, for each root */
+	int64_t due;		 /* when the running node fell due on its root */
+	struct sched_root_ root; /* the game's, in a loop */
 	uint64_t runs;
 	int64_t worst_late;
 	struct sched_link_ *aside; /* the nodes that must wait for the next pass */
 	struct sched_source *source;
-	size_t limit;
-	uint64_t loaded_seq; /* seq, as the last record of the loop or queue had it */
 	uint64_t skips, cuts, refusals, overruns;
 };
 
@@ -147,15 +156,23 @@ union sched_role_ {
 	struct sched_nest_ nest[2];
 };
 
+/* Lets a save find a scattered owner or clock by its address: an entry of a hash table. */
+struct sched_bucket_ {
+	uint32_t first, next;
+};
+
 /* What a queue is.  One that is zero-filled, or was started at a bad time, is unusable. */
 enum { SCHED_UNUSABLE_, SCHED_ALONE_, SCHED_ROOT_, SCHED_NESTED_, SCHED_DETACHED_ };
 
-/* A pending node's link.address_tag.  It is odd, and a byte copy holds the wrong one. */
+/*
+ * A pending node's link.address_tag.  It is odd, and a byte copy has the wrong one.  The factor
+ * keeps the tags of an array's nodes from cancelling out in a runner's tags.
+ */
 static inline uint32_t sched_tag_(const void *node)
 {
 	uint64_t address = (uintptr_t)node;
 
-	return (uint32_t)(address ^ address >> 31) | 1;
+	return ((uint32_t)(address ^ address >> 31) | 1) * UINT32_C(0x9e3779b1);
 }
 
 #endif

@@ -21,18 +21,26 @@ struct sched_calendar {
 
 /* A queue stands alone and is ticked by hand, or is part of a clock.  All fields are private. */
 struct sched_queue {
-	sched_time now;			 /* of the last pass; unused under a parent */
+	union {
+		sched_time now;		     /* of the last pass, if it has no parent */
+		uint64_t attached_at;	     /* in a nested Update queue: above its root's oldest */
+		struct sched_bucket_ bucket; /* in a nested fixed queue */
+	};
 	sched_time seen;		 /* the latest time that a pass or the source gave */
 	struct sched_calendar *calendar; /* or NULL */
-	struct sched_runner_ *runner;	 /* the loop's, or NULL for its own */
+	struct sched_runner_ *runner;	 /* the loop's; a standalone queue's own, once it is used */
 	uint8_t kind, phase;
-	bool is_real_time;    /* for the two queues of the real clock itself */
-	uint8_t motion;	      /* for a clock's Update queue: whether that clock runs */
-	uint32_t address_tag; /* under a parent, a tag as in a pending node */
+	bool is_real_time; /* it is the real clock's, or under that */
+	uint8_t motion;	   /* for a clock's Update queue: whether that clock runs */
+	union {
+		uint32_t address_tag; /* under a parent, a tag as in a pending node */
+		uint32_t restored; /* otherwise, 1 more than the count of armings that was loaded */
+	};
 	SCHED_GROUP_ struct {
 		struct sched_queue *parent;
 		int64_t ticks; /* passes so far; under a parent that it follows, the difference */
-		size_t count;
+		uint32_t count;
+		uint32_t clears; /* by which a running script can tell that it was cancelled */
 		struct sched_order_ order[3]; /* by time, by ticks, paused */
 		union sched_role_ as;
 	};
@@ -40,10 +48,11 @@ struct sched_queue {
 
 /* clang-format off */
 #define SCHED_QUEUE_INIT_(start, calendar, runner, kind, phase, real)                              \
-	{ (start), (start), (calendar), (runner), (uint8_t)(kind), (phase), (real), 0, 0, SCHED_ZERO_ }
+	{ { (start) }, (start), (calendar), (runner), (uint8_t)(kind), (phase), (real), 0, { 0 },  \
+	  SCHED_ZERO_ }
 /* clang-format on */
 #define SCHED_QUEUE_INIT(start)                                                                    \
-	SCHED_QUEUE_INIT_(start, SCHED_NULL_, SCHED_NULL_,                                         \
+	SCHED_QUEUE_INIT_(SCHED_FLICKS_(start), SCHED_NULL_, SCHED_NULL_,                          \
 			  (start) == SCHED_BAD_TIME ? SCHED_UNUSABLE_ : SCHED_ALONE_,              \
 			  SCHED_UPDATE, 0)
 

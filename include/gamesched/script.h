@@ -17,8 +17,14 @@
 struct sched_script_ {
 	struct sched_node *node;
 	int *step;
-	bool from_now; /* an until has been passed */
 	bool left;
+	SCHED_GROUP_ struct {
+		const struct sched_script_ *caller; /* or NULL */
+		/* As they were when the run began.  A change means a cancel. */
+		const struct sched_owner *owner;
+		const struct sched_queue *queue;
+		uint32_t owner_cancels, queue_clears;
+	};
 };
 
 SCHED_BEGIN_
@@ -26,6 +32,10 @@ SCHED_BEGIN_
 SCHED_API_ int sched_script_enter_(struct sched_script_ *run);
 SCHED_API_ void sched_script_wait_(struct sched_script_ *run, int number, sched_time delay);
 SCHED_API_ void sched_script_wait_ticks_(struct sched_script_ *run, int number, int64_t ticks);
+SCHED_API_ void sched_script_count_from_now_(struct sched_script_ *run);
+SCHED_API_ void sched_script_call_(struct sched_script_ *run);
+/* Returns whether the caller is to go on. */
+SCHED_API_ bool sched_script_called_(struct sched_script_ *run, int number, int inner_step);
 
 SCHED_END_
 
@@ -42,14 +52,32 @@ SCHED_END_
 #define SCHED_CASE_(number) (INT64_C(0x5c00000000000000) + (number))
 
 /*
+ * A wait returns, so a local variable would lose its value there.  The compiler is asked to refuse
+ * the jump to a label that is in the scope of one.  C++ does so by itself.
+ */
+#if defined(__cplusplus) || !defined(SCHED_GNU_)
+#define SCHED_NO_LOCALS_
+#define SCHED_NO_LOCALS_END_
+#else
+#ifdef __clang__
+#define SCHED_LOCALS_WARNING_ _Pragma("GCC diagnostic error \"-Wsometimes-uninitialized\"")
+#else
+#define SCHED_LOCALS_WARNING_ _Pragma("GCC diagnostic error \"-Wjump-misses-init\"")
+#endif
+#define SCHED_NO_LOCALS_ _Pragma("GCC diagnostic push") SCHED_LOCALS_WARNING_
+#define SCHED_NO_LOCALS_END_ _Pragma("GCC diagnostic pop")
+#endif
+
+/*
  * The second label is never jumped to.  It differs from the first only above bit 31, so the two
  * collide if they land in a switch of the program's own, which could not be resumed.
  */
-#define SCHED_RETURN_AND_RESUME_(number)                                                           \
-	return;                                                                                    \
+#define SCHED_RESUME_(number)                                                                      \
+	SCHED_NO_LOCALS_                                                                           \
 	case SCHED_CASE_(number):                                                                  \
 	case SCHED_CASE_(number) + SCHED_NO_WAIT_INSIDE_A_SWITCH_:                                 \
-	*sched_run_.step = SCHED_SCRIPT_DONE
+	*sched_run_.step = SCHED_SCRIPT_DONE;                                                      \
+	SCHED_NO_LOCALS_END_
 #define SCHED_NO_WAIT_INSIDE_A_SWITCH_ INT64_C(0x100000000)
 
 #define SCHED_CHECK_NUMBER_(number)                                                                \
@@ -57,7 +85,8 @@ SCHED_END_
 			     "the number of a wait must be a positive int")
 
 #define SCHED_SCRIPT(node, step)                                                                   \
-	for (struct sched_script_ sched_run_ = { (node), SCHED_INT_ADDRESS_(step), false, false }; \
+	for (struct sched_script_ sched_run_ =                                                     \
+		     { (node), SCHED_INT_ADDRESS_(step), false, SCHED_ZERO_ };                     \
 	     !sched_run_.left; sched_run_.left = true)                                             \
 		switch (SCHED_CASE_(sched_script_enter_(&sched_run_)))                             \
 		case SCHED_CASE_(0):
@@ -67,21 +96,36 @@ SCHED_END_
 	do {                                                                                       \
 		SCHED_CHECK_NUMBER_(number);                                                       \
 		sched_script_wait_(&sched_run_, (number), (__VA_ARGS__));                          \
-		SCHED_RETURN_AND_RESUME_(number);                                                  \
+		return;                                                                            \
+		SCHED_RESUME_(number)                                                              \
 	} while (0)
 
 #define SCHED_WAIT_TICKS(number, ...)                                                              \
 	do {                                                                                       \
 		SCHED_CHECK_NUMBER_(number);                                                       \
 		sched_script_wait_ticks_(&sched_run_, (number), (__VA_ARGS__));                    \
-		SCHED_RETURN_AND_RESUME_(number);                                                  \
+		return;                                                                            \
+		SCHED_RESUME_(number)                                                              \
 	} while (0)
 
 #define SCHED_WAIT_UNTIL(number, ...)                                                              \
 	do {                                                                                       \
 		while (!(__VA_ARGS__))                                                             \
 			SCHED_WAIT_TICKS(number, 1);                                               \
-		sched_run_.from_now = true;                                                        \
+		sched_script_count_from_now_(&sched_run_);                                         \
+	} while (0)
+
+#define SCHED_CALL(number, inner_step, ...)                                                        \
+	do {                                                                                       \
+		SCHED_CHECK_NUMBER_(number);                                                       \
+		*SCHED_INT_ADDRESS_(inner_step) = 0;                                               \
+		if (sched_run_.left) { /* never, since only the switch leads here */               \
+			SCHED_RESUME_(number)                                                      \
+		}                                                                                  \
+		sched_script_call_(&sched_run_);                                                   \
+		__VA_ARGS__;                                                                       \
+		if (!sched_script_called_(&sched_run_, (number), (inner_step)))                    \
+			return;                                                                    \
 	} while (0)
 /* clang-format on */
 

@@ -2,7 +2,7 @@
 #ifndef GAMESCHED_TIME_H
 #define GAMESCHED_TIME_H
 
-#include <gamesched/private.h>
+#include <gamesched/units.h>
 
 SCHED_BEGIN_
 

@@ -76,6 +76,17 @@ static inline int64_t max_of(int64_t a, int64_t b)
 	return a > b ? a : b;
 }
 
+/* By its bits, since under -ffast-math a compiler takes every comparison to be of numbers. */
+static inline bool is_nan(double value)
+{
+	volatile union {
+		double value;
+		uint64_t bits;
+	} number = { value };
+
+	return number.bits << 1 > UINT64_C(0x7ff) << 53;
+}
+
 /* t + wait, for a wait of 0 or more.  Waiting for ever ends never, even from a negative time. */
 static inline sched_time time_add(sched_time t, sched_time wait)
 {

@@ -42,7 +42,7 @@ struct ratio sched__ratio_of(double scale)
 	return (struct ratio){ (uint32_t)num, (uint32_t)den };
 }
 
-sched_time sched__time_times(sched_time t, double factor)
+sched_time sched__time_times(sched_time t, double factor, enum rounding rounding)
 {
 	enum { STRIDE = 1024 }; /* a power of two, which a double gains or loses exactly */
 	struct ratio ratio;
@@ -58,5 +58,5 @@ sched_time sched__time_times(sched_time t, double factor)
 	if (!t || t == SCHED_NEVER)
 		return t;
 	ratio = sched__ratio_of(factor);
-	return mul_div(t, ratio.num, ratio.den / 2, ratio.den).whole;
+	return mul_div(t, ratio.num, rounding == DOWN ? 0 : ratio.den / 2, ratio.den).whole;
 }

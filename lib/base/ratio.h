@@ -32,11 +32,13 @@ static HOT_INLINE struct quotient mul_div(sched_time t, uint32_t num, uint64_t e
 /* The fraction that a number from 0 to 1024 stands for. */
 struct ratio sched__ratio_of(double scale);
 
+enum rounding { DOWN, TO_NEAREST };
+
 /*
- * t * factor to the nearest flick, halves up, for a t and a factor of 0 or more.  Never stays
+ * t * factor, with halves rounded up, for a t and a factor of 0 or more.  Never stays
  * never.  A factor above 1024 or under 1/2^20 is first brought within those by steps of 1024, each
  * of which multiplies t, or divides it and rounds down.
  */
-sched_time sched__time_times(sched_time t, double factor);
+sched_time sched__time_times(sched_time t, double factor, enum rounding rounding);
 
 #endif

@@ -33,11 +33,11 @@ static sched_time from_positive_seconds(double seconds)
 
 sched_time sched_time_from_seconds(double seconds)
 {
+	if (is_nan(seconds))
+		return SCHED_BAD_TIME;
 	if (seconds > 0)
 		return from_positive_seconds(seconds);
-	if (seconds < 0)
-		return -from_positive_seconds(-seconds);
-	return seconds == 0 ? 0 : SCHED_BAD_TIME;
+	return seconds < 0 ? -from_positive_seconds(-seconds) : 0;
 }
 
 /* Infinity and NaN, without the <math.h> that a freestanding compiler lacks. */

@@ -48,7 +48,7 @@ static void write_event(struct sched_tracer *tracer, enum sched_event event,
 		put_field(&text, ",\"cat\":", kinds[event]);
 		put_field(&text, ",\"name\":", title_of(node));
 		put_field(&text, ",\"args\":{\"node\":", node->name);
-		put_field(&text, ",\"owner\":", sched_owner_name(node->owner));
+		put_field(&text, ",\"owner\":", sched_owner_name(owner_of(node)));
 		put_field(&text, ",\"clock\":", sched_clock_name(clock_of(node->queue)));
 		put_field(&text, ",\"phase\":", node->link.flags & IN_FIXED ? "fixed" : "update");
 		sched__text_put(&text, "}}");

@@ -7,7 +7,7 @@
 #include "inspect/line.h"
 #include "inspect/summary.h"
 #include "loop/loop.h"
-#include "record/node.h"
+#include "queue/wait.h"
 
 enum column { FUNCTION, NAME, OWNER, CLOCK, PHASE, STATE, END, REMAINING, PERIOD, PASSES };
 enum { NODE_COLUMNS = PASSES + 1, CLOCK_COLUMNS = 3 };
@@ -202,7 +202,7 @@ static void put_cell(struct dump *dump, const struct sched_node *node, enum colu
 	else if (column == NAME)
 		put_name(dump, node->name);
 	else if (column == OWNER)
-		put_owner_name(dump, node->owner);
+		put_owner_name(dump, owner_of(node));
 	else if (column == CLOCK)
 		put_clock_name(dump, clock_of(node->queue), dump->clock_number);
 	else if (column == PHASE)
@@ -222,21 +222,25 @@ static void put_cell(struct dump *dump, const struct sched_node *node, enum colu
 /* All else that a record holds of a node, but for arming order, which the rows are in. */
 static void put_node_extras(struct dump *dump, const struct sched_node *node)
 {
-	struct node_fields f = fields_of(node);
+	const struct sched_owner *owner = owner_of(node);
+	unsigned flags = node->link.flags;
 
-	if (f.priority)
-		put_extra_count(dump, "priority", f.priority, 0);
-	put_extra_time(dump, "duration", !(f.flags & (BY_TICKS | HAS_RUN)), f.span);
-	put_extra_time(dump, "late", f.flags & HAS_RUN, f.span);
+	if (priority_of(&node->link))
+		put_extra_count(dump, "priority", priority_of(&node->link), 0);
+	put_extra_time(dump, "duration", !(flags & (BY_TICKS | SPAN_IS_LATE)), node->span);
+	put_extra_time(dump, "late", flags & SPAN_IS_LATE, node->span);
 	put_extra_count(dump, "all_ticks",
-			(f.flags & (BY_TICKS | REPEATS)) == BY_TICKS ? f.span : 0, 0);
-	put_extra_count(dump, "runs", f.runs, 0);
-	if (shows(dump, f.policy != SCHED_LATE_SKIP))
-		sched__line_policy(&dump->line, f.policy);
-	put_extra_count(dump, "cap", f.cap, SCHED_CATCH_UP_CAP);
-	put_extra_count(dump, "depth", f.depth, 0);
-	put_extra_flag(dump, "set_aside", f.flags & SET_ASIDE);
-	put_extra_count(dump, "owner_pauses", node->owner ? node->owner->pauses : 0, 0);
+			(flags & (BY_TICKS | REPEATS)) == BY_TICKS ? node->span : 0, 0);
+	put_extra_count(dump, "runs", is_periodic(node) ? node->runs : 0, 0);
+	if (shows(dump, flags & POLICY))
+		sched__line_policy(&dump->line, policy_of(node));
+	if (shows(dump, flags & HAS_CAP))
+		sched__line_int(&dump->line, "cap", sched_node_catch_up_cap(node));
+	put_extra_count(dump, "depth", depth_of(node), 0);
+	put_extra_flag(dump, "set_aside", place_of(node) == ASIDE);
+	put_extra_count(dump, "owner_pauses",
+			owner ? (int64_t)owner->pauses + owner->pausing_nodes : 0, 0);
+	put_extra_flag(dump, "pauses_owner", flags & PAUSES_OWNER);
 }
 
 static int put_node_row(struct sched_node *node, void *context)
@@ -373,10 +377,11 @@ static void put_json(struct dump *dump, size_t pending)
 
 static int find_lowest_owner(struct sched_node *node, void *context)
 {
+	const struct sched_owner *owner = owner_of(node);
 	uintptr_t *lowest = context;
 
-	if (node->owner && !node->owner->name && (uintptr_t)node->owner < *lowest)
-		*lowest = (uintptr_t)node->owner;
+	if (owner && !owner->name && (uintptr_t)owner < *lowest)
+		*lowest = (uintptr_t)owner;
 	return 0;
 }
 

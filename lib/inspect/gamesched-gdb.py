@@ -15,7 +15,7 @@ LONGEST_NAME, LONGEST_CALLBACK = 64, 96
 # A node's place and flags, as in queue/nest.h and queue/node.h.
 TIMED, TICKS, PAUSED, ASIDE = range(4)
 SEQ_BITS = 56
-IN_FIXED, BY_TICKS, REPEATS, OWN_PAUSE, WITH_CLOCK = 1, 2, 4, 8, 128
+IN_FIXED, BY_TICKS, REPEATS, OWN_PAUSE, WITH_CLOCK, PAUSES_OWNER = 1, 2, 4, 8, 32, 64
 # A queue's kind, as in private.h, and a slot's state and a link's sides, as in order/slot.h.
 ROOT, SPLIT = 2, 3
 PREV, NEXT = range(2)
@@ -132,7 +132,8 @@ def seconds(flicks: Optional[int]) -> str:
 def state_of(place: int, flags: int, owner: gdb.Value, stopped: bool) -> str:
     """As in dump.c.  Tick nodes on an Update queue go on when their clock stops."""
     if place == PAUSED:
-        if flags & (OWN_PAUSE | WITH_CLOCK) == WITH_CLOCK and not (owner and owner["pauses"]):
+        by_owner = owner and (owner["pauses"] or owner["pausing_nodes"] and ~flags & PAUSES_OWNER)
+        if flags & (OWN_PAUSE | WITH_CLOCK) == WITH_CLOCK and not by_owner:
             return "clock-stopped"
         return "paused" if flags & OWN_PAUSE else "owner-paused"
     if stopped and flags & (BY_TICKS | IN_FIXED) != BY_TICKS:
@@ -140,6 +141,14 @@ def state_of(place: int, flags: int, owner: gdb.Value, stopped: bool) -> str:
     if flags & BY_TICKS:
         return "each-tick" if flags & REPEATS else "after-ticks"
     return "periodic" if flags & REPEATS else "once"
+
+
+def owner_of(node: gdb.Value) -> gdb.Value:
+    """As in queue/owned.h.  It is null if the next node, through which it is found, is damaged."""
+    after = node["owner_next"]
+    is_sound = after and not damage_at(after["link"].address)
+    address = int(after["owner_mix"]) ^ int(node) if is_sound else 0
+    return gdb.Value(address).cast(gdb.lookup_type("struct sched_owner").pointer())
 
 
 def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
@@ -150,8 +159,8 @@ def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
         hex(int(node)),
         callback_of(node),
         text_at(node["name"]) or "-",
-        label(node["owner"]),
-        state_of(place, flags, node["owner"], moment.stopped),
+        label(owner_of(node)),
+        state_of(place, flags, owner_of(node), moment.stopped),
         seconds(end) if place in (TIMED, ASIDE) else "-",
         "-" if flags & BY_TICKS else seconds(remaining(place, end, moment.time)),
         seconds(int(node["period"])) if periodic else "-",
@@ -162,7 +171,7 @@ def row_of(node: gdb.Value, place: int, moment: Moment) -> Row:
 def is_pending(link: gdb.Value) -> bool:
     """The test of sched_tag_()."""
     address = int(link)
-    return int(link["address_tag"]) == (address ^ address >> 31) & 0xffffffff | 1
+    return int(link["address_tag"]) == ((address ^ address >> 31) | 1) * 0x9e3779b1 & 0xffffffff
 
 
 def damage_at(link: gdb.Value) -> Optional[str]:

@@ -32,6 +32,8 @@ int sched_queue_stats(struct sched_queue *queue, struct sched_stats *stats)
 {
 	if (!stands_alone(queue) || !stats)
 		return -EINVAL;
+	if (is_copied_queue(queue))
+		return -EFAULT;
 	*stats = stats_of(&queue->as.own);
 	stats->backlog += backlog_of(queue);
 	return 0;
@@ -77,7 +79,7 @@ int sched_queue_set_tracer(struct sched_queue *queue, struct sched_tracer *trace
 	if (!stands_alone(queue) || (tracer && !tracer->event))
 		return -EINVAL;
 	queue->as.own.tracer = tracer;
-	update_needs_checks(&queue->as.own);
+	update_needs_checks(&queue->as.own, 0);
 	return 0;
 }
 
@@ -87,7 +89,7 @@ int sched_loop_set_tracer(struct sched_loop *loop, struct sched_tracer *tracer)
 		return -EINVAL;
 	FOR_EACH_RUNNER(runner, loop) {
 		runner->tracer = tracer;
-		update_needs_checks(runner);
+		update_needs_checks(runner, loop->limit);
 	}
 	return 0;
 }

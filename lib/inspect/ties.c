@@ -8,15 +8,55 @@
 
 _Static_assert(TIE_RUN % TIE_BLOCK == 0 && TIE_BLOCK <= UINT8_MAX + 1, "see struct ties");
 
-static HOT_INLINE bool read_saved_node(const struct body *body, struct saved_node *node)
+static struct saved_run before_nodes(const struct section *section)
 {
-	struct reader *reader = &node->reader;
+	struct saved_run owners =
+		before_saved_runs(section, NULL, SCHED_KIND_OWNER, sched__first_owner(section));
+	struct owner_state state;
 
-	for (reader->index++; reader->index >= reader->row.count; reader->index = 0)
-		if (!next_row(body, SCHED_KIND_NODE, reader))
+	FOR_EACH_SAVED(owners, section, NULL, SCHED_KIND_OWNER)
+		sched__read_owner(section, &owners.at, &state);
+	return before_saved_runs(section, NULL, SCHED_KIND_NODE, next_kind(section, &owners));
+}
+
+/* Gives the clock's parent, and its pace under one that reads 0. */
+static struct ref read_pace(const struct body *body, struct label label, struct sched_pace_ *pace)
+{
+	struct clock_state state;
+
+	set_pace(pace, sched__clock_labelled(body, label, &state), &state, 0);
+	return state.parent;
+}
+
+bool sched__next_saved_node(const struct body *body, struct saved_node *node)
+{
+	struct section *section = &node->section;
+	struct saved_run *saved = &node->saved;
+	struct context *context;
+	struct sched_pace_ pace;
+
+	if (saved->run.left)
+		step_run(&saved->run);
+	while (!saved->run.left) {
+		if (section->end && next_saved_run(section, NULL, SCHED_KIND_NODE, saved)) {
+			(void)LANE_OF(node->lanes, saved->run);
+		} else if (sched__next_section(body, section)) {
+			*saved = before_nodes(section);
+			node->lanes[0] = (struct context){ 0 };
+		} else {
 			return false;
-	take_node_entry(&reader->at, &node->entry, body->version);
+		}
+	}
+	context = writable(context_of(node));
 	node->count++;
+	node->label = label_of_saved(section, saved);
+	node->pieces = sched__read_node(section, &saved->at, context, &node->state);
+	if (body->version > 3 && (node->pieces & WAITING) && context->on.type == REF_PART &&
+	    ends_at_a_time(node->pieces, &node->state)) {
+		read_pace(body, label_in(context->on, node->label), &pace);
+		node->state.end =
+			(uint64_t)time_until(pace_time(&pace, 0), (int64_t)node->state.end);
+	}
 	return true;
 }
 
@@ -39,30 +79,27 @@ static bool wait_on_parent(const struct sched_pace_ *pace, unsigned flags, bool 
 /* Returns false for a node that will never run.  A paused one is taken as if resumed now. */
 static bool find_turn(const struct body *body, const struct saved_node *node, struct turn *turn)
 {
-	const struct node_fields *f = &node->entry.fields;
-	bool is_end = node->entry.pieces & FAR_END;
-	size_t object = node->reader.object;
-	struct ref on = node->entry.on;
+	const struct context *context = context_of(node);
+	unsigned flags = (unsigned)node->state.flags & (IN_FIXED | BY_TICKS);
+	bool is_end = node->pieces & FAR_END;
+	struct label label = node->label;
+	struct ref on = context->on, parent;
+	struct sched_pace_ pace;
 
-	if (!f->flags || f->end == SCHED_NEVER)
+	turn->due = (int64_t)node->state.end;
+	turn->seq = context->count - node->state.age;
+	if (!(node->pieces & WAITING) || turn->due == SCHED_NEVER)
 		return false;
-	turn->due = f->end;
-	turn->seq = f->seq;
-	while (on.type == REF_PART) {
-		struct label label = label_in(on, object);
-		const uint8_t *at = sched__body_clock(body, label);
-		struct clock_entry clock;
-
-		object = label.object;
-		take_clock_entry(&at, &clock, body->version);
-		if (!wait_on_parent(&clock.pace, f->flags, &is_end, &turn->due))
+	for (; on.type == REF_PART; on = parent) {
+		label = label_in(on, label);
+		parent = read_pace(body, label, &pace);
+		if (!wait_on_parent(&pace, flags, &is_end, &turn->due))
 			break;
-		on = clock.parent;
 	}
-	turn->id = on.id;
-	turn->object = on.type == REF_PART ? (uint32_t)object : 0;
-	turn->kind = on.type << 24 | (uint32_t)(uint8_t)f->priority << 16 | (is_end ? 1U << 8 : 0) |
-		     (f->flags & (IN_FIXED | BY_TICKS | FROZEN));
+	turn->id = on.type == REF_PART ? (uint64_t)label.number << 32 | label.index : on.number;
+	turn->object = on.type == REF_PART ? (uint64_t)label.group << 32 | label.object : 0;
+	turn->kind = (uint32_t)(on.type << 24 | context->priority << 16) | (is_end ? 1U << 8 : 0) |
+		     flags | (node->pieces & FROZEN);
 	return true;
 }
 
@@ -104,7 +141,7 @@ static void sort_block(struct ties *ties)
 	struct saved_node node = ties->node;
 
 	ties->sorted_count = 0;
-	for (size_t i = 0; i < TIE_BLOCK && read_saved_node(ties->body, &node); i++) {
+	for (size_t i = 0; i < TIE_BLOCK && sched__next_saved_node(ties->body, &node); i++) {
 		size_t place;
 
 		ties->block[i].after_seq = 0;
@@ -122,7 +159,7 @@ static void search_run(struct ties *ties)
 {
 	struct saved_node node = ties->run;
 
-	for (size_t i = 0; i < TIE_RUN && read_saved_node(ties->body, &node); i++) {
+	for (size_t i = 0; i < TIE_RUN && sched__next_saved_node(ties->body, &node); i++) {
 		struct turn turn;
 		struct tie *next;
 		size_t place;
@@ -133,7 +170,7 @@ static void search_run(struct ties *ties)
 		next = &ties->block[ties->sorted[place]];
 		if (are_tied(&turn, &next->turn) && turn.seq >= next->after_seq) {
 			next->after_seq = turn.seq + 1;
-			next->after = label_of_entry(&node.reader);
+			next->after = node.label;
 		}
 	}
 }
@@ -141,7 +178,7 @@ static void search_run(struct ties *ties)
 void sched__ties_begin(struct ties *ties, const struct body *body)
 {
 	ties->body = body;
-	ties->node = (struct saved_node){ .reader = before_entries(body, SCHED_KIND_NODE) };
+	ties->node = (struct saved_node){ 0 };
 }
 
 bool sched__ties_next(struct ties *ties, const struct label **after)
@@ -155,7 +192,7 @@ bool sched__ties_next(struct ties *ties, const struct label **after)
 		if (ties->sorted_count)
 			search_run(ties);
 	}
-	if (!read_saved_node(ties->body, &ties->node))
+	if (!sched__next_saved_node(ties->body, &ties->node))
 		return false;
 	*after = tie->after_seq ? &tie->after : NULL;
 	return true;

@@ -9,20 +9,27 @@ enum { TIE_RUN = 8192, TIE_BLOCK = 256 };
 
 /* A node of a record.  A copy can go on from the same place. */
 struct saved_node {
-	struct reader reader;
-	struct node_entry entry;
+	struct section section;
+	struct saved_run saved;
+	struct context lanes[LANES];
 	size_t count; /* of those read, this one included */
+
+	struct label label;
+	uint32_t pieces;
+	struct node_state state; /* its end is what is left, unless it has FAR_END or HAS_PAST */
 };
 
-static inline struct label label_of_entry(const struct reader *reader)
+static inline const struct context *context_of(const struct saved_node *node)
 {
-	return (struct label){ (uint32_t)reader->object, reader->row.number, reader->index };
+	return &node->lanes[node->saved.run.ordinal % LANES];
 }
+
+/* Moves on from zeros, or from the last.  Returns false at the end. */
+bool sched__next_saved_node(const struct body *body, struct saved_node *node);
 
 /* Nodes tie if all but their seq is equal. */
 struct turn {
-	uint64_t id; /* with object, of the outermost clock or queue that has a moment for it */
-	uint32_t object;
+	uint64_t id, object; /* of the outermost clock or queue that has a moment for it */
 	uint32_t kind; /* the type of that ref, the priority, the phase and the way of waiting */
 	int64_t due;
 	uint64_t seq;

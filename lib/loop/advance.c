@@ -10,18 +10,45 @@ int sched_loop_advance(struct sched_loop *loop, sched_time elapsed)
 	if (err)
 		return err;
 	sched__loop_end_taking(loop);
-	advance(loop, elapsed, loop->cap);
+	/* What is broken must still see its own times. */
+	loop->later_real = add_lengths(loop->later_real, elapsed);
+	loop->later_input = add_lengths(loop->later_input, capped(loop, elapsed, frame_cap(loop)));
+	sched__loop_add_later_time(loop);
 	return 0;
+}
+
+/* time_owed(), as it will be once a broken frame has taken its own steps. */
+static sched_time owed_to_caller(const struct sched_loop *loop)
+{
+	sched_time owed = time_owed(loop), later = add_lengths(loop->input, loop->later_input);
+
+	if (loop->engine || !loop_is_broken(loop) || loop_is_calling_back(loop))
+		return owed;
+	return add_lengths(loop->stepping ? owed % loop->step : owed,
+			   pace_time(&loop->game.pace, later) - frame_time(loop));
 }
 
 bool sched_loop_step_due(const struct sched_loop *loop)
 {
-	return is_loop(loop) && time_owed(loop) >= loop->step;
+	return is_loop(loop) && owed_to_caller(loop) >= loop->step;
 }
 
 double sched_loop_alpha(const struct sched_loop *loop)
 {
-	return is_loop(loop) ? (double)min_of(time_owed(loop), loop->step) / (double)loop->step : 0;
+	if (!is_loop(loop))
+		return 0;
+	return (double)min_of(owed_to_caller(loop), loop->step) / (double)loop->step;
+}
+
+void sched__drop_loaded_debt(struct sched_loop *loop)
+{
+	const struct sched_pace_ *pace = &loop->game.pace;
+	sched_time debt = min_of(loop->loaded_debt, time_owed(loop));
+	sched_time scaled_cap = mul_div(frame_cap(loop), pace->num, 0, pace->den).whole;
+
+	loop->loaded_debt = 0;
+	if (debt - loop->step > max_of(frame_cap(loop), scaled_cap))
+		loop->stepped += debt - debt % loop->step;
 }
 
 sched_time sched_loop_lost(const struct sched_loop *loop)
@@ -53,7 +80,8 @@ int sched_loop_recover(struct sched_loop *loop)
 	sched__set_single_step(loop, false);
 	used = loop->stalled ? time_between(loop->began, loop->input) : 0;
 	loop->stalled |= loop->stepping && loop->waiting;
-	advance(loop, loop->waiting, time_left(used, loop->cap));
+	advance(loop, loop->waiting, time_left(used, frame_cap(loop)));
 	loop->waiting = 0;
+	sched__loop_add_later_time(loop);
 	return 0;
 }

@@ -15,17 +15,20 @@ static inline int frame_error(const struct sched_loop *loop, sched_time elapsed)
 	return elapsed < 0 ? -ERANGE : 0;
 }
 
-/* The real clock gains all of the time, and the game no more than the cap. */
+/* What the game gains of a frame's time. */
+static HOT_INLINE sched_time capped(struct sched_loop *loop, sched_time elapsed, sched_time cap)
+{
+	if (unlikely(loop->engine))
+		return 0;
+	if (likely(elapsed <= cap))
+		return elapsed;
+	loop->lost = add_lengths(loop->lost, elapsed - cap);
+	return cap;
+}
+
 static HOT_INLINE void advance(struct sched_loop *loop, sched_time elapsed, sched_time cap)
 {
-	set_root_time(&loop->real, add_lengths(loop->real.update.now, elapsed));
-	if (unlikely(loop->engine))
-		return;
-	if (unlikely(elapsed > cap)) {
-		loop->lost = add_lengths(loop->lost, elapsed - cap);
-		elapsed = cap;
-	}
-	loop->input = add_lengths(loop->input, elapsed);
+	add_time(loop, elapsed, capped(loop, elapsed, cap));
 }
 
 /* The game time that no fixed step has covered yet. */
@@ -47,40 +50,77 @@ static HOT_INLINE bool has_due(const struct sched_queue *root)
 	return has_due_by(root, root->now, root->ticks);
 }
 
+/* Cooldowns, and what an early stop has left, need the stretch of time that a pass covers. */
+static HOT_INLINE void note_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now)
+{
+	struct sched_runner_ *runner = &loop->runner[phase];
+
+	if (likely(now != loop->game_pass[phase]) || runner->has_leftovers) /* a pause is no time */
+		runner->root.since = loop->game_pass[phase];
+	loop->real_root[phase].since = loop->real_pass[phase];
+	loop->game_pass[phase] = now;
+	loop->real_pass[phase] = loop->real.update.now;
+	loop->last_phase = (uint8_t)phase;
+}
+
+/* Counts steps in which nothing runs. */
+static HOT_INLINE void skip_steps(struct sched_loop *loop, int64_t steps)
+{
+	loop->stepped += steps * loop->step;
+	loop->game_pass[SCHED_FIXED] = max_of(loop->game.fixed.now, loop->stepped);
+	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
+	loop->real.fixed.ticks += steps;
+	loop->game.fixed.ticks += steps;
+}
+
 /* Each set_up function gives a pass its times, and returns whether it has anything to run. */
-static HOT_INLINE bool set_up_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now,
-				   int64_t passes)
+static HOT_INLINE bool set_up_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now)
 {
 	struct sched_queue *real = queue_in(&loop->real, phase);
 	struct sched_queue *game = queue_in(&loop->game, phase);
 
+	note_pass(loop, phase, now);
 	set_root_time(&loop->game, now);
-	real->ticks += passes;
-	game->ticks += passes;
-	return loop->runner[phase].pending &&
-	       (has_due(game) || (unlikely(has_any(real)) && has_due(real)));
+	real->ticks++;
+	game->ticks++;
+	/* A pass that follows an early stop is made in any case, since its end clears the flag. */
+	return (loop->runner[phase].pending &&
+		(has_due(game) || (unlikely(has_any(real)) && has_due(real)))) ||
+	       unlikely(loop->runner[phase].has_leftovers);
 }
 
 /* Takes some steps, of which only the last has a pass. */
 static HOT_INLINE bool set_up_steps(struct sched_loop *loop, int64_t steps)
 {
-	loop->stepped += steps * loop->step;
-	return set_up_pass(loop, SCHED_FIXED, max_of(loop->game.fixed.now, loop->stepped), steps);
+	if (unlikely(steps > 1))
+		skip_steps(loop, steps - 1);
+	loop->stepped += loop->step;
+	return set_up_pass(loop, SCHED_FIXED, max_of(loop->game.fixed.now, loop->stepped));
 }
 
 /* Steps with nothing to run are taken in one stride, so that a long sleep is cheap to end. */
 static HOT_INLINE int64_t stride(const struct sched_loop *loop, sched_time owed)
 {
-	if (owed - loop->step < loop->step)
+	if (owed - loop->step < loop->step || loop->runner[SCHED_FIXED].has_leftovers)
 		return 1;
 	if (!loop->runner[SCHED_FIXED].pending)
 		return owed / loop->step;
 	return min_of(owed / loop->step, sched__steps_to_work(loop));
 }
 
+/* A record cannot ask for more steps than a frame could.  If it does, they count as taken. */
+void sched__drop_loaded_debt(struct sched_loop *loop);
+
+static HOT_INLINE void drop_loaded_debt(struct sched_loop *loop)
+{
+	if (unlikely(loop->loaded_debt))
+		sched__drop_loaded_debt(loop);
+}
+
 /* Takes the steps that are owed, as far as one that has something to run. */
 static HOT_INLINE bool set_up_next_step(struct sched_loop *loop)
 {
+	drop_loaded_debt(loop);
 	for (sched_time owed; (owed = time_owed(loop)) >= loop->step;)
 		if (set_up_steps(loop, stride(loop, owed)))
 			return true;
@@ -98,13 +138,11 @@ static HOT_INLINE bool try_to_skip_steps(struct sched_loop *loop, sched_time now
 
 	if (beyond < 0)
 		return true;
-	if (unlikely(beyond >= loop->step) ||
+	if (unlikely(beyond >= loop->step) || unlikely(loop->runner[SCHED_FIXED].has_leftovers) ||
 	    (loop->runner[SCHED_FIXED].pending &&
 	     (has_any(real) || has_due_by(game, now, game->ticks + 1))))
 		return false;
-	loop->stepped += loop->step;
-	real->ticks++;
-	game->ticks++;
+	skip_steps(loop, 1);
 	return true;
 }
 

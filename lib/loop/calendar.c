@@ -6,7 +6,7 @@ static void refile_all(struct sched_queue *queue, struct sched_calendar *calenda
 {
 	for (enum place lane = TIMED; lane <= TICKS; lane++) {
 		sched__order_refile(&queue->order[lane], 0, calendar, queue->count);
-		if (queue->runner)
+		if (is_in_loop(queue))
 			sched__order_refile(&queue->as.nest[lane].children, 0, calendar,
 					    queue->runner->pending);
 	}

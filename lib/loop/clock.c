@@ -2,6 +2,7 @@
 #include "loop/clock.h"
 
 #include "queue/motion.h"
+#include "queue/walk.h"
 
 struct sched_clock *sched_clock_parent(const struct sched_clock *clock)
 {
@@ -43,8 +44,34 @@ static void set_parent_queue(struct sched_queue *queue, struct sched_queue *pare
 	sched__nest_refresh(queue, TICKS);
 }
 
+static int gather(struct sched_node *node, void *newcomers)
+{
+	change_flags(node, QUEUE_FLAGS, flags_of_queue(node->queue));
+	sched__take_out(node);
+	sched__add_newcomer(newcomers, node);
+	return 0;
+}
+
+/* Readies a clock that has no parent, with those under it, for the real or the game's root. */
+static void set_root(struct sched_clock *top, bool is_real_time)
+{
+	struct sched_link_ *newcomers = NULL;
+
+	if (top->update.is_real_time == is_real_time)
+		return;
+	FOR_EACH_CLOCK(clock, top) {
+		clock->update.is_real_time = clock->fixed.is_real_time = is_real_time;
+		if (clock != top)
+			note_attached(clock);
+		sched__sweep(&clock->update, gather, &newcomers);
+		sched__sweep(&clock->fixed, gather, &newcomers);
+	}
+	sched__put_in_newcomers(newcomers);
+}
+
 void sched__clock_attach(struct sched_clock *clock, struct sched_clock *parent)
 {
+	set_root(clock, parent->update.is_real_time);
 	clock->prev = &parent->children;
 	clock->next = parent->children;
 	if (clock->next)
@@ -52,6 +79,8 @@ void sched__clock_attach(struct sched_clock *clock, struct sched_clock *parent)
 	parent->children = clock;
 	set_parent_queue(&clock->update, &parent->update);
 	set_parent_queue(&clock->fixed, &parent->fixed);
+	note_attached(clock);
+	clock->update.runner->tags ^= clock->update.address_tag;
 	refresh_motion(clock);
 }
 
@@ -72,6 +101,7 @@ void sched__clock_leave(struct sched_clock *clock, enum moment moment)
 		sched__nest_withdraw(queue_in(clock, phase));
 		set_parent_queue(queue_in(clock, phase), NULL);
 	}
+	clock->update.runner->tags ^= clock->update.address_tag;
 	*clock->prev = clock->next;
 	if (clock->next)
 		clock->next->prev = clock->prev;
@@ -168,6 +198,8 @@ void sched_clock_fini(struct sched_clock *clock)
 		sched__clock_reset(clock, NULL);
 	} else {
 		clock->update.calendar = clock->fixed.calendar = &clock->loop->calendar;
+		renew_root(root_of(&clock->update), 0);
+		renew_root(root_of(&clock->fixed), 0);
 	}
 }
 

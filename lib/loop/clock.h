@@ -29,8 +29,9 @@ static inline int clock_error(const struct sched_clock *clock)
 /* The same for a change to its time. */
 static inline int pace_error(const struct sched_clock *clock)
 {
-	return clock && clock->update.is_real_time ? -EINVAL
-						   : clock_error(clock); /* real time is real */
+	bool is_real_root = clock && clock->update.is_real_time && !is_nested(clock);
+
+	return is_real_root ? -EINVAL : clock_error(clock);
 }
 
 static inline struct sched_clock *parent_of(const struct sched_clock *clock)
@@ -48,6 +49,10 @@ static inline void set_root_time(struct sched_clock *root, sched_time now)
 struct sched_clock *sched__clock_next(const struct sched_clock *clock,
 				      const struct sched_clock *top);
 
+#define FOR_EACH_CLOCK(clock, top)                                                                 \
+	for (struct sched_clock *clock = writable(top); clock;                                     \
+	     clock = sched__clock_next(clock, top))
+
 /* Brings the proxies up to date after a change of pace or parent, and keeps the count of steps. */
 void sched__clock_refresh(struct sched_clock *clock, int64_t steps);
 
@@ -56,6 +61,11 @@ void sched__clock_reset(struct sched_clock *clock, struct sched_loop *loop);
 
 /* Takes a nested clock from its parent.  Until it is attached, it stands still like a root. */
 void sched__clock_leave(struct sched_clock *clock, enum moment moment);
+
+static inline void note_attached(struct sched_clock *clock)
+{
+	clock->update.attached_at = root_of(&clock->update)->oldest + 1;
+}
 
 /* Hangs a clock, whose pace is anchored on the parent's time, under that parent. */
 void sched__clock_attach(struct sched_clock *clock, struct sched_clock *parent);

@@ -46,7 +46,7 @@ static HOT_INLINE bool next_pass_of_frame(struct sched_loop *loop, struct sched_
 	if (set_up_next_step(loop))
 		return pass_in(work, SCHED_FIXED);
 	loop->stepping = loop->stalled = false;
-	return set_up_pass(loop, SCHED_UPDATE, frame_time(loop), 1) && pass_in(work, SCHED_UPDATE);
+	return set_up_pass(loop, SCHED_UPDATE, frame_time(loop)) && pass_in(work, SCHED_UPDATE);
 }
 
 /* Rule 1: a broken pass, and then the rest of its frame. */
@@ -65,10 +65,10 @@ static HOT_INLINE enum stage begin_frame(struct sched_loop *loop, sched_time ela
 	sched_time now;
 
 	loop->began = loop->input;
-	advance(loop, elapsed, loop->cap);
+	advance(loop, elapsed, frame_cap(loop));
 	now = frame_time(loop);
 	if (try_to_skip_steps(loop, now))
-		return end_with(work, SCHED_UPDATE, set_up_pass(loop, SCHED_UPDATE, now, 1));
+		return end_with(work, SCHED_UPDATE, set_up_pass(loop, SCHED_UPDATE, now));
 	loop->stepping = true;
 	return STEPS_AND_UPDATE;
 }
@@ -86,6 +86,7 @@ static enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase
 {
 	sched_time now;
 
+	drop_loaded_debt(loop);
 	if (phase == SCHED_FIXED && time_owed(loop) >= loop->step)
 		return end_with(work, phase, set_up_steps(loop, 1));
 	if (phase == SCHED_FIXED && pace_stands(&loop->game.pace))
@@ -93,13 +94,14 @@ static enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase
 	if (loop->engine)
 		loop->stepped = sched_clock_now(&loop->game);
 	now = phase == SCHED_FIXED ? loop->game.fixed.seen : frame_time(loop);
-	return end_with(work, phase, set_up_pass(loop, phase, now, 1));
+	return end_with(work, phase, set_up_pass(loop, phase, now));
 }
 
 static enum stage begin_own_work(struct sched_loop *loop, struct sched_dispatch_ *work)
 {
 	sched_time elapsed = loop->waiting;
 
+	sched__loop_add_later_time(loop);
 	sched__set_single_step(loop, work->call == SINGLE_STEP);
 	switch (work->call) {
 	case WHOLE_FRAME:

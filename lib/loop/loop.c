@@ -1,4 +1,4 @@
-/* A loop's start, its source and its settings. */
+/* A loop's start, its end and its settings. */
 #include "loop/loop.h"
 
 #include "queue/pass.h"
@@ -23,10 +23,19 @@ void sched_loop_init(struct sched_loop *loop)
 	loop->cap = SCHED_CAP_;
 }
 
+void sched__loop_add_later_time(struct sched_loop *loop)
+{
+	if (!(loop->later_real | loop->later_input) || loop_is_broken(loop) || loop_is_busy(loop))
+		return;
+	add_time(loop, loop->later_real, loop->engine ? 0 : loop->later_input);
+	loop->later_real = loop->later_input = 0;
+}
+
 void sched__loop_end_taking(struct sched_loop *loop)
 {
 	FOR_EACH_RUNNER(runner, loop)
 		sched__end_taking(runner);
+	sched__loop_add_later_time(loop);
 }
 
 void sched__loop_give_up(struct sched_loop *loop)
@@ -35,77 +44,28 @@ void sched__loop_give_up(struct sched_loop *loop)
 	FOR_EACH_RUNNER(runner, loop)
 		sched__end_pass(runner);
 	loop->stepping = loop->stalled = loop->single = false;
+	sched__loop_add_later_time(loop);
 }
 
-sched_time sched__loop_input(struct sched_loop *loop)
+chosen_loop *sched__chosen_loop(void)
 {
-	if (loop->engine) {
-		sched_time reading = loop->engine->now(loop->engine);
+	static chosen_loop chosen;
 
-		if (reading != SCHED_BAD_TIME)
-			loop->input = max_of(loop->input, time_shift(reading, loop->offset));
-		loop->game.update.seen = loop->game.fixed.seen = frame_time(loop);
-	}
-	return loop->input;
+	return &chosen;
 }
 
-static sched_time read_scaled(struct sched_source *scaled)
+/* It does not name the built-in loop, so that a program which has its own does not link that. */
+void sched_loop_fini(struct sched_loop *loop)
 {
-	struct sched_loop *loop = outer(scaled, struct sched_loop, scaled);
-
-	sched__loop_input(loop);
-	return loop->game.update.seen;
-}
-
-static int source_error(const struct sched_loop *loop, const struct sched_source *source)
-{
-	if (!is_loop(loop) || (source && !source->now))
-		return -EINVAL;
-	return loop_is_busy(loop) ? -EBUSY : 0;
-}
-
-static void set_engine(struct sched_loop *loop, struct sched_source *engine, sched_time offset)
-{
-	loop->engine = engine;
-	loop->offset = offset;
-	loop->scaled.now = read_scaled;
-	FOR_EACH_RUNNER(runner, loop) {
-		runner->source = engine ? &loop->scaled : NULL;
-		update_needs_checks(runner);
-	}
-}
-
-int sched_loop_set_source(struct sched_loop *loop, struct sched_source *source)
-{
-	int err = source_error(loop, source);
-
-	if (err || (!source && !loop->engine))
-		return err;
-	if (source) {
-		struct sched_rate_ *rate = &loop->game.pace.rate;
-
-		loop->input = max_of(frame_time(loop), source->now(source));
-		rate->parent_at = rate->local_at = loop->input;
-		rate->fraction = 0;
-	}
-	loop->stepped = frame_time(loop);
-	set_root_time(&loop->game, loop->stepped);
-	set_engine(loop, source, 0);
-	return 0;
-}
-
-int sched_loop_follow(struct sched_loop *loop, struct sched_source *source)
-{
-	int err = source_error(loop, source);
-	sched_time reading;
-
-	if (err || !source)
-		return err ? err : sched_loop_set_source(loop, NULL);
-	reading = source->now(source);
-	if (reading == SCHED_BAD_TIME)
-		return -EINVAL;
-	set_engine(loop, source, time_shift(loop->input, -reading));
-	return 0;
+	if (loop && *sched__chosen_loop() == loop)
+		*sched__chosen_loop() = NULL;
+	if (!is_loop(loop))
+		return;
+	sched_clock_fini(&loop->real);
+	sched_clock_fini(&loop->game);
+	if (!loop_is_calling_back(loop))
+		sched__loop_give_up(loop);
+	loop->was_finished = true;
 }
 
 int sched_loop_set_step(struct sched_loop *loop, sched_time step)
@@ -138,16 +98,15 @@ int sched_loop_set_limit(struct sched_loop *loop, size_t pending_per_phase)
 {
 	if (!is_loop(loop))
 		return -EINVAL;
-	FOR_EACH_RUNNER(runner, loop) {
-		runner->limit = pending_per_phase;
-		update_needs_checks(runner);
-	}
+	loop->limit = pending_per_phase;
+	FOR_EACH_RUNNER(runner, loop)
+		update_needs_checks(runner, loop->limit);
 	return 0;
 }
 
 size_t sched_loop_limit(const struct sched_loop *loop)
 {
-	return is_loop(loop) ? loop->runner[SCHED_UPDATE].limit : 0;
+	return is_loop(loop) ? loop->limit : 0;
 }
 
 int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass)
@@ -182,7 +141,7 @@ void sched_loop_set_enabled(struct sched_loop *loop, bool enabled)
 		return;
 	FOR_EACH_RUNNER(runner, loop) {
 		runner->disabled = !enabled;
-		update_needs_checks(runner);
+		update_needs_checks(runner, loop->limit);
 	}
 }
 

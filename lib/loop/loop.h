@@ -46,11 +46,40 @@ static inline sched_time frame_time(const struct sched_loop *loop)
 	return pace_time(&loop->game.pace, loop->input);
 }
 
+static HOT_INLINE void add_time(struct sched_loop *loop, sched_time real, sched_time input)
+{
+	set_root_time(&loop->real, add_lengths(loop->real.update.now, real));
+	loop->input = add_lengths(loop->input, input);
+}
+
+/* Adds the time that had to wait for a broken frame, if that is over. */
+void sched__loop_add_later_time(struct sched_loop *loop);
+
+/* The most that one frame may add. */
+static inline sched_time frame_cap(const struct sched_loop *loop)
+{
+	return max_of(loop->cap, loop->step);
+}
+
+/* Adds to every time that the loop keeps for the game, so that no step is owed for it. */
+void sched__loop_jump(struct sched_loop *loop, sched_time jump);
+
+/* Makes the engine's present reading stand for the loop's present time, if there is an engine. */
+void sched__loop_align(struct sched_loop *loop);
+
 /* loop->input, after asking the engine if there is one. */
 sched_time sched__loop_input(struct sched_loop *loop);
 
 /* Forgets what a broken pass or frame has left to do. */
 void sched__loop_give_up(struct sched_loop *loop);
+
+/* The default loop that the program has chosen, or NULL.  A loop's fini on any thread reads it. */
+#if defined(__STDC_NO_ATOMICS__) || !defined(__STDC_VERSION__) || __STDC_VERSION__ < 201112L
+typedef struct sched_loop *chosen_loop;
+#else
+typedef struct sched_loop *_Atomic chosen_loop;
+#endif
+chosen_loop *sched__chosen_loop(void);
 
 /* Like sched__clock_next(), over the real clocks and then the game clocks. */
 struct sched_clock *sched__loop_next_clock(struct sched_loop *loop,

@@ -19,6 +19,7 @@ static void move_queue(struct sched_queue *to, struct sched_queue *from)
 	}
 	for (enum place place = TIMED; place <= PAUSED; place++)
 		sched__order_moved(&to->order[place]);
+	to->address_tag = sched_tag_(to);
 	sched__sweep(to, rehome, to);
 	for (enum place lane = TIMED; lane <= TICKS; lane++) {
 		struct sched_nest_ *nest = &to->as.nest[lane];
@@ -28,7 +29,6 @@ static void move_queue(struct sched_queue *to, struct sched_queue *from)
 			sched__order_move_link(&to->parent->as.nest[lane].children, &nest->proxy,
 					       &from->as.nest[lane].proxy);
 	}
-	to->address_tag = sched_tag_(to);
 }
 
 int sched_clock_move(struct sched_clock *to, struct sched_clock *from)
@@ -44,6 +44,7 @@ int sched_clock_move(struct sched_clock *to, struct sched_clock *from)
 		return 0;
 	move_queue(&to->update, &from->update);
 	move_queue(&to->fixed, &from->fixed);
+	to->update.runner->tags ^= from->update.address_tag ^ to->update.address_tag;
 	*to->prev = to;
 	if (to->next)
 		to->next->prev = &to->next;

@@ -20,7 +20,7 @@ static bool overlaps(const struct range *range, const void *object, size_t size)
 static int is_inside(struct sched_node *node, void *range)
 {
 	return overlaps(range, node, sizeof(*node)) ||
-	       (node->owner && overlaps(range, node->owner, sizeof(*node->owner)));
+	       (has_owner(node) && overlaps(range, owner_of(node), sizeof(struct sched_owner)));
 }
 
 static int cancel_if_inside(struct sched_node *node, void *range)

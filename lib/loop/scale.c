@@ -12,7 +12,8 @@ static void apply(struct sched_clock *clock)
 
 int sched_clock_set_scale(struct sched_clock *clock, double scale)
 {
-	int err = scale >= 0 && scale <= SCHED_SCALE_LIMIT ? pace_error(clock) : -EINVAL;
+	int err = is_nan(scale) || scale < 0 || scale > SCHED_SCALE_LIMIT ? -EINVAL
+									  : pace_error(clock);
 	struct ratio ratio;
 
 	if (err)

@@ -1,16 +1,8 @@
-/* The default loop, which is the library's only global, a loop's end, and the short forms. */
+/* The default loop, which is the library's only global, and the short forms. */
 #include "loop/loop.h"
 #include "queue/pass.h"
 
-/* Atomic only because sched_loop_fini() on any thread must look whether its loop is the default. */
-#if defined(__STDC_NO_ATOMICS__) || !defined(__STDC_VERSION__) || __STDC_VERSION__ < 201112L
-static struct sched_loop *chosen;
-#else
-static struct sched_loop *_Atomic chosen;
-#endif
-
 static struct sched_loop built_in;
-static bool built_in_ready;
 
 static int immediate_runs(const struct sched_loop *loop)
 {
@@ -26,35 +18,19 @@ static bool built_in_is_in_use(void)
 
 struct sched_loop *sched_loop_default(void)
 {
-	struct sched_loop *loop = chosen;
+	struct sched_loop *loop = *sched__chosen_loop();
 
 	if (loop)
 		return loop;
-	if (!built_in_ready && !built_in_is_in_use())
+	if (!is_loop(&built_in) || (built_in.was_finished && !built_in_is_in_use()))
 		sched_loop_init(&built_in);
-	built_in_ready = true;
+	built_in.was_finished = false;
 	return &built_in;
 }
 
 void sched_loop_set_default(struct sched_loop *loop)
 {
-	chosen = loop;
-}
-
-void sched_loop_fini(struct sched_loop *loop)
-{
-	if (!loop)
-		return;
-	if (is_loop(loop)) {
-		sched_clock_fini(&loop->real);
-		sched_clock_fini(&loop->game);
-		if (!loop_is_calling_back(loop))
-			sched__loop_give_up(loop);
-	}
-	if (chosen == loop)
-		chosen = NULL;
-	if (loop == &built_in)
-		built_in_ready = false;
+	*sched__chosen_loop() = loop;
 }
 
 static int run_at_once(struct sched_loop *loop, struct sched_node *node, struct sched_queue *queue)
@@ -65,15 +41,15 @@ static int run_at_once(struct sched_loop *loop, struct sched_node *node, struct 
 		return err;
 	if (queue->runner->disabled)
 		return refuse(queue->runner);
-	if (sched_owner_paused(node->owner))
+	if (owner_is_paused(node))
 		return sched_node_after(node, queue, 0);
 	if (immediate_runs(loop) >= IMMEDIATE_LIMIT)
 		return -ELOOP;
 	sched_node_cancel(node);
 	node->queue = queue;
-	node->link.end = queue_time(queue);
+	node->due = node->link.end = queue_time(queue);
 	node->span = 0;
-	change_flags(node, ~POLICY, HAS_RUN | queue->phase);
+	change_flags(node, ~SETTINGS, HAS_RUN | SPAN_IS_LATE | flags_of_queue(queue));
 	return sched__run_now(queue->runner, node);
 }
 
@@ -84,7 +60,7 @@ static int schedule(struct sched_loop *loop, struct sched_node *node, enum sched
 
 	if (!loop)
 		loop = sched_loop_default();
-	if (!is_loop(loop))
+	if (!is_loop(loop) || is_nan(seconds))
 		return -EINVAL;
 	queue = queue_in(&loop->game, phase);
 	if (seconds > 0)

@@ -35,16 +35,17 @@ static void skip_nested(struct sched_clock *clock, sched_time time)
 	sched__clock_refresh(clock, sched__nest_ticks(&clock->fixed));
 }
 
-/* The steps count as taken, so that none is made. */
-static void skip_game(struct sched_loop *loop, sched_time time)
+void sched__loop_jump(struct sched_loop *loop, sched_time jump)
 {
-	loop->game.pace.rate.local_at = time_add(loop->game.pace.rate.local_at, time);
-	loop->stepped = time_add(loop->stepped, time);
+	loop->game.pace.rate.local_at = time_add(loop->game.pace.rate.local_at, jump);
+	loop->stepped = time_add(loop->stepped, jump);
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
 		struct sched_queue *queue = queue_in(&loop->game, phase);
 
-		queue->now = time_add(queue->now, time);
-		queue->seen = time_add(queue->seen, time);
+		queue->now = time_add(queue->now, jump);
+		queue->seen = time_add(queue->seen, jump);
+		root_of(queue)->since = time_add(root_of(queue)->since, jump);
+		loop->game_pass[phase] = time_add(loop->game_pass[phase], jump);
 	}
 }
 
@@ -59,7 +60,7 @@ int sched_clock_skip(struct sched_clock *clock, sched_time time)
 	if (is_nested(clock))
 		skip_nested(clock, time);
 	else
-		skip_game(clock->loop, time);
+		sched__loop_jump(clock->loop, time);
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
 		if (clock->loop->runner[phase].state != RESTING)
 			set_aside_jumped(clock, phase, from);

@@ -45,7 +45,7 @@ static HOT_INLINE sched_time game_wait(const struct sched_loop *loop, sched_time
 	if (end != SCHED_NEVER && end <= frame_time(loop))
 		return 0;
 	wait = time_left(loop->input, sched__pace_due(&loop->game.pace, end));
-	return wait == SCHED_NEVER || loop->engine ? wait : min_of(wait, loop->cap);
+	return wait == SCHED_NEVER || loop->engine ? wait : min_of(wait, frame_cap(loop));
 }
 
 static sched_time wait_for_step(const struct sched_loop *loop, int64_t steps)

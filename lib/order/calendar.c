@@ -64,6 +64,19 @@ static void give_back(struct sched_rung_ *rung)
 	rung->calendar->count--;
 }
 
+void sched__calendar_forget(struct sched_rung_ *rung)
+{
+	for (; rung->used; rung->used &= rung->used - 1) {
+		struct sched_slot_ *slot = &rung->slot[lowest_bit(rung->used)];
+
+		if (slot->state == SPLIT)
+			sched__calendar_forget(slot->to.rung);
+		slot_empty(slot);
+	}
+	rung->calendar->unfinished &= ~bit_of(rung);
+	give_back(rung);
+}
+
 /* Makes a rung the finer form of a slot. */
 static void hang(struct sched_rung_ *rung, struct sched_slot_ *slot)
 {

@@ -131,6 +131,9 @@ static HOT_INLINE bool calendar_try_to_file(struct sched_slot_ *top, struct sche
 	return true;
 }
 
+/* Gives back a rung and those under it, whatever links they have. */
+void sched__calendar_forget(struct sched_rung_ *rung);
+
 /* Moves up to so many links from a rung's backlog to its slots. */
 void sched__calendar_distribute(struct sched_rung_ *rung, uint32_t most);
 

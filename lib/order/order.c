@@ -103,6 +103,14 @@ void sched__order_pop_only(struct sched_order_ *order)
 		find_first(order, rung_of(slot)->parent);
 }
 
+void sched__order_forget(struct sched_order_ *order)
+{
+	if (is_split(&order->top))
+		sched__calendar_forget(order->top.to.rung);
+	slot_empty(&order->top);
+	order->first = order->root = NULL;
+}
+
 void sched__order_move_link(struct sched_order_ *order, struct sched_link_ *to,
 			    const struct sched_link_ *from)
 {

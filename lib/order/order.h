@@ -146,6 +146,9 @@ static inline void bag_remove(struct sched_order_ *bag, const struct sched_link_
 		bag->first = bag->top.to.last;
 }
 
+/* Empties an order without looking at its links, which are left as they are. */
+void sched__order_forget(struct sched_order_ *order);
+
 /* Points everything that points to from at to, which already holds the same bytes. */
 void sched__order_move_link(struct sched_order_ *order, struct sched_link_ *to,
 			    const struct sched_link_ *from);

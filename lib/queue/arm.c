@@ -4,6 +4,11 @@
 #include "queue/motion.h"
 #include "queue/repeat.h"
 
+static HOT_INLINE bool is_full(const struct sched_loop *loop, const struct sched_runner_ *runner)
+{
+	return loop->limit && runner->pending >= loop->limit;
+}
+
 /* sched__admit(), inline.  A node that is already pending on the runner needs no more room. */
 static HOT_INLINE int admit(const struct sched_node *node, struct sched_queue *queue, sched_time t)
 {
@@ -15,7 +20,7 @@ static HOT_INLINE int admit(const struct sched_node *node, struct sched_queue *q
 	runner = runner_of(queue);
 	if (runner->disabled)
 		return refuse(runner);
-	if (runner->limit && runner->pending >= runner->limit &&
+	if (is_in_loop(queue) && is_full(clock_of(queue)->loop, runner) &&
 	    !(node->link.address_tag && runner_of(node->queue) == runner))
 		return refuse(runner);
 	return 0;
@@ -27,12 +32,12 @@ int sched__admit(const struct sched_node *node, struct sched_queue *queue, sched
 }
 
 /* Makes a loose node the last in arming order, and forgets its last arming. */
-static HOT_INLINE void stamp(struct sched_node *node, struct sched_runner_ *runner, int flags,
+static HOT_INLINE void stamp(struct sched_node *node, struct sched_root_ *root, int flags,
 			     int64_t span)
 {
-	set_seq(&node->link, runner->seq++);
+	set_seq(&node->link, root->seq++);
 	node->span = span;
-	change_flags(node, ~POLICY, flags);
+	change_flags(node, ~(SETTINGS | PAUSES_OWNER), flags);
 }
 
 /* Leaves an admitted node loose on a queue. */
@@ -41,10 +46,11 @@ static HOT_INLINE void begin(struct sched_node *node, struct sched_queue *queue,
 {
 	if (node->link.address_tag) {
 		sched__take_out(node);
-		delist(node, runner_of(node->queue));
+		delist(node, node->queue->runner);
 	}
-	enlist(node, queue, runner_of(queue));
-	stamp(node, runner_of(queue), queue->phase | kind, span);
+	make_home(queue);
+	enlist(node, queue, queue->runner);
+	stamp(node, root_with(queue, queue->runner), flags_of_queue(queue) | kind, span);
 }
 
 static void arm_timed(struct sched_node *node, struct sched_queue *queue, int kind, sched_time now,
@@ -58,41 +64,23 @@ static void arm_timed(struct sched_node *node, struct sched_queue *queue, int ki
 	trace_arming(node);
 }
 
-/* The end that a node last ran for. */
-static sched_time last_end(const struct sched_node *node, sched_time now)
-{
-	if (!node->link.address_tag)
-		return node->link.end;
-	return sched__last_end(node, time_plus(now, sched__wait_until_end(node, AT_SEEN)));
-}
-
-/* The three ways to give a one-shot its end. */
-enum arming { AFTER, AT, THEN };
-
-static int then_error(const struct sched_node *node, sched_time delay)
-{
-	int err = delay == SCHED_BAD_TIME ? -EINVAL : node_error(node);
-
-	if (err || (node->link.flags & BY_TICKS))
-		return err ? err : -EINVAL;
-	return !(node->link.flags & HAS_RUN) || node->link.end == SCHED_NEVER ? -ENOENT : 0;
-}
+/* The three ways to give a one-shot its end.  FROM is for a wait that began at a given start. */
+enum arming { AFTER, AT, FROM };
 
 /* Arms a one-shot in any state, with every check.  The quick paths below fall back on this. */
 static OUT_OF_LINE int arm_any(struct sched_node *node, struct sched_queue *queue, sched_time t,
-			       enum arming how)
+			       enum arming how, sched_time start)
 {
-	int err = how == THEN ? then_error(node, t) : 0;
+	int err = admit(node, queue, t);
 	sched_time now, delay = max_of(t, 0);
 
-	if (err || (err = admit(node, queue, t)))
+	if (err)
 		return err;
 	now = queue_time(queue);
 	if (how == AT)
 		arm_timed(node, queue, 0, now, t, time_left(now, t));
 	else
-		arm_timed(node, queue, 0, now,
-			  time_add(how == THEN ? last_end(node, now) : now, delay), delay);
+		arm_timed(node, queue, 0, now, time_add(how == FROM ? start : now, delay), delay);
 	return 0;
 }
 
@@ -147,36 +135,42 @@ static OUT_OF_LINE int rearm(struct sched_node *node, struct sched_queue *queue,
 	    !order_try_to_remove(&queue->order[TIMED], &node->link))
 		return rearm_slowly(node, queue, end, span);
 	node->link.end = end;
-	stamp(node, runner_of(queue), queue->phase, span);
+	stamp(node, root_with(queue, queue->runner), node->link.flags & QUEUE_FLAGS, span);
 	if (!queue->parent)
 		return insert_at_root(node, queue);
 	sched__put_in(node);
 	return 0;
 }
 
+static HOT_INLINE bool owner_needs_care(const struct sched_node *node)
+{
+	return has_owner(node) && (is_copy(node) || owner_is_paused(node));
+}
+
 /* kind is queue->kind as a constant, so that each kind of queue gets code of its own. */
 static HOT_INLINE int arm_usual(struct sched_node *node, struct sched_queue *queue, sched_time t,
-				enum arming how, int kind)
+				enum arming how, sched_time start, int kind)
 {
 	struct sched_runner_ *runner = kind == SCHED_ALONE_ ? &queue->as.own : queue->runner;
 	uint64_t now = (uint64_t)(kind == SCHED_NESTED_ ? seen_on(queue) : queue->seen);
-	uint64_t end = (how == AFTER  ? now
-			: how == THEN ? (uint64_t)node->link.end
-				      : 0) +
-		       (uint64_t)t;
+	uint64_t end = (how == AFTER ? now : how == FROM ? (uint64_t)start : 0) + (uint64_t)t;
 	uint64_t span = how == AT ? end - now : (uint64_t)t;
+	int flags = kind == SCHED_ALONE_ ? 0 : queue->phase | (kind == SCHED_ROOT_ ? ON_ROOT : 0);
 
 	/*
-	 * One shift tests that the time, the wait less 1, and the delay of a THEN all lie from 0 to
+	 * One shift tests that the time, the wait less 1, and the delay of a FROM all lie from 0 to
 	 * 2^61.  If so, the end is in the future, is not never, and has not wrapped.
 	 */
-	if (unlikely((now | (end - now - 1) | (how == THEN ? span : 0)) >> 61) ||
-	    unlikely(runner->needs_checks) || owner_is_paused(node))
-		return arm_any(node, queue, t, how);
-	if (how != THEN && unlikely(node->link.address_tag))
+	if (unlikely((now | (end - now - 1) | (how == FROM ? span : 0)) >> 61) ||
+	    unlikely(runner->needs_checks) || owner_needs_care(node))
+		return arm_any(node, queue, t, how, start);
+	if (unlikely(node->link.address_tag))
 		return rearm(node, queue, (sched_time)end, (sched_time)span);
 	node->link.end = (sched_time)end;
-	stamp(node, runner, kind == SCHED_ALONE_ ? 0 : queue->phase, (sched_time)span);
+	if (kind != SCHED_ALONE_ && unlikely(queue->is_real_time))
+		stamp(node, real_root_of(queue), flags | ON_WALL_TIME, (sched_time)span);
+	else
+		stamp(node, &runner->root, flags, (sched_time)span);
 	set_place(node, TIMED, 0);
 	enlist(node, queue, runner);
 	if (kind != SCHED_NESTED_)
@@ -186,59 +180,81 @@ static HOT_INLINE int arm_usual(struct sched_node *node, struct sched_queue *que
 }
 
 static OUT_OF_LINE int arm_on_clock(struct sched_node *node, struct sched_queue *queue,
-				    sched_time t, enum arming how)
+				    sched_time t, enum arming how, sched_time start)
 {
 	if (unlikely(queue->kind != SCHED_NESTED_ || is_copied_queue(queue)))
-		return arm_any(node, queue, t, how);
-	return arm_usual(node, queue, t, how, SCHED_NESTED_);
+		return arm_any(node, queue, t, how, start);
+	return arm_usual(node, queue, t, how, start, SCHED_NESTED_);
 }
 
 static HOT_INLINE int arm(struct sched_node *node, struct sched_queue *queue, sched_time t,
-			  enum arming how)
+			  enum arming how, sched_time start)
 {
 	if (unlikely(!node) || unlikely(!queue))
 		return -EINVAL;
-	if (queue->kind == SCHED_ALONE_)
-		return arm_usual(node, queue, t, how, SCHED_ALONE_);
+	if (is_at_home(queue))
+		return arm_usual(node, queue, t, how, start, SCHED_ALONE_);
 	if (queue->kind == SCHED_ROOT_)
-		return arm_usual(node, queue, t, how, SCHED_ROOT_);
-	return arm_on_clock(node, queue, t, how);
+		return arm_usual(node, queue, t, how, start, SCHED_ROOT_);
+	return arm_on_clock(node, queue, t, how, start);
 }
 
 int sched_node_after(struct sched_node *node, struct sched_queue *queue, sched_time delay)
 {
-	return arm(node, queue, delay, AFTER);
+	return arm(node, queue, delay, AFTER, 0);
 }
 
 int sched_node_at(struct sched_node *node, struct sched_queue *queue, sched_time end)
 {
-	return arm(node, queue, end, AT);
+	return arm(node, queue, end, AT, 0);
+}
+
+static OUT_OF_LINE int then_with_care(struct sched_node *node, sched_time delay)
+{
+	int err = delay == SCHED_BAD_TIME ? -EINVAL : node_error(node);
+
+	if (err || (node->link.flags & BY_TICKS))
+		return err ? err : -EINVAL;
+	return was_due(node) ? arm_any(node, node->queue, delay, FROM, last_due(node)) : -ENOENT;
 }
 
 int sched_node_then(struct sched_node *node, sched_time delay)
 {
-	if (unlikely(!node))
-		return -EINVAL;
-	if (unlikely(node->link.address_tag ||
-		     (node->link.flags & (HAS_RUN | BY_TICKS)) != HAS_RUN || !node->queue))
-		return arm_any(node, node->queue, delay, THEN);
-	return arm(node, node->queue, delay, THEN);
+	if (unlikely(!node || node->link.address_tag || !was_due(node)))
+		return then_with_care(node, delay);
+	return arm(node, node->queue, delay, FROM, node->due);
+}
+
+int sched_node_wait_from_(struct sched_node *node, struct sched_queue *queue, sched_time start,
+			  sched_time delay)
+{
+	if (queue && unlikely(flags_of_queue(queue) & ON_WALL_TIME) && !queue_error(queue) &&
+	    delay > 0 && time_between(start, queue_time(queue)) >= delay)
+		return sched_node_after(node, queue, delay);
+	return arm(node, queue, delay, FROM, start);
+}
+
+int sched__compare_error(const struct sched_node *node, struct sched_queue *queue, sched_time delay)
+{
+	int err = sched__admit(node, queue, delay);
+
+	if (err || !node->link.address_tag)
+		return err;
+	return node->queue != queue || (node->link.flags & BY_TICKS) ? -EINVAL : 0;
 }
 
 static int arm_if(struct sched_node *node, struct sched_queue *queue, sched_time delay, bool later)
 {
-	int err = sched__admit(node, queue, delay);
+	int err = sched__compare_error(node, queue, delay);
 
 	if (err)
 		return err;
 	if (node->link.address_tag) {
-		sched_time now, end, wanted;
+		sched_time now = queue_time(queue), wanted = time_add(now, max_of(delay, 0));
+		sched_time end = node->link.end;
 
-		if (node->queue != queue || (node->link.flags & BY_TICKS))
-			return -EINVAL;
-		now = queue_time(queue);
-		end = place_of(node) == PAUSED ? time_add(now, node->link.end) : node->link.end;
-		wanted = time_add(now, max_of(delay, 0));
+		if (place_of(node) == PAUSED)
+			end = time_add(now, max_of(end, 0));
 		if (later ? wanted <= end : wanted >= end)
 			return 0;
 	}
@@ -257,17 +273,20 @@ int sched_node_after_if_later(struct sched_node *node, struct sched_queue *queue
 	return arm_if(node, queue, delay, true);
 }
 
-/* A count of 0 runs means no end. */
-static int arm_periodic(struct sched_node *node, struct sched_queue *queue, sched_time first,
-			sched_time period, uint32_t runs)
+int sched_node_every_n(struct sched_node *node, struct sched_queue *queue, sched_time first,
+		       sched_time period, uint32_t runs)
 {
-	int err = period > 0 ? sched__admit(node, queue, first) : -EINVAL;
+	int err = period > 0 ? admit(node, queue, first) : -EINVAL;
 	sched_time now;
 
 	if (err)
 		return err;
+	if (!runs) {
+		sched_node_cancel(node);
+		return 0;
+	}
 	node->period = period;
-	node->runs = runs;
+	begin_repeating(node, runs);
 	now = queue_time(queue);
 	first = max_of(first, 0);
 	arm_timed(node, queue, REPEATS, now, time_add(now, first), first);
@@ -277,13 +296,7 @@ static int arm_periodic(struct sched_node *node, struct sched_queue *queue, sche
 int sched_node_every(struct sched_node *node, struct sched_queue *queue, sched_time first,
 		     sched_time period)
 {
-	return arm_periodic(node, queue, first, period, 0);
-}
-
-int sched_node_every_n(struct sched_node *node, struct sched_queue *queue, sched_time first,
-		       sched_time period, uint32_t runs)
-{
-	return runs ? arm_periodic(node, queue, first, period, runs) : -EINVAL;
+	return sched_node_every_n(node, queue, first, period, SCHED_RUNS_UNLIMITED);
 }
 
 static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kind, int64_t ticks)
@@ -292,7 +305,9 @@ static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kin
 
 	if (err)
 		return err;
-	begin(node, queue, kind, ticks);
+	if (kind & WITH_CLOCK)
+		watch(queue);
+	begin(node, queue, BY_TICKS | kind, ticks);
 	sched__start_wait(node, ticks, AT_SEEN);
 	trace_arming(node);
 	return 0;
@@ -300,27 +315,20 @@ static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kin
 
 int sched_node_each_tick(struct sched_node *node, struct sched_queue *queue)
 {
-	return arm_ticks(node, queue, BY_TICKS | REPEATS, 1);
+	return arm_ticks(node, queue, REPEATS, 1);
 }
 
-int sched_node_next_tick(struct sched_node *node, struct sched_queue *queue)
+int sched_node_poll_(struct sched_node *node, struct sched_queue *queue)
 {
-	return arm_ticks(node, queue, BY_TICKS, 1);
+	return arm_ticks(node, queue, REPEATS | WITH_CLOCK, 1);
 }
 
 int sched_node_after_ticks(struct sched_node *node, struct sched_queue *queue, int64_t ticks)
 {
-	return arm_ticks(node, queue, BY_TICKS, ticks);
+	return arm_ticks(node, queue, WITH_CLOCK, ticks);
 }
 
-int sched_node_running_ticks_(struct sched_node *node, struct sched_queue *queue, int64_t ticks,
-			      bool each)
+int sched_node_next_tick(struct sched_node *node, struct sched_queue *queue)
 {
-	int err = each || ticks > 0 ? sched__admit(node, queue, 0) : -EINVAL;
-
-	if (err)
-		return err;
-	sched__watch(queue);
-	return arm_ticks(node, queue, BY_TICKS | WITH_CLOCK | (each ? REPEATS : 0),
-			 each ? 1 : ticks);
+	return sched_node_after_ticks(node, queue, 1);
 }

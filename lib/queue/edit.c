@@ -1,6 +1,7 @@
 /* Changing a timer that is running.  See wait.h for sched__lift() and sched__lay(). */
 #include "queue/arm.h"
 #include "queue/motion.h"
+#include "queue/repeat.h"
 
 /* The error for editing a node, or a node's wait for a time. */
 static int edit_error(const struct sched_node *node, bool good_argument, bool timed)
@@ -23,16 +24,32 @@ static int finish_edit(struct sched_node *node, struct wait wait)
 }
 
 /*
- * With HAS_RUN, node->span holds the lateness, and the wait is taken to be one period long.  A wait
- * of any other length needs that field, so the lateness is forgotten.
+ * After a run, node->span is the lateness, and the wait is taken to be one period long.  A wait of
+ * any other length needs that field, so the lateness is forgotten.
  */
 static void set_lengths(struct sched_node *node, sched_time span, sched_time period)
 {
 	node->period = period;
-	if ((node->link.flags & HAS_RUN) && span == period)
+	if ((node->link.flags & SPAN_IS_LATE) && span == period)
 		return;
-	change_flags(node, HAS_RUN, 0);
+	change_flags(node, SPAN_IS_LATE, 0);
 	node->span = span;
+}
+
+/* Starts a lifted node's wait again, at the back of the arming order. */
+static void restart(struct sched_node *node, struct wait wait, sched_time left)
+{
+	wait.left = left;
+	wait.queue_before = NULL;
+	send_to_back(node);
+	finish_edit(node, wait);
+}
+
+/* The source must be read even if the node is paused. */
+static struct wait lift_now(struct sched_node *node)
+{
+	queue_time(node->queue);
+	return sched__lift(node, AT_SEEN);
 }
 
 int sched_node_set_remaining(struct sched_node *node, sched_time remaining)
@@ -45,11 +62,31 @@ int sched_node_set_remaining(struct sched_node *node, sched_time remaining)
 	runner = runner_of(node->queue);
 	if (runner->disabled)
 		return refuse(runner);
-	sched__take_out(node);
-	set_seq(&node->link, runner->seq++);
-	sched__start_wait(node, max_of(remaining, 0), AT_LIVE);
-	trace_arming(node);
+	restart(node, lift_now(node), max_of(remaining, 0));
 	return 0;
+}
+
+int sched_node_wake(struct sched_node *node)
+{
+	int err = node_error(node);
+	struct wait wait;
+
+	if (err || !node->link.address_tag)
+		return err;
+	if ((node->link.flags & (BY_TICKS | REPEATS)) == (BY_TICKS | REPEATS))
+		return 1; /* it is due in every pass */
+	watch(node->queue);
+	wait = lift_now(node);
+	if (node->link.flags & BY_TICKS) {
+		node->span = 0;
+		wait.left = 1;
+	}
+	change_flags(node, BY_TICKS, is_in_loop(node->queue) ? WITH_CLOCK : 0);
+	if (wait.left > 0)
+		restart(node, wait, 0);
+	else
+		finish_edit(node, wait);
+	return 1;
 }
 
 int sched_node_set_period(struct sched_node *node, sched_time period)
@@ -59,7 +96,7 @@ int sched_node_set_period(struct sched_node *node, sched_time period)
 	if (err)
 		return err;
 	if (!is_periodic(node))
-		node->runs = 0;
+		begin_repeating(node, SCHED_RUNS_UNLIMITED);
 	change_flags(node, 0, REPEATS);
 	set_lengths(node, span_of(node), period);
 	return 0;
@@ -67,13 +104,16 @@ int sched_node_set_period(struct sched_node *node, sched_time period)
 
 int sched_node_set_runs_left(struct sched_node *node, uint32_t runs)
 {
-	int err = edit_error(node, true, true);
+	int err = edit_error(node, true, runs != 0);
 
 	if (err)
 		return err;
-	if (!is_periodic(node))
-		return runs == 1 ? 0 : -EINVAL;
-	node->runs = runs;
+	if (!runs)
+		sched_node_cancel(node);
+	else if (is_periodic(node))
+		set_runs(node, runs);
+	else if (runs != 1)
+		return -EINVAL;
 	return 0;
 }
 
@@ -101,26 +141,30 @@ static sched_time stretch_lateness(sched_time late, sched_time period, sched_tim
 
 	if (owed > SCHED_NEVER / stretched)
 		return SCHED_NEVER;
-	return time_add(owed * stretched,
-			min_of(sched__time_times(late % period, factor), stretched - 1));
+	return time_add(
+		owed * stretched,
+		min_of(sched__time_times(late % period, factor, TO_NEAREST), stretched - 1));
 }
 
 int sched_node_stretch(struct sched_node *node, double factor)
 {
-	int err = edit_error(node, factor >= 0, true);
+	int err = edit_error(node, !is_nan(factor) && factor >= 0, true);
 	sched_time period;
 	struct wait wait;
 
 	if (err || (factor == 0 && is_periodic(node)))
 		return err ? err : -EINVAL;
-	period = is_periodic(node) ? max_of(sched__time_times(node->period, factor), 1) : 0;
+	/* Rounded down, so that no beat slips past an end that was stretched with it. */
+	period = is_periodic(node) ? max_of(sched__time_times(node->period, factor, DOWN), 1) : 0;
 	wait = sched__lift(node, AT_LIVE);
 	if (wait.left > 0)
-		wait.left = sched__time_times(wait.left, factor);
+		wait.left = sched__time_times(wait.left, factor, TO_NEAREST);
 	else if (period)
 		wait.left = -stretch_lateness(-wait.left, node->period, period, factor);
 	set_lengths(node,
-		    node->link.flags & HAS_RUN ? period : sched__time_times(node->span, factor),
+		    node->link.flags & SPAN_IS_LATE
+			    ? period
+			    : sched__time_times(node->span, factor, TO_NEAREST),
 		    period);
 	return finish_edit(node, wait);
 }
@@ -133,14 +177,15 @@ int sched_node_set_queue(struct sched_node *node, struct sched_queue *queue)
 	if (err || (err = sched__admit(node, queue, 0)))
 		return err;
 	if (stops_with_clock(node))
-		sched__watch(queue);
+		watch(queue);
 	wait = sched__lift(node, AT_LIVE);
 	if (queue != node->queue)
 		queue_time(queue); /* its source may be another */
-	count_out(node->queue, runner_of(node->queue));
-	count_in(node, queue, runner_of(queue));
-	set_seq(&node->link, runner_of(queue)->seq++);
-	change_flags(node, IN_FIXED, queue->phase);
+	make_home(queue);
+	count_out(node, node->queue->runner);
+	count_in(node, queue, queue->runner);
+	send_to_back(node);
+	change_flags(node, QUEUE_FLAGS, flags_of_queue(queue));
 	return finish_edit(node, wait);
 }
 
@@ -167,7 +212,7 @@ int sched_owner_delay(struct sched_owner *owner, sched_time delay)
 
 	if (err || delay <= 0)
 		return err;
-	for (struct sched_node *node = owner->first; node; node = node->owner_next) {
+	FOR_EACH_OWNED(node, owner) {
 		struct wait wait;
 
 		if (node->link.flags & BY_TICKS)

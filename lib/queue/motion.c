@@ -1,17 +1,7 @@
 /* Setting nodes aside when their clock stops, and bringing them back when it starts. */
 #include "queue/motion.h"
 
-#include "queue/wait.h"
-
-#include <gamesched/loop.h>
-
-static void settle_order(struct sched_order_ *order)
-{
-	struct cursor cursor = sched__order_unsorted(order);
-
-	for (struct sched_link_ *link; (link = sched__cursor_next(&cursor));)
-		sched__settle_pause(node_of(link), AT_SEEN);
-}
+#include "queue/pause.h"
 
 /* Recursion ends at the depth limit, here and below. */
 static void follow_parent(struct sched_clock *clock)
@@ -25,7 +15,7 @@ static void follow_parent(struct sched_clock *clock)
 	if (queue->motion == motion)
 		return;
 	queue->motion = (uint8_t)motion;
-	settle_order(&queue->order[stands ? TICKS : PAUSED]);
+	sched__settle_order(&queue->order[stands ? TICKS : PAUSED]);
 	for (struct sched_clock *child = clock->children; child; child = child->next)
 		if (child->update.motion != UNWATCHED)
 			follow_parent(child);

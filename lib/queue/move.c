@@ -5,6 +5,18 @@
  */
 #include "queue/node.h"
 
+static void take_place_with_owner(struct sched_node *to, struct sched_node *from)
+{
+	struct sched_owner *owner = owner_of(from);
+	bool is_only = from->owner_next == from;
+
+	link_owned(owner, is_only ? to : owned_before(owner, from), to);
+	link_owned(owner, to, is_only ? to : from->owner_next);
+	if (owner->first == from)
+		owner->first = to;
+	bind_idle(from, owner);
+}
+
 int sched_node_move(struct sched_node *to, struct sched_node *from)
 {
 	int err = to ? node_error(from) : -EINVAL;
@@ -15,17 +27,16 @@ int sched_node_move(struct sched_node *to, struct sched_node *from)
 	if (!from->link.address_tag)
 		return 0;
 	to->link.address_tag = sched_tag_(to);
+	to->queue->runner->tags ^= from->link.address_tag ^ to->link.address_tag;
 	if (place_of(to) == ASIDE)
 		sched__rb_replace(&runner_of(to->queue)->aside, &from->link, &to->link);
 	else
 		sched__order_move_link(&to->queue->order[place_of(to)], &to->link, &from->link);
-	if (to->owner) {
-		*to->owner_prev = to;
-		if (to->owner_next)
-			to->owner_next->owner_prev = &to->owner_next;
-	}
+	if (has_owner(from))
+		take_place_with_owner(to, from);
 	from->link.address_tag = 0;
-	from->link.end = SCHED_NEVER;
+	from->link.end = from->due = SCHED_NEVER;
+	change_flags(from, PAUSES_OWNER, 0);
 	return 0;
 }
 
@@ -36,11 +47,9 @@ int sched_owner_move(struct sched_owner *to, struct sched_owner *from)
 	if (err || to == from)
 		return err;
 	*to = *from;
-	if (to->first)
-		to->first->owner_prev = &to->first;
-	for (struct sched_node *node = to->first; node; node = node->owner_next)
-		node->owner = to;
+	FOR_EACH_OWNED(node, to)
+		node->owner_mix ^= (uintptr_t)from ^ (uintptr_t)to;
 	from->first = NULL;
-	from->pauses = 0;
+	from->pauses = from->pausing_nodes = 0;
 	return 0;
 }

@@ -16,6 +16,8 @@
 #include "queue/pace.h"
 #include "queue/runner.h"
 
+#include <gamesched/loop.h>
+
 /* Where a node is.  The first two are the lanes, and the first three index queue->order. */
 enum place { TIMED, TICKS, PAUSED, ASIDE };
 
@@ -41,11 +43,46 @@ static inline struct sched_pace_ *pace_of(const struct sched_queue *queue)
 
 static inline bool is_copied_queue(const struct sched_queue *queue)
 {
+	if (queue->kind == SCHED_ALONE_)
+		return queue->count && !is_at_home(queue);
 	return queue->parent && queue->address_tag != sched_tag_(queue);
+}
+
+/* For a queue of the real clock, or under it. */
+static inline struct sched_root_ *real_root_of(const struct sched_queue *queue)
+{
+	return &clock_with(queue, queue->phase)->loop->real_root[queue->phase];
+}
+
+static HOT_INLINE struct sched_root_ *root_with(const struct sched_queue *queue,
+						struct sched_runner_ *runner)
+{
+	return unlikely(queue->is_real_time) ? real_root_of(queue) : &runner->root;
+}
+
+static inline struct sched_root_ *root_of(const struct sched_queue *queue)
+{
+	return root_with(queue, runner_of(queue));
 }
 
 /* Whether a queue's clock runs: see motion.h. */
 enum motion { UNWATCHED, MOVING, STANDING };
+
+/* The count of armings that a record has. */
+static inline uint64_t armings_of(const struct sched_root_ *root)
+{
+	return root->seq - root->oldest;
+}
+
+/*
+ * Gives a root that has no nodes a count of armings.  Its seqs go on rising, so that a load can
+ * tell the bytes of a node from before this call, if the program copies those back.
+ */
+static inline void renew_root(struct sched_root_ *root, uint64_t armings)
+{
+	root->oldest = root->seq < SEQ_LIMIT / 4 ? root->seq + 1 : 0;
+	root->seq = root->oldest + armings;
+}
 
 static inline struct sched_node *node_of(const struct sched_link_ *link)
 {

@@ -43,6 +43,25 @@ void sched__put_in(struct sched_node *node)
 		sched__aside_add(node);
 }
 
+static bool armed_before(const struct sched_link_ *a, const struct sched_link_ *b)
+{
+	return seq_of(a) < seq_of(b);
+}
+
+void sched__add_newcomer(struct sched_link_ **newcomers, struct sched_node *node)
+{
+	rb_add(newcomers, &node->link, armed_before);
+}
+
+void sched__put_in_newcomers(struct sched_link_ *newcomers)
+{
+	for (struct sched_link_ *link = rb_least(newcomers), *next; link; link = next) {
+		next = sched__rb_pop(&newcomers, link);
+		send_to_back(node_of(link));
+		sched__put_in(node_of(link));
+	}
+}
+
 void sched__take_out(struct sched_node *node)
 {
 	struct sched_queue *queue = node->queue;
@@ -60,36 +79,4 @@ void sched__take_out(struct sched_node *node)
 		if (queue->parent)
 			sched__nest_refresh(queue, place);
 	}
-}
-
-static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
-{
-	trace(runner_of(node->queue), SCHED_EVENT_CANCEL, node);
-	sched__take_out(node);
-	delist(node, runner_of(node->queue));
-	if (place_of(node) == TICKS || place_of(node) == PAUSED)
-		node->link.end = SCHED_NEVER; /* it was ticks or a remainder, not an end */
-	return true;
-}
-
-static OUT_OF_LINE bool cancel_slowly(struct sched_node *node)
-{
-	sched__order_remove(&node->queue->order[TIMED], &node->link);
-	return true;
-}
-
-/* The common case makes no call, so the cache misses of several cancels in a row overlap. */
-bool sched_node_cancel(struct sched_node *node)
-{
-	struct sched_runner_ *runner;
-
-	if (unlikely(!is_pending(node)))
-		return false;
-	runner = runner_of(node->queue);
-	if (unlikely(node->link.place_and_depth != TIMED) || unlikely(runner->tracer) ||
-	    unlikely(node->queue->parent))
-		return cancel_pending(node);
-	delist(node, runner);
-	return likely(order_try_to_remove(&node->queue->order[TIMED], &node->link)) ||
-	       cancel_slowly(node);
 }

@@ -8,28 +8,54 @@
  *
  * A node is loose only inside a call: counted and on its owner's list, but in no order.  link.end
  * is a time (TIMED, ASIDE), a count of passes (TICKS), or what remains of either (PAUSED).
- *
- * An owner lists only its pending nodes, so an idle node can be freed without telling it.
+ * node->due is a time too, but in PAUSED it counts from the moment of the pause.
  */
 #ifndef SCHED_NODE_H
 #define SCHED_NODE_H
 
 #include "queue/nest.h"
+#include "queue/owned.h"
 
-#include <gamesched/owner.h>
-
-/* The bits of link.flags.  Arming clears all but the late policy. */
+/* The bits of link.flags. */
 enum {
-	IN_FIXED = SCHED_FIXED, /* kept here, since an idle node's queue may be gone */
+	/* How it waits. */
 	BY_TICKS = 2,
 	REPEATS = 4, /* period and runs mean nothing without it */
 	OWN_PAUSE = 8,
-	HAS_RUN = 16, /* span is then its lateness; see span_of() for the length of its wait */
-	POLICY_SHIFT = 5,
-	POLICY = 3 << POLICY_SHIFT,
-	WITH_CLOCK = 128,	    /* it counts only passes in which its clock runs */
-	LOADED_WITHOUT_OWNER = 256, /* it was saved under a paused owner, and loaded without one */
+	WITH_CLOCK = 1 << 5,   /* while its clock is stopped, it is in PAUSED */
+	PAUSES_OWNER = 1 << 6, /* it is counted in owner->pausing_nodes */
+	LOADED_WITHOUT_OWNER =
+		1 << 8, /* it was saved under a paused owner, and loaded without one */
+
+	/* What it has done since it was armed. */
+	HAS_RUN = 16,	       /* due is valid */
+	SPAN_IS_LATE = 1 << 7, /* span is its lateness, and a repeater's wait is one period long */
+	CANCELLED = 1 << 9,    /* for a running script, which is idle anyway */
+
+	/* Facts about its queue, which may be gone once the node is idle. */
+	IN_FIXED = SCHED_FIXED,
+	ON_ROOT = 1 << 10,
+	ON_WALL_TIME = 1 << 11, /* under the real clock, or standalone with a source */
+	QUEUE_FLAGS = IN_FIXED | ON_ROOT | ON_WALL_TIME,
+
+	/* Its settings. */
+	HAS_CAP = 1 << 12,
+	POLICY_SHIFT = 13,
+	POLICY = 3 << POLICY_SHIFT, /* 0 for the default, or 1 more than a sched_late_policy */
+	SETTINGS = HAS_CAP | POLICY,
+
+	/* For a moment, inside one call. */
+	MARKED = 1 << 15,
 };
+
+static inline int flags_of_queue(const struct sched_queue *queue)
+{
+	bool is_wall_time =
+		queue->kind == SCHED_ALONE_ ? !!queue->as.own.source : queue->is_real_time;
+
+	return queue->phase | (queue->kind == SCHED_ROOT_ ? ON_ROOT : 0) |
+	       (is_wall_time ? ON_WALL_TIME : 0);
+}
 
 /*
  * link.place_and_depth has the place, and above it the depth: how many runs in a row, each arming
@@ -81,7 +107,7 @@ static inline int owner_error(const struct sched_owner *owner)
 {
 	if (!owner)
 		return -EINVAL;
-	if (owner->first && (!is_pending(owner->first) || owner->first->owner != owner))
+	if (owner->first && (!is_pending(owner->first) || owner_of(owner->first) != owner))
 		return -EFAULT;
 	return 0;
 }
@@ -99,20 +125,26 @@ static inline bool is_periodic(const struct sched_node *node)
 	return (node->link.flags & (REPEATS | BY_TICKS)) == REPEATS;
 }
 
+/* Game time loses no beat, and wall time skips. */
 static inline enum sched_late_policy policy_of(const struct sched_node *node)
 {
-	return (enum sched_late_policy)((node->link.flags & POLICY) >> POLICY_SHIFT);
-}
+	int own = (node->link.flags & POLICY) >> POLICY_SHIFT;
 
-static inline uint32_t cap_of(const struct sched_node *node)
-{
-	return node->cap ? node->cap : SCHED_CATCH_UP_CAP;
+	if (own)
+		return (enum sched_late_policy)(own - 1);
+	return node->link.flags & ON_WALL_TIME ? SCHED_LATE_SKIP : SCHED_LATE_CATCH_UP;
 }
 
 /* The whole of the wait that a pending node is in. */
 static inline int64_t span_of(const struct sched_node *node)
 {
-	return node->link.flags & HAS_RUN ? node->period : node->span;
+	return node->link.flags & SPAN_IS_LATE ? node->period : node->span;
+}
+
+/* Whether another wait can follow on from its last run. */
+static inline bool was_due(const struct sched_node *node)
+{
+	return (node->link.flags & (HAS_RUN | BY_TICKS)) == HAS_RUN && node->due != SCHED_NEVER;
 }
 
 /* Whether a node is the C++ header's.  Its callback is then named as in gamesched/cxx/name.hpp. */
@@ -125,9 +157,15 @@ static inline bool is_from_cxx(const struct sched_node *node)
 	return !*prefix;
 }
 
-static inline bool owner_is_paused(const struct sched_node *node)
+/* The nodes that pause an owner stop only for its other pauses, or none of them would end. */
+static HOT_INLINE bool owner_is_paused(const struct sched_node *node)
 {
-	return unlikely(node->owner) && node->owner->pauses;
+	const struct sched_owner *owner;
+
+	if (!has_owner(node))
+		return false;
+	owner = owner_of(node);
+	return owner->pauses || (owner->pausing_nodes && !(node->link.flags & PAUSES_OWNER));
 }
 
 /* Paused as a caller means it: by itself or by its owner. */
@@ -141,34 +179,10 @@ static inline bool stops_with_clock(const struct sched_node *node)
 	return node->link.flags & WITH_CLOCK;
 }
 
-/* Whether a node belongs in PAUSED.  The usual node gets by with one test of its flags. */
+/* Whether a node belongs in PAUSED. */
 static inline bool wants_pause(const struct sched_node *node)
 {
-	if (likely(!(node->link.flags & (OWN_PAUSE | WITH_CLOCK))))
-		return owner_is_paused(node);
 	return is_paused(node) || (stops_with_clock(node) && node->queue->motion == STANDING);
-}
-
-static inline void join_owner(struct sched_node *node)
-{
-	struct sched_owner *owner = node->owner;
-
-	if (likely(!owner))
-		return;
-	node->owner_next = owner->first;
-	node->owner_prev = &owner->first;
-	if (owner->first)
-		owner->first->owner_prev = &node->owner_next;
-	owner->first = node;
-}
-
-static inline void leave_owner(const struct sched_node *node)
-{
-	if (likely(!node->owner))
-		return;
-	*node->owner_prev = node->owner_next;
-	if (node->owner_next)
-		node->owner_next->owner_prev = node->owner_prev;
 }
 
 static HOT_INLINE void count_in(struct sched_node *node, struct sched_queue *queue,
@@ -176,13 +190,15 @@ static HOT_INLINE void count_in(struct sched_node *node, struct sched_queue *que
 {
 	node->queue = queue;
 	queue->count++;
+	runner->tags ^= node->link.address_tag;
 	if (unlikely(++runner->pending > runner->peak))
 		runner->peak = runner->pending;
 }
 
-static HOT_INLINE void count_out(struct sched_queue *queue, struct sched_runner_ *runner)
+static HOT_INLINE void count_out(const struct sched_node *node, struct sched_runner_ *runner)
 {
-	queue->count--;
+	node->queue->count--;
+	runner->tags ^= node->link.address_tag;
 	runner->pending--;
 }
 
@@ -196,8 +212,8 @@ static HOT_INLINE void enlist(struct sched_node *node, struct sched_queue *queue
 
 static HOT_INLINE void delist(struct sched_node *node, struct sched_runner_ *runner)
 {
+	count_out(node, runner);
 	node->link.address_tag = 0;
-	count_out(node->queue, runner);
 	leave_owner(node);
 }
 
@@ -214,6 +230,19 @@ static HOT_INLINE void put_in_lane(struct sched_node *node, enum place lane)
 
 /* Puts a loose node at its place, by the key that it has. */
 void sched__put_in(struct sched_node *node);
+
+/* Makes a loose node the last in arming order. */
+static inline void send_to_back(struct sched_node *node)
+{
+	set_seq(&node->link, root_of(node->queue)->seq++);
+}
+
+/*
+ * A place in arming order means nothing under another root.  Loose nodes that come from one are
+ * gathered in a tree, and then put in at the back, in the order that they had among themselves.
+ */
+void sched__add_newcomer(struct sched_link_ **newcomers, struct sched_node *node);
+void sched__put_in_newcomers(struct sched_link_ *newcomers);
 
 /* Leaves a pending node loose. */
 void sched__take_out(struct sched_node *node);

@@ -1,10 +1,29 @@
 /* Binding nodes to owners, and acting on all the nodes of one. */
 #include "queue/arm.h"
+#include "queue/pause.h"
 
 void sched_owner_init(struct sched_owner *owner, bool (*alive)(struct sched_owner *owner))
 {
 	if (owner)
 		*owner = (struct sched_owner){ .alive = alive };
+}
+
+/* A node that pauses its owner goes on to pause the new one. */
+static void rebind(struct sched_node *node, struct sched_owner *owner)
+{
+	bool pauses = node->link.flags & PAUSES_OWNER;
+	/* For a node that was loaded a moment ago, no time has passed without its owner. */
+	enum moment moment = node->link.flags & LOADED_WITHOUT_OWNER ? AT_SEEN : AT_LIVE;
+
+	leave_owner(node);
+	if (pauses)
+		sched__end_owner_pause(node, false);
+	bind_idle(node, owner);
+	join_owner(node);
+	if (pauses && owner)
+		sched__begin_owner_pause(node);
+	sched__settle_pause(node, moment);
+	change_flags(node, LOADED_WITHOUT_OWNER, 0);
 }
 
 int sched_node_set_owner(struct sched_node *node, struct sched_owner *owner)
@@ -15,28 +34,24 @@ int sched_node_set_owner(struct sched_node *node, struct sched_owner *owner)
 		err = owner_error(owner);
 	if (err)
 		return err;
-	if (!node->link.address_tag) {
-		node->owner = owner;
-		return 0;
-	}
-	leave_owner(node);
-	node->owner = owner;
-	join_owner(node);
-	/* For a node that was loaded a moment ago, no time has passed without its owner. */
-	sched__settle_pause(node, node->link.flags & LOADED_WITHOUT_OWNER ? AT_SEEN : AT_LIVE);
-	change_flags(node, LOADED_WITHOUT_OWNER, 0);
+	if (!node->link.address_tag)
+		bind_idle(node, owner);
+	else if (owner != owner_of(node) || !(node->link.flags & PAUSES_OWNER))
+		rebind(node, owner);
 	return 0;
 }
 
 struct sched_owner *sched_node_owner(const struct sched_node *node)
 {
-	return node ? node->owner : NULL;
+	return node_error(node) ? NULL : owner_of(node);
 }
 
 size_t sched_owner_cancel(struct sched_owner *owner)
 {
 	size_t count = 0;
 
+	if (!owner_error(owner))
+		owner->cancels++;
 	while (!owner_error(owner) && sched_node_cancel(owner->first))
 		count++;
 	return count;
@@ -48,7 +63,7 @@ size_t sched_owner_count(const struct sched_owner *owner)
 
 	if (owner_error(owner))
 		return 0;
-	for (const struct sched_node *node = owner->first; node; node = node->owner_next)
+	FOR_EACH_OWNED(node, owner)
 		count++;
 	return count;
 }
@@ -58,9 +73,23 @@ int sched_owner_after(struct sched_owner *owner, struct sched_node *node, struct
 {
 	int err = owner ? sched__admit(node, queue, delay) : -EINVAL;
 
-	if (!err && node->owner != owner)
+	if (!err && owner_of(node) != owner)
 		err = sched_node_set_owner(node, owner);
 	return err ? err : sched_node_after(node, queue, delay);
+}
+
+int sched_owner_pause_for(struct sched_owner *owner, struct sched_node *node,
+			  struct sched_queue *queue, sched_time delay)
+{
+	int err = owner_error(owner);
+
+	if (err || (err = sched__compare_error(node, queue, delay)))
+		return err;
+	sched_node_set_owner(node, owner);
+	sched_node_after_if_later(node, queue, delay);
+	if (!(node->link.flags & PAUSES_OWNER))
+		sched__begin_owner_pause(node);
+	return 0;
 }
 
 int sched_owner_walk(struct sched_owner *owner, sched_visit_fn *visit, void *context)
@@ -70,7 +99,7 @@ int sched_owner_walk(struct sched_owner *owner, sched_visit_fn *visit, void *con
 	if (result)
 		return result;
 	for (struct sched_node *node = owner->first, *next; node && !result; node = next) {
-		next = node->owner_next;
+		next = owned_after(owner, node);
 		result = visit(node, context);
 	}
 	return result;

@@ -47,6 +47,14 @@ sched_time sched__pace_due(const struct sched_pace_ *pace, sched_time end)
 	return min_of(rate_due(&pace->before, end), pace->rate.parent_at);
 }
 
+sched_time sched__pace_passed(const struct sched_pace_ *pace, sched_time t)
+{
+	if (t <= pace->rate.local_at &&
+	    (t <= pace->before.local_at || rate_due(&pace->before, t) > pace->rate.parent_at))
+		return SCHED_BAD_TIME;
+	return sched__pace_due(pace, t);
+}
+
 struct sched_rate_ sched__pace_rebase(const struct sched_pace_ *pace, sched_time parent)
 {
 	struct sched_rate_ rate = pace->rate;

@@ -27,6 +27,9 @@ static HOT_INLINE sched_time pace_time(const struct sched_pace_ *pace, sched_tim
 /* The earliest time on the parent at which the clock reads end or later. */
 sched_time sched__pace_due(const struct sched_pace_ *pace, sched_time end);
 
+/* The same for a time that has passed, but SCHED_BAD_TIME if it was skipped, or is too long ago. */
+sched_time sched__pace_passed(const struct sched_pace_ *pace, sched_time t);
+
 /* The rate in force, restated from a given time on the parent. */
 struct sched_rate_ sched__pace_rebase(const struct sched_pace_ *pace, sched_time parent);
 

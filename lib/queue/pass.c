@@ -9,6 +9,7 @@
 #include "queue/pass.h"
 
 #include "queue/ahead.h"
+#include "queue/pause.h"
 #include "queue/repeat.h"
 
 struct pass {
@@ -30,19 +31,28 @@ static OUT_OF_LINE void close_traced_run(struct sched_runner_ *runner)
 	trace(runner, SCHED_EVENT_DONE, NULL);
 }
 
+/* Returns whether the owner is alive. */
+static OUT_OF_LINE bool ask_owner(struct sched_runner_ *runner, struct sched_node *node)
+{
+	struct sched_owner *owner = owner_of(node);
+
+	if ((node->link.flags & PAUSES_OWNER) && !node->link.address_tag)
+		sched__end_owner_pause(node, was_due(node));
+	if (!owner->alive || owner->alive(owner))
+		return true;
+	runner->runs--;
+	runner->skips++;
+	sched_node_cancel(node);
+	return false;
+}
+
 /* Asks the owner, and counts and reports the run.  Returns whether the node is to run. */
 static HOT_INLINE bool begin_run(struct sched_runner_ *runner, struct sched_node *node,
 				 sched_time late)
 {
-	struct sched_owner *owner = node->owner;
-
 	runner->runs++; /* before asking, since alive() may throw or longjmp */
-	if (unlikely(owner) && owner->alive && !owner->alive(owner)) {
-		runner->runs--;
-		runner->skips++;
-		sched_node_cancel(node);
+	if (has_owner(node) && !ask_owner(runner, node))
 		return false;
-	}
 	if (unlikely(late > runner->worst_late))
 		runner->worst_late = late;
 	if (unlikely(runner->tracer))
@@ -100,6 +110,12 @@ void sched_dispatch_done_(struct sched_runner_ *runner)
 	end_immediate(runner);
 }
 
+static HOT_INLINE struct sched_root_ *state_of_root(const struct pass *pass,
+						    const struct sched_queue *root)
+{
+	return pass->nested && root != pass->game ? real_root_of(root) : &pass->runner->root;
+}
+
 static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
 						const struct sched_queue *root, enum place lane)
 {
@@ -107,7 +123,7 @@ static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
 
 	if (lane == TICKS)
 		return unlikely(head) && is_due(head, root->ticks) ? head : NULL;
-	return is_due(head, root->now) && likely(!pass->runner->overrun) ? head : NULL;
+	return is_due(head, root->now) && likely(!state_of_root(pass, root)->overrun) ? head : NULL;
 }
 
 /* Follows proxies down the tree of clocks to the node that a link stands for. */
@@ -136,13 +152,29 @@ static HOT_INLINE struct sched_node *take_ticked(const struct pass *pass, struct
 	return begin_run(pass->runner, node, 0) ? node : NULL;
 }
 
-static OUT_OF_LINE void start_next_period(struct sched_runner_ *runner, struct sched_node *node,
+static OUT_OF_LINE void start_late_period(struct sched_node *node, sched_time now)
+{
+	struct sched_queue *queue = node->queue;
+
+	if (sched__move_to_next_beat(node, now)) {
+		set_place(node, ASIDE, 0);
+		sched__put_in(node);
+	} else {
+		order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
+	}
+}
+
+static OUT_OF_LINE void start_next_period(struct sched_root_ *root, struct sched_node *node,
 					  sched_time now)
 {
 	struct sched_queue *queue = node->queue;
 
-	node->link.end = next_end(node, now);
-	set_seq(&node->link, runner->seq++);
+	set_seq(&node->link, root->seq++);
+	if (!is_on_its_beat(node)) {
+		start_late_period(node, now);
+		return;
+	}
+	node->link.end = time_add(node->link.end, node->period);
 	order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
 }
 
@@ -153,19 +185,20 @@ static OUT_OF_LINE void clamp_lateness(struct sched_node *node)
 }
 
 /* Takes a queue's first node off it, or moves it on to its next period.  Proxies are left stale. */
-static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_queue *queue,
-			      struct sched_node *node, sched_time now)
+static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_root_ *root,
+			      struct sched_queue *queue, struct sched_node *node, sched_time now)
 {
 	ASSERT(queue->order[TIMED].first == &node->link && node->link.end <= now);
+	node->due = node->link.end;
 	node->span = (sched_time)((uint64_t)now - (uint64_t)node->link.end);
 	if (unlikely(node->span < 0))
 		clamp_lateness(node);
 	order_pop(&queue->order[TIMED]);
-	node->link.flags |= HAS_RUN;
+	node->link.flags |= HAS_RUN | SPAN_IS_LATE;
 	if (likely(!(node->link.flags & REPEATS)) || spend_last_run(node))
 		delist(node, runner);
 	else
-		start_next_period(runner, node, now);
+		start_next_period(root, node, now);
 }
 
 /* Notes what wait.c needs in order to judge the chains that this node starts. */
@@ -173,7 +206,7 @@ static HOT_INLINE void note_running(const struct pass *pass, const struct sched_
 				    sched_time due, unsigned depth)
 {
 	struct sched_runner_ *runner = pass->runner;
-	sched_time *front = &runner->front[pass->nested ? root->is_real_time : 0];
+	sched_time *front = &state_of_root(pass, root)->front;
 
 	if (pass->nested)
 		runner->is_real_time = root->is_real_time;
@@ -183,10 +216,26 @@ static HOT_INLINE void note_running(const struct pass *pass, const struct sched_
 		*front = due;
 }
 
+static inline bool has_overrun(const struct pass *pass)
+{
+	return pass->runner->root.overrun || (pass->nested && real_root_of(pass->real)->overrun);
+}
+
+/* A woken node waits for its clock.  Once it can run, it is like any other. */
+static OUT_OF_LINE bool waits_for_clock(struct sched_node *node)
+{
+	sched__settle_pause(node, AT_SEEN);
+	if (place_of(node) == PAUSED)
+		return true;
+	change_flags(node, WITH_CLOCK, 0);
+	return false;
+}
+
 static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_queue *root,
 						struct sched_link_ *head)
 {
 	struct sched_runner_ *runner = pass->runner;
+	struct sched_root_ *state = state_of_root(pass, root);
 	bool on_clock = pass->nested && head->address_tag == PROXY;
 	struct sched_node *node;
 	unsigned depth = 0;
@@ -194,9 +243,11 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 	if (on_clock && runner->pending > WORTH_FETCHING)
 		*pass->fetched = (*pass->fetched ? *pass->fetched : sched__fetch_clocks(root)) - 1;
 	node = node_behind(pass, head, TIMED);
-	if (unlikely(runner->budget) && runner->spent >= runner->budget) {
-		runner->overrun = true;
-		runner->overruns++;
+	if (pass->nested && unlikely(stops_with_clock(node)) && waits_for_clock(node))
+		return NULL;
+	if (unlikely(runner->budget) && state->spent >= runner->budget) {
+		runner->overruns += !has_overrun(pass);
+		state->overrun = true;
 		return NULL;
 	}
 	if (unlikely(node->link.place_and_depth != TIMED) &&
@@ -206,14 +257,14 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 		return NULL;
 	}
 	note_running(pass, root, head->end, depth);
-	retire(runner, on_clock ? node->queue : root, node,
+	retire(runner, state, on_clock ? node->queue : root, node,
 	       on_clock ? known_time(node->queue, AT_PASS) : root->now);
 	if (on_clock)
 		sched__nest_refresh(node->queue, TIMED);
-	runner->spent++;
+	state->spent++;
 	if (likely(begin_run(runner, node, node->span)))
 		return node;
-	runner->spent--;
+	state->spent--;
 	return NULL;
 }
 
@@ -233,21 +284,47 @@ static HOT_INLINE bool goes_on(const struct pass *pass)
 	return !(pass->nested && runner->disabled);
 }
 
+/* A root, and its first tick node or, if that is NULL, its first timed node. */
+struct choice {
+	struct sched_queue *root;
+	struct sched_link_ *ticked;
+};
+
+/* What the last pass left comes before the turn that is next by the usual order. */
+static OUT_OF_LINE struct choice leftover_or(struct pass pass, struct choice usual)
+{
+	for (struct sched_queue *root = pass.nested ? pass.real : pass.game;; root = pass.game) {
+		struct sched_link_ *ticked = first_due(&pass, root, TICKS);
+		const struct sched_link_ *timed = first_due(&pass, root, TIMED);
+
+		if (ticked && ticked->end < root->ticks)
+			return (struct choice){ root, ticked };
+		if (timed && timed->end <= state_of_root(&pass, root)->since)
+			return (struct choice){ root, NULL };
+		if (root == pass.game)
+			return usual;
+	}
+}
+
 /* The next node to run, or NULL if the pass is over. */
 static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 {
 	while (goes_on(pass)) {
-		struct sched_queue *root = pass->game;
+		struct choice turn = { pass->game, NULL };
 		struct sched_link_ *head;
 		struct sched_node *node;
 
 		if (pass->nested && unlikely(has_any(pass->real)) &&
 		    (first_due(pass, pass->real, TICKS) || first_due(pass, pass->real, TIMED)))
-			root = pass->real;
-		if (unlikely(head = first_due(pass, root, TICKS)))
-			node = take_ticked(pass, head);
-		else if ((head = first_due(pass, root, TIMED)))
-			node = take_timed(pass, root, head);
+			turn.root = pass->real;
+		turn.ticked = first_due(pass, turn.root, TICKS);
+		if (unlikely(turn.ticked || turn.root != pass->game) &&
+		    unlikely(pass->runner->has_leftovers))
+			turn = leftover_or(*pass, turn);
+		if (unlikely(turn.ticked))
+			node = take_ticked(pass, turn.ticked);
+		else if ((head = first_due(pass, turn.root, TIMED)))
+			node = take_timed(pass, turn.root, head);
 		else
 			break;
 		if (likely(node))
@@ -256,14 +333,21 @@ static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 	return NULL;
 }
 
-/* Begins a pass, or takes up a broken one. */
-static HOT_INLINE void begin_pass(struct sched_runner_ *runner)
+static HOT_INLINE void begin_root(struct sched_root_ *root)
+{
+	root->front = NOT_TIMED;
+	root->spent = 0;
+	root->overrun = false;
+}
+
+/* Begins a pass, or takes up a broken one.  real is NULL for a standalone queue. */
+static HOT_INLINE void begin_pass(struct sched_runner_ *runner, const struct sched_queue *real)
 {
 	ASSERT(!is_busy(runner));
 	if (likely(runner->state == RESTING)) {
-		runner->front[0] = runner->front[1] = NOT_TIMED;
-		runner->spent = 0;
-		runner->overrun = false;
+		begin_root(&runner->root);
+		if (real)
+			begin_root(real_root_of(real));
 	}
 	runner->state = RUNNING;
 }
@@ -273,11 +357,12 @@ void sched__end_pass(struct sched_runner_ *runner)
 	while (runner->aside)
 		bring_back(node_of(runner->aside));
 	runner->state = RESTING;
+	runner->has_leftovers = false;
 }
 
 static HOT_INLINE void end_pass(struct sched_runner_ *runner)
 {
-	if (unlikely(runner->aside))
+	if (unlikely(runner->aside || runner->has_leftovers))
 		sched__end_pass(runner);
 	runner->state = RESTING;
 }
@@ -286,7 +371,7 @@ static HOT_INLINE long run_pass(struct pass pass)
 {
 	int64_t ran = 0;
 
-	begin_pass(pass.runner);
+	begin_pass(pass.runner, pass.real);
 	for (struct sched_node *node; (node = take_next(&pass)); ran++)
 		call_back(pass.runner, node);
 	end_pass(pass.runner);
@@ -303,7 +388,7 @@ static HOT_INLINE struct sched_node *take_one(struct pass *pass, enum taking tak
 		runner->taking = NOT_TAKING;
 		end_run(runner);
 	} else {
-		begin_pass(runner);
+		begin_pass(runner, pass->real);
 	}
 	node = take_next(pass);
 	if (node)
@@ -313,12 +398,12 @@ static HOT_INLINE struct sched_node *take_one(struct pass *pass, enum taking tak
 	return node;
 }
 
-static HOT_INLINE void begin_dispatch(struct sched_runner_ *runner,
+static HOT_INLINE void begin_dispatch(struct sched_runner_ *runner, const struct sched_queue *real,
 				      struct sched_dispatch_ *dispatch)
 {
 	dispatch->runner = runner;
 	dispatch->outer_run = runner->traced;
-	begin_pass(runner);
+	begin_pass(runner, real);
 }
 
 static OUT_OF_LINE void end_traced_dispatch(struct sched_dispatch_ *dispatch)
@@ -345,12 +430,16 @@ static HOT_INLINE struct sched_node *dispatch_one(struct sched_dispatch_ *dispat
 
 void sched__end_taking(struct sched_runner_ *runner)
 {
+	bool stopped_early = runner->state == RUNNING;
+
 	if (!runner->taking)
 		return;
 	runner->taking = NOT_TAKING;
 	end_run(runner);
-	if (is_busy(runner))
-		sched__end_pass(runner);
+	if (!is_busy(runner))
+		return;
+	sched__end_pass(runner);
+	runner->has_leftovers = stopped_early;
 }
 
 long sched__pass(struct sched_queue *real, struct sched_queue *game)
@@ -381,7 +470,7 @@ bool sched__dispatch_pass(struct sched_queue *real, struct sched_queue *game,
 	dispatch->real = real;
 	dispatch->game = game;
 	dispatch->fetched = 0;
-	begin_dispatch(game->runner, dispatch);
+	begin_dispatch(game->runner, real, dispatch);
 	return true;
 }
 
@@ -401,16 +490,25 @@ static HOT_INLINE bool move_on(struct sched_queue *queue, sched_time now)
 {
 	const struct sched_link_ *first = queue->order[TIMED].first;
 
+	queue->as.own.root.since = queue->now;
 	queue->now = now;
 	queue->seen = max_of(queue->seen, now);
 	queue->ticks++;
 	return (first && first->end <= now) || queue->order[TICKS].first;
 }
 
+/* A pass that follows an early stop is made in any case, since its end clears has_leftovers. */
+static bool move_on_with_care(struct sched_queue *queue, sched_time now)
+{
+	return move_on(queue, now) || queue->as.own.has_leftovers;
+}
+
 static HOT_INLINE int tick_error(const struct sched_queue *queue, sched_time now)
 {
 	if (!stands_alone(queue) || now == SCHED_BAD_TIME)
 		return -EINVAL;
+	if (is_copied_queue(queue))
+		return -EFAULT;
 	if (is_calling_back(&queue->as.own))
 		return -EBUSY;
 	return now < queue->now ? -ERANGE : 0;
@@ -419,7 +517,8 @@ static HOT_INLINE int tick_error(const struct sched_queue *queue, sched_time now
 /* Whether a tick is valid, and has nothing to end or finish first. */
 static HOT_INLINE bool is_plain_tick(const struct sched_queue *queue, sched_time now)
 {
-	return !unlikely(!stands_alone(queue) || is_unsettled(&queue->as.own) || now < queue->now);
+	return !unlikely(!queue || !is_at_home(queue) || is_unsettled(&queue->as.own) ||
+			 now < queue->now);
 }
 
 static OUT_OF_LINE long tick_with_care(struct sched_queue *queue, sched_time now)
@@ -429,10 +528,11 @@ static OUT_OF_LINE long tick_with_care(struct sched_queue *queue, sched_time now
 
 	if (err)
 		return err;
+	make_home(queue);
 	sched__end_taking(&queue->as.own);
 	if (queue->as.own.state == BROKEN)
 		ran = run_alone(queue);
-	return result_of(ran + (move_on(queue, now) ? run_alone(queue) : 0));
+	return result_of(ran + (move_on_with_care(queue, now) ? run_alone(queue) : 0));
 }
 
 long sched_queue_tick(struct sched_queue *queue, sched_time now)
@@ -453,11 +553,12 @@ static struct sched_node *dispatch_alone(struct sched_dispatch_ *dispatch)
 static bool dispatch_queue_pass(struct sched_dispatch_ *dispatch)
 {
 	if (dispatch->stage == WAITING_TICK)
-		dispatch->stage = move_on(dispatch->game, dispatch->now) ? OWN_TICK : NO_TICK;
+		dispatch->stage =
+			move_on_with_care(dispatch->game, dispatch->now) ? OWN_TICK : NO_TICK;
 	if (dispatch->stage == NO_TICK)
 		return false;
 	dispatch->stage++;
-	begin_dispatch(&dispatch->game->as.own, dispatch);
+	begin_dispatch(&dispatch->game->as.own, NULL, dispatch);
 	return true;
 }
 
@@ -478,6 +579,7 @@ static OUT_OF_LINE int dispatch_tick_with_care(struct sched_queue *queue, sched_
 
 	if (err)
 		return err;
+	make_home(queue);
 	sched__end_taking(&queue->as.own);
 	dispatch->now = now;
 	return dispatch_tick(queue, queue->as.own.state == BROKEN ? BROKEN_TICK : WAITING_TICK,
@@ -508,7 +610,7 @@ int sched_queue_take(struct sched_queue *queue, sched_time now, struct sched_nod
 			sched__end_taking(runner);
 		if (runner->taking || runner->state == BROKEN)
 			taken = take_alone(queue, TAKING_BROKEN);
-		if (!taken && move_on(queue, now))
+		if (!taken && move_on_with_care(queue, now))
 			taken = take_alone(queue, TAKING_OWN);
 	}
 	*node = taken;
@@ -528,6 +630,7 @@ int sched_queue_stop(struct sched_queue *queue)
 void sched__recover(struct sched_runner_ *runner)
 {
 	runner->immediate = 0;
+	runner->in_walk = false;
 	if (runner->state == STOPPING)
 		sched__end_pass(runner);
 	if (runner->state == RUNNING)

@@ -1,12 +1,15 @@
 /* Pausing nodes and owners.  A node keeps its place in arming order through a pause. */
-#include "queue/wait.h"
+#include "queue/pause.h"
 
 static int set_own_pause(struct sched_node *node, int flag)
 {
-	if (!is_pending(node))
-		return node_error(node);
-	change_flags(node, OWN_PAUSE, flag);
-	sched__settle_pause(node, AT_LIVE);
+	int err = node_error(node);
+
+	if (err || !node->queue)
+		return err;
+	change_flags(node, OWN_PAUSE, flag); /* if it is idle, for a running script's next wait */
+	if (node->link.address_tag)
+		sched__settle_pause(node, AT_LIVE);
 	return 0;
 }
 
@@ -25,10 +28,18 @@ bool sched_node_paused(const struct sched_node *node)
 	return is_pending(node) && place_of(node) == PAUSED && is_paused(node);
 }
 
-static void settle_all(const struct sched_owner *owner)
+void sched__settle_owner(const struct sched_owner *owner, enum moment moment)
 {
-	for (struct sched_node *node = owner->first; node; node = node->owner_next)
-		sched__settle_pause(node, AT_LIVE);
+	FOR_EACH_OWNED(node, owner)
+		sched__settle_pause(node, moment);
+}
+
+void sched__settle_order(struct sched_order_ *order)
+{
+	struct cursor cursor = sched__order_unsorted(order);
+
+	for (struct sched_link_ *link; (link = sched__cursor_next(&cursor));)
+		sched__settle_pause(node_of(link), AT_SEEN);
 }
 
 int sched_owner_pause(struct sched_owner *owner)
@@ -40,7 +51,7 @@ int sched_owner_pause(struct sched_owner *owner)
 	if (owner->pauses == UINT32_MAX)
 		return -ERANGE;
 	if (!owner->pauses++)
-		settle_all(owner);
+		sched__settle_owner(owner, AT_LIVE);
 	return 0;
 }
 
@@ -49,11 +60,72 @@ int sched_owner_resume(struct sched_owner *owner)
 	int err = owner_error(owner);
 
 	if (!err && owner->pauses && !--owner->pauses)
-		settle_all(owner);
+		sched__settle_owner(owner, AT_LIVE);
 	return err;
 }
 
 bool sched_owner_paused(const struct sched_owner *owner)
 {
-	return owner && owner->pauses;
+	return owner && (owner->pauses || owner->pausing_nodes);
+}
+
+void sched__begin_owner_pause(struct sched_node *node)
+{
+	struct sched_owner *owner = owner_of(node);
+
+	node->link.flags |= PAUSES_OWNER;
+	if (owner->pausing_nodes++)
+		sched__settle_pause(node, AT_LIVE);
+	else
+		sched__settle_owner(owner, AT_LIVE);
+}
+
+/* What a queue read when another read t, or never if they are not under one root. */
+static sched_time time_when(const struct sched_queue *queue, const struct sched_queue *other,
+			    sched_time t)
+{
+	sched_time there = t;
+
+	for (const struct sched_queue *above = other;; above = above->parent) {
+		if (above == queue || (is_in_loop(queue) && clock_of(above) == clock_of(queue)))
+			return there;
+		if (!above->parent)
+			break;
+		there = sched__pace_due(pace_of(above), there);
+	}
+	there = queue->parent ? time_when(queue->parent, other, t) : SCHED_NEVER;
+	return there == SCHED_NEVER ? there : pace_time(pace_of(queue), there);
+}
+
+/* So a stun takes as long at any frame rate.  A wait that began after that moment gains nothing. */
+static void resume_as_of(struct sched_node *node, sched_time then)
+{
+	struct wait wait;
+	sched_time gain;
+
+	if (!(node->link.flags & HAS_RUN))
+		then = max_of(then, node->paused_at);
+	gain = time_between(then, queue_time(node->queue));
+	wait = sched__lift(node, AT_SEEN);
+	wait.left = time_shift(wait.left, -gain);
+	wait.due = time_shift(wait.due, -gain);
+	sched__lay(node, wait, AT_SEEN);
+}
+
+void sched__end_owner_pause(struct sched_node *node, bool fell_due)
+{
+	struct sched_owner *owner = owner_of(node);
+	bool in_walk = node->queue->runner->in_walk;
+
+	change_flags(node, PAUSES_OWNER, 0);
+	if (--owner->pausing_nodes || owner->pauses)
+		return;
+	FOR_EACH_OWNED(other, owner) {
+		if (in_walk && other->queue == node->queue)
+			continue; /* the walk resumes these when it is done */
+		if (fell_due && !(other->link.flags & BY_TICKS) && !wants_pause(other))
+			resume_as_of(other, time_when(other->queue, node->queue, node->due));
+		else
+			sched__settle_pause(other, AT_LIVE);
+	}
 }

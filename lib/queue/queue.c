@@ -1,5 +1,6 @@
 /* A queue's settings, and questions about it as a whole. */
 #include "queue/aside.h"
+#include "queue/carry.h"
 
 void sched_queue_init(struct sched_queue *queue, sched_time start)
 {
@@ -11,10 +12,12 @@ int sched_queue_set_source(struct sched_queue *queue, struct sched_source *sourc
 {
 	if (!stands_alone(queue) || (source && !source->now))
 		return -EINVAL;
-	if (is_busy(&queue->as.own))
-		return -EBUSY;
+	if (is_copied_queue(queue) || is_busy(&queue->as.own))
+		return is_copied_queue(queue) ? -EFAULT : -EBUSY;
+	queue_time(queue);
 	queue->as.own.source = source;
-	update_needs_checks(&queue->as.own);
+	update_needs_checks(&queue->as.own, 0);
+	sched__catch_up_with_source(queue);
 	return 0;
 }
 

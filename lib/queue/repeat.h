@@ -4,24 +4,33 @@
 
 #include "queue/node.h"
 
+/* Inside a node, 0 runs mean no limit. */
+static inline void set_runs(struct sched_node *node, uint32_t runs)
+{
+	node->runs = runs == SCHED_RUNS_UNLIMITED ? 0 : runs;
+}
+
+static inline void begin_repeating(struct sched_node *node, uint32_t runs)
+{
+	set_runs(node, runs);
+	if (!(node->link.flags & HAS_CAP))
+		node->runs_behind = 0;
+}
+
 /* Counts a run of a periodic node.  Returns whether it was the last. */
 static inline bool spend_last_run(struct sched_node *node)
 {
 	return node->runs && !--node->runs;
 }
 
-/* The end that a pending periodic node last ran for, given the one that it now waits for. */
-sched_time sched__last_end(const struct sched_node *node, sched_time next);
-
-/* The end that follows the one that a periodic node is now running for. */
-sched_time sched__next_end(const struct sched_node *node, sched_time now);
-
-/* The same, with no call if it has missed no period.  Its span is its lateness by now. */
-static HOT_INLINE sched_time next_end(const struct sched_node *node, sched_time now)
+/* Whether a periodic node that is running simply goes on a period.  Its span is its lateness. */
+static HOT_INLINE bool is_on_its_beat(const struct sched_node *node)
 {
-	if (unlikely(node->span >= node->period || policy_of(node) == SCHED_LATE_RESTART))
-		return sched__next_end(node, now);
-	return time_add(node->link.end, node->period);
+	return likely(node->span < node->period && !node->runs_behind &&
+		      (node->link.flags & POLICY) != (SCHED_LATE_RESTART + 1) << POLICY_SHIFT);
 }
+
+/* Gives any other its next end.  Returns whether it has had all the runs that one pass allows. */
+bool sched__move_to_next_beat(struct sched_node *node, sched_time now);
 
 #endif

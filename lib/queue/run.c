@@ -10,8 +10,8 @@ static HOT_INLINE void end_early(struct sched_node *node, struct sched_runner_ *
 
 	sched__take_out(node);
 	delist(node, runner);
-	node->link.end = has_end ? min_of(node->link.end, now) : now;
-	node->link.flags |= HAS_RUN;
+	node->due = node->link.end = has_end ? min_of(node->link.end, now) : now;
+	node->link.flags |= HAS_RUN | SPAN_IS_LATE;
 }
 
 /* Returns an error, or counts the run against the node and gives its runner. */
@@ -29,7 +29,7 @@ static HOT_INLINE int set_up_run(struct sched_node *node, struct sched_runner_ *
 		return -ELOOP;
 	if (!(node->link.flags & REPEATS) || (is_periodic(node) && spend_last_run(node)))
 		end_early(node, runner);
-	if (node->link.flags & HAS_RUN)
+	if (node->link.flags & SPAN_IS_LATE)
 		node->span = 0; /* this run is not late */
 	*found = runner;
 	return 0;

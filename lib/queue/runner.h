@@ -30,9 +30,28 @@ enum taking { NOT_TAKING, TAKING_OWN, TAKING_BROKEN };
 /* How deep immediate runs may nest. */
 enum { IMMEDIATE_LIMIT = 100 };
 
+static inline bool is_in_loop(const struct sched_queue *queue)
+{
+	return queue->kind == SCHED_ROOT_ || queue->kind == SCHED_NESTED_;
+}
+
 static inline struct sched_runner_ *runner_of(const struct sched_queue *queue)
 {
-	return queue->runner ? queue->runner : writable(&queue->as.own);
+	return is_in_loop(queue) ? queue->runner : writable(&queue->as.own);
+}
+
+/*
+ * A standalone queue may move while it is empty, and its static initialiser cannot know where it
+ * is.  So it points at its own runner before each use, and a copy with nodes points at another.
+ */
+static HOT_INLINE bool is_at_home(const struct sched_queue *queue)
+{
+	return queue->runner == &queue->as.own;
+}
+
+static inline void make_home(struct sched_queue *queue)
+{
+	queue->runner = runner_of(queue);
 }
 
 /* Whether a queue is ticked by hand.  A clock's queues take their settings from the loop. */
@@ -59,10 +78,9 @@ static inline bool is_calling_back(const struct sched_runner_ *runner)
 }
 
 /* To be called after a change to any of these settings.  Arming then tests one flag for all. */
-static inline void update_needs_checks(struct sched_runner_ *runner)
+static inline void update_needs_checks(struct sched_runner_ *runner, size_t limit)
 {
-	runner->needs_checks =
-		runner->disabled || runner->tracer || runner->source || runner->limit;
+	runner->needs_checks = runner->disabled || runner->tracer || runner->source || limit;
 }
 
 /* The depth at which a chain is cut.  No limit is SCHED_CHAIN_MAX + 1, which no depth reaches. */

@@ -20,7 +20,7 @@ static unsigned chain_depth(const struct sched_runner_ *runner, const struct sch
 	/* Game time and real time cannot be compared, so a change between them is no progress. */
 	if (queue->is_real_time != runner->is_real_time)
 		return runner->depth + 1U;
-	if (end > runner->front[queue->is_real_time])
+	if (end > root_of(queue)->front)
 		return 0;
 	return runner->depth + (unsigned)(end <= runner->due);
 }
@@ -44,8 +44,12 @@ void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment
 {
 	bool by_ticks = node->link.flags & BY_TICKS;
 
+	if (!by_ticks && (left > 0 || !is_in_loop(node->queue)))
+		change_flags(node, WITH_CLOCK, 0); /* it was woken, and has since been changed */
 	if (unlikely(wants_pause(node))) {
 		node->link.end = max_of(left, by_ticks);
+		if (!by_ticks && !(node->link.flags & HAS_RUN))
+			node->paused_at = sched__nest_time(node->queue, moment);
 		set_place(node, PAUSED, 0);
 		sched__put_in(node);
 	} else if (by_ticks) {
@@ -68,21 +72,32 @@ int64_t sched__wait_until_end(const struct sched_node *node, enum moment moment)
 	return time_until(sched__nest_time(node->queue, moment), node->link.end);
 }
 
+/* The time that a node's due counts from, where it is. */
+static sched_time origin_of_due(const struct sched_node *node)
+{
+	return place_of(node) == PAUSED ? 0 : seen_on(node->queue);
+}
+
 struct wait sched__lift(struct sched_node *node, enum moment moment)
 {
 	int64_t left = sched__wait_until_end(node, moment);
+	sched_time due =
+		node->link.flags & HAS_RUN ? time_until(origin_of_due(node), node->due) : 0;
 
 	sched__take_out(node);
-	return (struct wait){ left, left, node->queue };
+	return (struct wait){ left, due, left, node->queue };
 }
 
 void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
 {
 	if (wait.left == wait.left_before && node->queue == wait.queue_before &&
-	    wants_pause(node) == (place_of(node) == PAUSED))
+	    wants_pause(node) == (place_of(node) == PAUSED)) {
 		sched__put_in(node);
-	else
-		sched__start_wait(node, wait.left, moment);
+		return;
+	}
+	sched__start_wait(node, wait.left, moment);
+	if (node->link.flags & HAS_RUN)
+		node->due = time_plus(origin_of_due(node), wait.due);
 }
 
 void sched__settle_pause(struct sched_node *node, enum moment moment)

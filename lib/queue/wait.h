@@ -19,14 +19,23 @@ static inline int64_t wait_left(const struct sched_node *node, enum moment momen
 	return max_of(sched__wait_until_end(node, moment), !!(node->link.flags & BY_TICKS));
 }
 
+/* When a node that has run was last due.  A pause does not count. */
+static inline sched_time last_due(const struct sched_node *node)
+{
+	bool is_relative = node->link.address_tag && place_of(node) == PAUSED;
+
+	return is_relative ? time_plus(queue_time(node->queue), node->due) : node->due;
+}
+
 /*
  * To edit a pending node, lift it, change its fields and wait.left, and lay it down again.  If its
  * time left, queue and pause are then as they were, so is its end, place and depth.
  */
 struct wait {
 	int64_t left;
+	sched_time due; /* when it was last due, from now */
 	int64_t left_before;
-	const struct sched_queue *queue_before;
+	const struct sched_queue *queue_before; /* NULL to start the wait afresh */
 };
 
 struct wait sched__lift(struct sched_node *node, enum moment moment);

@@ -2,9 +2,33 @@
 #include "queue/walk.h"
 
 #include "queue/aside.h"
+#include "queue/pause.h"
 
-static int walk_order(struct sched_order_ *order, bool sorted, sched_visit_fn *visit, void *context)
+struct walk {
+	struct sched_queue *queue;
+	sched_visit_fn *visit;
+	void *context;
+	bool met_pausing_node;
+};
+
+/* If the visitor ends an owner's pause, the nodes of this queue must stay put until the end. */
+static int visit_one(struct walk *walk, struct sched_node *node)
 {
+	struct sched_runner_ *runner = walk->queue->runner;
+	bool was_in_walk = runner->in_walk;
+	int result;
+
+	if (likely(!(node->link.flags & PAUSES_OWNER)))
+		return walk->visit(node, walk->context);
+	walk->met_pausing_node = runner->in_walk = true;
+	result = walk->visit(node, walk->context);
+	runner->in_walk = was_in_walk;
+	return result;
+}
+
+static int walk_order(struct walk *walk, enum place place, bool sorted)
+{
+	struct sched_order_ *order = &walk->queue->order[place];
 	struct cursor cursor;
 	int result = 0;
 
@@ -12,44 +36,52 @@ static int walk_order(struct sched_order_ *order, bool sorted, sched_visit_fn *v
 		return 0;
 	cursor = sorted ? sched__order_sorted(order) : sched__order_unsorted(order);
 	for (struct sched_link_ *link; !result && (link = sched__cursor_next(&cursor));)
-		result = visit(node_of(link), context);
+		result = visit_one(walk, node_of(link));
 	return result;
 }
 
-static int walk_aside(const struct sched_queue *queue, sched_visit_fn *visit, void *context)
+static int walk_aside(struct walk *walk)
 {
 	struct sched_node *next;
 	int result = 0;
 
-	for (struct sched_node *node = sched__aside_first(queue); node && !result; node = next) {
+	for (struct sched_node *node = sched__aside_first(walk->queue); node && !result;
+	     node = next) {
 		next = sched__aside_next(node);
-		result = visit(node, context);
+		result = visit_one(walk, node);
 	}
 	return result;
 }
 
 static int walk_queue(struct sched_queue *queue, bool sorted, sched_visit_fn *visit, void *context)
 {
-	int result = walk_order(&queue->order[TICKS], sorted, visit, context);
+	struct walk walk = { queue, visit, context, false };
+	int result = walk_order(&walk, TICKS, sorted);
 
 	if (!result)
-		result = walk_aside(queue, visit, context);
+		result = walk_aside(&walk);
 	if (!result)
-		result = walk_order(&queue->order[TIMED], sorted, visit, context);
+		result = walk_order(&walk, TIMED, sorted);
 	if (!result)
-		result = walk_order(&queue->order[PAUSED], sorted, visit, context);
+		result = walk_order(&walk, PAUSED, sorted);
+	if (walk.met_pausing_node && !queue->runner->in_walk)
+		sched__settle_order(&queue->order[PAUSED]);
 	return result;
 }
 
 int sched_queue_walk(struct sched_queue *queue, sched_visit_fn *visit, void *context)
 {
-	return queue && visit ? walk_queue(queue, true, visit, context) : -EINVAL;
+	if (!queue || !visit)
+		return -EINVAL;
+	return is_copied_queue(queue) ? -EFAULT : walk_queue(queue, true, visit, context);
 }
 
 /* It does sort for a tracer, which sees the order, and may itself start a walk that sorts. */
 int sched__sweep(struct sched_queue *queue, sched_visit_fn *visit, void *context)
 {
-	return queue->count ? walk_queue(queue, runner_of(queue)->tracer, visit, context) : 0;
+	if (!queue->count || is_copied_queue(queue))
+		return 0;
+	return walk_queue(queue, queue->runner->tracer, visit, context);
 }
 
 static int cancel_one(struct sched_node *node, void *context)
@@ -61,9 +93,14 @@ static int cancel_one(struct sched_node *node, void *context)
 
 size_t sched_queue_clear(struct sched_queue *queue)
 {
-	size_t count = queue ? queue->count : 0;
+	size_t count;
 
-	if (count)
-		sched__sweep(queue, cancel_one, NULL);
+	if (!queue || is_copied_queue(queue))
+		return 0;
+	count = queue->count;
+	queue->clears++;
+	sched__sweep(queue, cancel_one, NULL);
+	if (stands_alone(queue))
+		renew_root(&queue->as.own.root, 0);
 	return count;
 }

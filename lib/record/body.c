@@ -1,7 +1,11 @@
-/* The head of a record of objects, and the table in its body. */
+/* The head of a record of objects, its sections, and their entries. */
 #include "record/body.h"
 
-static const struct kind object_kind = { 'J', { 0, HEAD_SIZE, HEAD_SIZE } };
+static struct kind kind_of(bool is_world)
+{
+	return is_world ? (struct kind){ 'W', { 0, 0, 0, HEAD_SIZE } }
+			: (struct kind){ 'J', { 0, HEAD_SIZE, HEAD_SIZE, HEAD_SIZE } };
+}
 
 static inline uint64_t add_to_sum(uint64_t sum, uint64_t word)
 {
@@ -10,8 +14,8 @@ static inline uint64_t add_to_sum(uint64_t sum, uint64_t word)
 
 /*
  * A word at a time, since a CRC would take longer than all the rest of a save.  Each step is one to
- * one in either argument, so damage within one word always shows.  Version 3 has four sums under
- * way at once, so that a step need not wait for the one before.
+ * one in either argument, so damage within one word always shows.  From version 3 on, four sums are
+ * under way at once, so that a step need not wait for the one before.
  */
 static uint64_t body_sum(const uint8_t *at, size_t size, int version)
 {
@@ -35,77 +39,20 @@ static uint64_t body_sum(const uint8_t *at, size_t size, int version)
 	return add_to_sum(sum, rest);
 }
 
-void sched__body_seal(void *buf, size_t size, int version)
+void sched__body_seal(void *buf, size_t size, bool is_world)
 {
-	uint8_t *at = buf;
+	uint8_t fields[HEAD_SIZE], *at = fields;
 
-	sched__record_begin(object_kind, version, buf, size, &at);
 	put(&at, size - HEAD_SIZE, 4);
-	put(&at, body_sum((uint8_t *)buf + HEAD_SIZE, size - HEAD_SIZE, version), 8);
-	sched__record_end(buf);
+	put(&at, body_sum((uint8_t *)buf + HEAD_SIZE, size - HEAD_SIZE, NEWEST_VERSION), 8);
+	sched__record_write(kind_of(is_world), fields, buf, size);
 }
 
-/* Whether a row before the one that ends there has its number. */
-static bool repeats_a_number(const struct body *body, uint32_t number, const uint8_t *row_end)
-{
-	const uint8_t *at = body->table;
-
-	while (take_row(&at).number != number)
-		continue;
-	return at != row_end;
-}
-
-/* Counts the elements, and returns the fewest bytes that an object's entries take, or -1. */
-static int64_t read_table(struct body *body)
-{
-	int64_t highest = -1, size = 0;
-
-	for (const uint8_t *at = body->table; at < body->table_end;) {
-		struct row row = take_row(&at);
-
-		size += (int64_t)row.count *
-			(body->version == 2 ? (int64_t)fixed_entry_size(row.kind) : 1);
-		if (row.kind < SCHED_KIND_NODE || row.kind > SCHED_KIND_CLOCK || size > INT32_MAX ||
-		    (body->version > 2 && !row.count) ||
-		    (row.number <= highest && repeats_a_number(body, row.number, at)))
-			return -1;
-		highest = max_of(highest, row.number);
-		body->elements[row.kind] += row.count;
-	}
-	return size;
-}
-
-/* Finds where the entries start, and returns whether there is room for them. */
-static bool find_entries(struct body *body, uint64_t least_size)
-{
-	const uint8_t *at = body->table_end;
-	uint64_t objects, offsets_size;
-
-	if (body->version == 2) {
-		body->objects = 1;
-		for (int kind = SCHED_KIND_NODE; kind <= SCHED_KIND_CLOCK; kind++)
-			body->first[kind] = at;
-		return least_size == (uint64_t)(body->end - at);
-	}
-	if (at == body->end || body->end - at < short_size(at, COUNT_BYTES))
-		return false;
-	objects = take_short(&at, COUNT_BYTES);
-	offsets_size = (uint64_t)body->elements[SCHED_KIND_CLOCK] * OFFSET_SIZE;
-	if (objects > INT32_MAX ||
-	    (objects && least_size + offsets_size > (size_t)(body->end - at) / (size_t)objects))
-		return false;
-	body->objects = (size_t)objects;
-	body->offsets = at;
-	body->first[SCHED_KIND_CLOCK] = at + objects * offsets_size;
-	return true;
-}
-
-int sched__body_open(struct body *body, const void *buf, size_t size, size_t most_rows)
+int sched__body_open(struct body *body, const void *buf, size_t size, bool is_world)
 {
 	const uint8_t *at, *start;
-	int version = sched__record_open(object_kind, buf, size, &at);
-	uint64_t length, rows;
-	int64_t least_size;
+	int version = sched__record_open(kind_of(is_world), buf, size, &at);
+	uint64_t length, padding = version > 3 ? PADDING : 0;
 
 	if (version < 0)
 		return version;
@@ -115,55 +62,235 @@ int sched__body_open(struct body *body, const void *buf, size_t size, size_t mos
 		return -EMSGSIZE;
 	if (take(&at, 8) != body_sum(start, (size_t)length, version))
 		return -EBADMSG;
-	if (length < 4 || length > INT32_MAX - HEAD_SIZE)
+	if (length < 4 + padding || length > INT32_MAX - HEAD_SIZE)
 		return -EDOM;
-	at = start;
+	*body = (struct body){ version, is_world,
+			       false,	(size_t)length + HEAD_SIZE,
+			       start,	start + length - padding };
+	return 0;
+}
+
+/* Returns false if the head, the table or the offsets do not fit. */
+static bool read_section(const struct body *body, const uint8_t *at, struct section *section)
+{
+	uint64_t rows, size = (uint64_t)(body->end - at), elements[SCHED_KIND_CLOCK + 1] = { 0 };
+
+	*section = (struct section){ .version = body->version, .end = body->end };
+	if (body->version > 3) {
+		uint64_t room = size;
+
+		if (room < SECTION_HEAD_SIZE)
+			return false;
+		size = take(&at, 4);
+		if (size > room || size < SECTION_HEAD_SIZE)
+			return false;
+		section->end = at - 4 + size;
+		section->number = (uint32_t)take(&at, 4);
+		section->objects = (size_t)take(&at, 4);
+	}
 	rows = take(&at, 4);
-	if (rows * ROW_SIZE > length - 4)
-		return -EDOM;
-	if (rows > most_rows)
-		return -E2BIG;
-	*body = (struct body){ .version = version,
-			       .record_size = (size_t)length + HEAD_SIZE,
-			       .table = at,
-			       .table_end = at + rows * ROW_SIZE,
-			       .end = start + length };
-	least_size = read_table(body);
-	body->has_lone_nodes = rows == 1 && body->elements[SCHED_KIND_NODE] == 1;
-	return least_size >= 0 && find_entries(body, (uint64_t)least_size) ? 0 : -EDOM;
-}
-
-static bool row_has(const struct body *body, struct row row, int kind, struct label label)
-{
-	return row.kind == kind && label.index < row.count && label.object < body->objects;
-}
-
-bool sched__body_has(const struct body *body, int kind, struct label label)
-{
-	for (const uint8_t *at = body->table; at < body->table_end;) {
+	if (rows * ROW_SIZE > (uint64_t)(section->end - at))
+		return false;
+	for (section->table = at; rows; rows--) {
 		struct row row = take_row(&at);
 
-		if (row.number == label.number)
-			return row_has(body, row, kind, label);
+		if (row.kind < SCHED_KIND_NODE || row.kind > SCHED_KIND_CLOCK ||
+		    (elements[row.kind] += row.count) > INT32_MAX ||
+		    (body->version > 2 && !row.count))
+			return false;
+		section->elements[row.kind] += row.count;
+	}
+	section->table_end = at;
+	if (body->version < 4 && !sched__old_count_objects(section, &at))
+		return false;
+	section->offsets = section->clocks = at;
+	if (body->version == 2)
+		return true;
+	/* Each entry takes a byte at least. */
+	size = elements[SCHED_KIND_NODE] + elements[SCHED_KIND_OWNER] +
+	       elements[SCHED_KIND_CLOCK] * (1 + OFFSET_SIZE);
+	if (section->objects > INT32_MAX ||
+	    (section->objects && size > (size_t)(section->end - at) / section->objects))
+		return false;
+	section->clocks += section->objects * section->elements[SCHED_KIND_CLOCK] * OFFSET_SIZE;
+	return true;
+}
+
+bool sched__next_section(const struct body *body, struct section *section)
+{
+	const uint8_t *at = section->end ? section->end : body->first;
+
+	return at != body->end && read_section(body, at, section);
+}
+
+static bool repeats_a_number(const struct section *section)
+{
+	int64_t highest = -1;
+
+	for (const uint8_t *at = section->table; at < section->table_end;) {
+		uint32_t number = take_row(&at).number;
+		const uint8_t *other = section->table;
+
+		while (number <= highest && take_row(&other).number != number)
+			continue;
+		if (number <= highest && other != at)
+			return true;
+		highest = max_of(highest, number);
 	}
 	return false;
 }
 
-const uint8_t *sched__body_clock(const struct body *body, struct label label)
+/* The start of a section that is known to fit, or NULL. */
+static const uint8_t *section_numbered(const struct body *body, uint32_t number)
 {
-	size_t clocks = label.index, bytes = label.index * fixed_entry_size(SCHED_KIND_CLOCK);
-	const uint8_t *at = body->table;
+	if (body->version < 4)
+		return number ? NULL : body->first;
+	for (const uint8_t *start = body->first, *at; (at = start) != body->end;) {
+		uint64_t size = take(&at, 4);
+
+		if (take(&at, 4) == number)
+			return start;
+		start += size;
+	}
+	return NULL;
+}
+
+int sched__sections_error(const struct body *body, size_t most_rows)
+{
+	struct section section = { .end = body->first };
+	size_t rows = 0;
+
+	if (!body->is_world && body->first == body->end)
+		return -EDOM;
+	while (section.end != body->end) {
+		const uint8_t *start = section.end;
+
+		if (!read_section(body, start, &section))
+			return -EDOM;
+		rows += (size_t)(section.table_end - section.table) / ROW_SIZE + body->is_world;
+		if (rows > most_rows)
+			return -E2BIG;
+		if (repeats_a_number(&section) || section_numbered(body, section.number) != start ||
+		    (!body->is_world && (section.number || section.end != body->end)))
+			return -EDOM;
+	}
+	return 0;
+}
+
+static bool find_element(const struct body *body, int kind, struct label label,
+			 struct section *section, const uint8_t **entry)
+{
+	const uint8_t *at = section_numbered(body, label.group);
+	size_t clocks = label.index, bytes = label.index * fixed_entry_size(kind);
 	struct row row = { 0 };
 
-	while (at < body->table_end && (row = take_row(&at)).number != label.number) {
+	if (!at || !read_section(body, at, section) || label.object >= section->objects)
+		return false;
+	for (at = section->table;
+	     at < section->table_end && (row = take_row(&at)).number != label.number;) {
 		clocks += row.kind == SCHED_KIND_CLOCK ? row.count : 0;
 		bytes += row.count * fixed_entry_size(row.kind);
 	}
-	if (row.number != label.number || !row_has(body, row, SCHED_KIND_CLOCK, label))
-		return NULL;
-	if (body->version == 2)
-		return body->table_end + bytes;
-	at = body->offsets +
-	     (label.object * body->elements[SCHED_KIND_CLOCK] + clocks) * OFFSET_SIZE;
-	return body->first[SCHED_KIND_CLOCK] + take(&at, OFFSET_SIZE);
+	if (row.number != label.number || row.kind != kind || label.index >= row.count)
+		return false;
+	if (kind != SCHED_KIND_CLOCK)
+		return true;
+	clocks += label.object * section->elements[SCHED_KIND_CLOCK];
+	if (body->version > 2) {
+		at = section->offsets + clocks * OFFSET_SIZE;
+		bytes = (size_t)take(&at, OFFSET_SIZE);
+	}
+	*entry = section->clocks + bytes;
+	return true;
+}
+
+bool sched__body_has(const struct body *body, int kind, struct label label)
+{
+	struct section section;
+	const uint8_t *entry;
+
+	return find_element(body, kind, label, &section, &entry);
+}
+
+uint32_t sched__clock_labelled(const struct body *body, struct label label,
+			       struct clock_state *state)
+{
+	struct section section;
+	const uint8_t *entry;
+
+	if (!find_element(body, SCHED_KIND_CLOCK, label, &section, &entry))
+		return UNSOUND;
+	return sched__read_clock(&section, &entry, state);
+}
+
+const uint8_t *sched__first_owner(const struct section *section)
+{
+	const uint8_t *at = section->clocks - OFFSET_SIZE;
+	struct clock_state last;
+
+	if (section->clocks == section->offsets)
+		return section->clocks;
+	at = section->clocks + take(&at, OFFSET_SIZE);
+	sched__read_clock(section, &at, &last);
+	return at;
+}
+
+/* The padding of the body lets the pieces be read before it is known that there are any. */
+static uint32_t read_pieces(const struct section *section, const uint8_t **at, uint32_t known)
+{
+	uint32_t pieces = *at < section->end ? take_pieces(at) : UNSOUND;
+
+	return pieces & ~known ? UNSOUND : pieces & ~(uint32_t)MORE;
+}
+
+static bool has_room(const struct section *section, const uint8_t *at, unsigned size)
+{
+	return section->end - at >= (ptrdiff_t)size;
+}
+
+uint32_t sched__read_clock(const struct section *section, const uint8_t **at,
+			   struct clock_state *state)
+{
+	uint32_t pieces;
+
+	*state = (struct clock_state){ 0 };
+	if (section->version < 4)
+		return sched__old_clock(section, at, state);
+	pieces = read_pieces(section, at, CLOCK_PIECES);
+	if (pieces == UNSOUND || !has_room(section, *at, size_of_clock_state(pieces)))
+		return UNSOUND;
+	take_clock_state(at, pieces, state);
+	return pieces;
+}
+
+uint32_t sched__read_owner(const struct section *section, const uint8_t **at,
+			   struct owner_state *state)
+{
+	uint32_t pieces;
+
+	state->pauses = 0;
+	if (section->version < 4)
+		return sched__old_owner(section, at, state);
+	pieces = read_pieces(section, at, OWNER_PIECES);
+	if (pieces == UNSOUND || !has_room(section, *at, size_of_owner_state(pieces)))
+		return UNSOUND;
+	take_owner_state(at, pieces, state);
+	return pieces;
+}
+
+uint32_t sched__read_node(const struct section *section, const uint8_t **at,
+			  struct context *context, struct node_state *state)
+{
+	uint32_t pieces;
+
+	*state = (struct node_state){ 0 };
+	if (section->version < 4)
+		return sched__old_node(section, at, context, state);
+	pieces = read_pieces(section, at, NODE_PIECES);
+	if (pieces == UNSOUND ||
+	    !has_room(section, *at, size_of_context(pieces) + size_of_node_state(pieces)))
+		return UNSOUND;
+	take_context(at, pieces, context);
+	take_node_state(at, pieces, state);
+	return pieces;
 }

@@ -1,15 +1,17 @@
 /*
- * The record of an object, or of an array of them: an ordinary record as its head, and then a body
- * of any length.  The body is a table of parts, and an entry for each element of each object.
+ * The record of a world or an array: an ordinary record as its head, and then a body of any length.
+ * The body has a world's time, and a section for each group.  A section is a table of parts, and
+ * then the entries of the clocks, the owners and the nodes.
  */
 #ifndef SCHED_BODY_H
 #define SCHED_BODY_H
 
-#include "record/entry.h"
+#include "record/old.h"
+#include "record/parts.h"
 
-enum { HEAD_SIZE = 22, ROW_SIZE = 9, OFFSET_SIZE = 4 };
+enum { HEAD_SIZE = 22, SECTION_HEAD_SIZE = 16, ROW_SIZE = 9, OFFSET_SIZE = 4 };
 
-/* The table is searched row by row, so a record may not make it as long as it likes. */
+/* Tables are searched row by row, so a record may not have many more rows than the program. */
 enum { SPARE_ROWS = 1024 };
 
 struct row {
@@ -29,92 +31,171 @@ static HOT_INLINE struct row take_row(const uint8_t **at)
 
 struct body {
 	int version;
-	size_t record_size, objects;
-	const uint8_t *table, *table_end, *end;
-	const uint8_t *offsets;			    /* in version 3, of each clock's entry */
-	const uint8_t *first[SCHED_KIND_CLOCK + 1]; /* where to start on each kind of entry */
-	size_t elements[SCHED_KIND_CLOCK + 1];	    /* of one object, by kind */
-	bool has_lone_nodes, has_outside_refs, has_root_refs;
+	bool is_world;
+	bool has_queue; /* it is a world with a standalone queue */
+	size_t record_size;
+	const uint8_t *first, *end; /* of the sections */
 };
 
 /* Writes the head of a record of that size, whose body is in place. */
-void sched__body_seal(void *buf, size_t size, int version);
+void sched__body_seal(void *buf, size_t size, bool is_world);
 
-/* Verifies the head, the sum and the table.  The entries have yet to be judged: see verify.h. */
-int sched__body_open(struct body *body, const void *buf, size_t size, size_t most_rows);
+/* Verifies the head and the sum.  first is then the start of the body, which may be a world's time.
+ */
+int sched__body_open(struct body *body, const void *buf, size_t size, bool is_world);
+
+/* Verifies the tables.  The entries have yet to be judged: see plan.h. */
+int sched__sections_error(const struct body *body, size_t most_rows);
+
+/* Moves to the first section, if section->end is NULL, or to the next.  Returns false at the end.
+ */
+bool sched__next_section(const struct body *body, struct section *section);
+
+#define FOR_EACH_SECTION(section, body)                                                            \
+	for (struct section section = { 0 }; sched__next_section(body, &section);)
 
 bool sched__body_has(const struct body *body, int kind, struct label label);
 
-/* The bytes of a clock's entry, or NULL. */
-const uint8_t *sched__body_clock(const struct body *body, struct label label);
-
-/* A place among the entries of one kind.  Whoever wants their contents takes each from at. */
-struct reader {
-	const uint8_t *at, *next_row;
-	size_t object;
-	struct row row;
-	uint32_t index;
-};
-
-static inline struct reader before_entries(const struct body *body, int kind)
+/* The part that a ref means, in an entry of that object. */
+static inline struct label label_in(struct ref ref, struct label object)
 {
-	return (struct reader){ .at = body->first[kind],
-				.next_row = body->table,
-				.object = body->elements[kind] ? 0 : body->objects };
+	bool is_own = ref.object == SAME_OBJECT;
+
+	return (struct label){ is_own ? object.group : (uint32_t)ref.group,
+			       is_own ? object.object : (uint32_t)ref.object - 1,
+			       (uint32_t)ref.number, (uint32_t)ref.index };
 }
 
-/* Moves to the next row with entries of a kind.  Returns false after the last object's last. */
-static HOT_INLINE bool next_row(const struct body *body, int kind, struct reader *reader)
+/* A run of entries, with the elements that they belong in.  Whoever wants one takes it from at. */
+struct saved_run {
+	struct run run;
+	const uint8_t *at, *next_row;
+	struct row row;
+	size_t gone; /* so many at its end have no element */
+};
+
+/* group is NULL if the program has none for the section. */
+static HOT_INLINE struct saved_run before_saved_runs(const struct section *section,
+						     const struct sched_group *group, int kind,
+						     const uint8_t *at)
 {
-	while (reader->object < body->objects) {
-		while (reader->next_row < body->table_end) {
-			reader->row = take_row(&reader->next_row);
-			if (reader->row.kind == kind)
-				return true;
-			if (body->version == 2) /* which keeps the kinds mixed */
-				reader->at +=
-					reader->row.count * fixed_entry_size(reader->row.kind);
+	return (struct saved_run){
+		.run = { .object = section->elements[kind] ? 0 : section->objects,
+			 .is_joined = section->elements[kind] == 1 && !(group && group->at) },
+		.at = at
+	};
+}
+
+static HOT_INLINE void aim_run(const struct section *section, const struct sched_group *group,
+			       struct saved_run *saved)
+{
+	static const struct sched_part none;
+	const struct sched_part *part =
+		group ? part_numbered(group->parts, saved->row.kind, saved->row.number) : NULL;
+	size_t present = part ? part->count : 0;
+
+	begin_run_at(&saved->run, part ? part : &none, section->objects);
+	if (!saved->run.is_joined)
+		saved->run.left = saved->row.count;
+	saved->gone = !present			   ? saved->run.left
+		      : present < saved->row.count ? saved->row.count - present
+						   : 0;
+}
+
+static HOT_INLINE bool next_saved_run(const struct section *section,
+				      const struct sched_group *group, int kind,
+				      struct saved_run *saved)
+{
+	for (struct run *run = &saved->run; run->object < section->objects; run->object++) {
+		run->ordinal = saved->next_row && section->version > 3 ? run->ordinal + 1 : 0;
+		if (!saved->next_row) {
+			run->start = group ? object_at(group, run->object) : 0;
+			saved->next_row = section->table;
 		}
-		reader->next_row = body->table;
-		reader->object++;
+		while (saved->next_row < section->table_end) {
+			saved->row = take_row(&saved->next_row);
+			if (saved->row.kind == kind && saved->row.count) {
+				aim_run(section, group, saved);
+				return true;
+			}
+			if (unlikely(section->version == 2))
+				saved->at += saved->row.count * fixed_entry_size(saved->row.kind);
+		}
+		saved->next_row = NULL;
 	}
 	return false;
 }
 
+static HOT_INLINE void *target_of(const struct saved_run *saved)
+{
+	return likely(saved->run.left > saved->gone) ? (void *)saved->run.element : NULL;
+}
+
+static inline struct label label_of_saved(const struct section *section,
+					  const struct saved_run *saved)
+{
+	size_t index = saved->run.is_joined ? 0 : saved->row.count - saved->run.left;
+
+	return (struct label){ section->number, (uint32_t)saved->run.object, saved->row.number,
+			       (uint32_t)index };
+}
+
+#define FOR_EACH_SAVED_RUN(saved, section, group, kind)                                            \
+	while (next_saved_run(section, group, kind, &(saved)))
+
+/* Each entry of a kind.  target_of() gives its element, or NULL if that is gone. */
+#define FOR_EACH_SAVED(saved, section, group, kind)                                                \
+	FOR_EACH_SAVED_RUN(saved, section, group, kind)                                            \
+		for (; (saved).run.left; step_run(&(saved).run))
+
+/* Where the next kind of entry starts, after a run over one kind. */
+static inline const uint8_t *next_kind(const struct section *section, const struct saved_run *saved)
+{
+	return section->version == 2 ? section->clocks : saved->at;
+}
+
 /*
- * If objects have one node and no more, no entry can refer to a part, so it hardly matters which
- * object it is of.  A reader may then take the next so many as one row.  Returns whether it does.
+ * These decode an entry of any version, and move past it.  They return its pieces, or UNSOUND if it
+ * is cut short or its pieces do not fit together.  A node's entry may change its context.
  */
-static HOT_INLINE bool join_rows(const struct body *body, struct reader *reader, size_t objects)
-{
-	if (!body->has_lone_nodes)
-		return false;
-	reader->row.count = (uint32_t)objects;
-	reader->object += objects - 1;
-	return true;
-}
 
-/* A reader of only what each clock hangs on, by take_parent(). */
-static inline struct reader before_parents(const struct body *body)
-{
-	struct reader reader = before_entries(body, SCHED_KIND_CLOCK);
+uint32_t sched__read_clock(const struct section *section, const uint8_t **at,
+			   struct clock_state *state);
+uint32_t sched__read_owner(const struct section *section, const uint8_t **at,
+			   struct owner_state *state);
+uint32_t sched__read_node(const struct section *section, const uint8_t **at,
+			  struct context *context, struct node_state *state);
 
-	reader.at = body->offsets ? body->offsets : reader.at;
-	return reader;
-}
+/*
+ * Most nodes are plain, as in scan.h.  This moves past the entry of one, and gives it to a macro
+ * with its pieces as a constant.  For any other it does what it is told.
+ */
+#define TAKE_PLAIN_NODE(section, at, USE, otherwise)                                               \
+	switch (likely((section)->version > 3 && (section)->end - (at) > LONGEST_PLAIN) ? *(at)    \
+											: MORE) {  \
+		PLAIN_CASE(at, USE, 0)                                                             \
+		PLAIN_CASE(at, USE, WAITING)                                                       \
+		PLAIN_CASE(at, USE, WAITING | HAS_PERIOD)                                          \
+		PLAIN_CASE(at, USE, HAS_PAST)                                                      \
+	default:                                                                                   \
+		(otherwise);                                                                       \
+	}
+#define LONGEST_PLAIN ((ptrdiff_t)size_of_node_state(PLAIN_PIECES))
+#define PLAIN_CASE(at, USE, pieces)                                                                \
+	case pieces: {                                                                             \
+		struct node_state state_ = { 0 };                                                  \
+                                                                                                   \
+		(at)++;                                                                            \
+		take_node_state(&(at), pieces, &state_);                                           \
+		USE(pieces, &state_);                                                              \
+		break;                                                                             \
+	}
 
-static inline struct ref take_parent(const struct body *body, struct reader *reader)
-{
-	const uint8_t *entry = reader->at;
+/* Where the owners start, in a section whose clocks have been judged. */
+const uint8_t *sched__first_owner(const struct section *section);
 
-	if (body->offsets)
-		return parent_in(body->first[SCHED_KIND_CLOCK] + take(&reader->at, OFFSET_SIZE), 3);
-	reader->at += fixed_entry_size(SCHED_KIND_CLOCK);
-	return parent_in(entry, 2);
-}
-
-#define FOR_EACH_ENTRY(reader, body, kind)                                                         \
-	while (next_row(body, kind, &(reader)))                                                    \
-		for ((reader).index = 0; (reader).index < (reader).row.count; (reader).index++)
+/* Decodes a clock anywhere in a record whose offsets have been judged. */
+uint32_t sched__clock_labelled(const struct body *body, struct label label,
+			       struct clock_state *state);
 
 #endif

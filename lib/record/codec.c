@@ -21,31 +21,23 @@ static uint32_t checksum(const uint8_t *bytes, size_t size)
 	return ~crc;
 }
 
-int sched__record_begin(struct kind kind, int version, void *buf, size_t size, uint8_t **at)
+int sched__record_write(struct kind kind, const uint8_t *fields, void *buf, size_t size)
 {
-	uint8_t length = kind.size[version - 1];
+	const uint8_t length = kind.size[NEWEST_VERSION - 1];
+	/* The last keeps a damaged size from passing for a short record. */
+	const uint8_t header[] = { 'G', 'S', kind.letter, NEWEST_VERSION, length, length ^ 0xffU };
+	size_t covered = length - (size_t)CHECKSUM_SIZE;
+	uint8_t *bytes = buf;
+	uint32_t sum;
 
-	if (!buf)
-		return -EINVAL;
-	if (size < length)
-		return -ENOBUFS;
-	*at = buf;
-	put(at, 'G', 1);
-	put(at, 'S', 1);
-	put(at, kind.letter, 1);
-	put(at, (uint64_t)version, 1);
-	put(at, length, 1);
-	put(at, length ^ 0xffU, 1); /* so that a damaged size does not pass for a short record */
-	return 0;
-}
-
-int sched__record_end(void *buf)
-{
-	size_t covered = (size_t)record_size(buf) - CHECKSUM_SIZE;
-	uint8_t *at = (uint8_t *)buf + covered;
-
-	put(&at, checksum(buf, covered), CHECKSUM_SIZE);
-	return record_size(buf);
+	if (!buf || size < length)
+		return buf ? -ENOBUFS : length;
+	for (size_t i = 0; i < covered; i++)
+		bytes[i] = i < HEADER_SIZE ? header[i] : fields[i - HEADER_SIZE];
+	sum = checksum(bytes, covered);
+	for (size_t i = 0; i < CHECKSUM_SIZE; i++)
+		bytes[covered + i] = (uint8_t)(sum >> 8 * i);
+	return length;
 }
 
 int sched__record_open(struct kind kind, const void *buf, size_t size, const uint8_t **at)

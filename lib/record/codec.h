@@ -8,11 +8,11 @@
 
 enum { HEADER_SIZE = 6, CHECKSUM_SIZE = 4 };
 
-enum { NEWEST_VERSION = 3 };
+enum { NEWEST_VERSION = 4 };
 
 /*
  * Each kind has one size in each version, or 0, so a record is known to fit before a byte of it is
- * written or used.  A record is written in the oldest version that can hold it.
+ * written or used.
  */
 struct kind {
 	uint8_t letter, size[NEWEST_VERSION];
@@ -29,31 +29,46 @@ static HOT_INLINE void copy_little_endian(void *to, const void *from, int bytes)
 }
 #endif
 
+/* Numbers are moved as whole words, so a buffer needs so many bytes to spare after the last. */
+enum { PADDING = 7 };
+
 static HOT_INLINE void put(uint8_t **at, uint64_t value, int bytes)
 {
-	uint8_t *out = *at;
-
 #ifdef COPIES_WHOLE_NUMBERS
-	copy_little_endian(out, &value, bytes);
+	copy_little_endian(*at, &value, 8);
 #else
-	for (int i = 0; i < bytes; i++)
-		out[i] = (uint8_t)(value >> 8 * i);
+	for (int i = 0; i < 8; i++)
+		(*at)[i] = (uint8_t)(value >> 8 * i);
 #endif
-	*at = out + bytes;
+	*at += bytes;
 }
 
+static HOT_INLINE uint64_t all_ones(int bytes)
+{
+	return UINT64_MAX >> (64 - 8 * bytes);
+}
+
+static HOT_INLINE uint64_t take_padded(const uint8_t **at, int bytes)
+{
+	uint64_t value = 0;
+
+#ifdef COPIES_WHOLE_NUMBERS
+	copy_little_endian(&value, *at, 8);
+#else
+	for (int i = 0; i < 8; i++)
+		value |= (uint64_t)(*at)[i] << 8 * i;
+#endif
+	*at += bytes;
+	return value & all_ones(bytes);
+}
+
+/* The same with no need of padding. */
 static HOT_INLINE uint64_t take(const uint8_t **at, int bytes)
 {
 	uint64_t value = 0;
 
 #ifdef COPIES_WHOLE_NUMBERS
-	/* In two loads of their own, since an odd size would go through the stack. */
-	int low = bytes >= 8 ? 8 : bytes >= 4 ? 4 : bytes >= 2 ? 2 : 1;
-	uint64_t rest = 0;
-
-	copy_little_endian(&value, *at, low);
-	copy_little_endian(&rest, *at + low, bytes - low);
-	value |= rest << 8 * (low % 8);
+	copy_little_endian(&value, *at, bytes);
 #else
 	for (int i = 0; i < bytes; i++)
 		value |= (uint64_t)(*at)[i] << 8 * i;
@@ -62,49 +77,9 @@ static HOT_INLINE uint64_t take(const uint8_t **at, int bytes)
 	return value;
 }
 
-/* A short number takes so many bytes if it can.  If not, they are all ones, and eight follow. */
-static HOT_INLINE uint64_t all_ones(int bytes)
-{
-	return UINT64_MAX >> (64 - 8 * bytes);
-}
-
-static HOT_INLINE void put_short(uint8_t **at, uint64_t value, int bytes)
-{
-	if (bytes == 8 || likely(value < all_ones(bytes))) {
-		put(at, value, bytes);
-		return;
-	}
-	put(at, all_ones(bytes), bytes);
-	put(at, value, 8);
-}
-
-static HOT_INLINE uint64_t take_short(const uint8_t **at, int bytes)
-{
-	uint64_t value = take(at, bytes);
-
-	return bytes == 8 || likely(value < all_ones(bytes)) ? value : take(at, 8);
-}
-
-static inline int short_size(const uint8_t *at, int bytes)
-{
-	return take(&at, bytes) < all_ones(bytes) ? bytes : bytes + 8;
-}
-
-static inline void put_time(uint8_t **at, int64_t t)
-{
-	put(at, (uint64_t)t, 8);
-}
-
-static inline int64_t take_time(const uint8_t **at)
-{
-	return (int64_t)take(at, 8);
-}
-
 /* A size that a 64-bit machine saved is as good as none on a smaller one. */
-static inline size_t take_size(const uint8_t **at)
+static inline size_t as_size(uint64_t size)
 {
-	uint64_t size = take(at, 8);
-
 	return size == (size_t)size ? (size_t)size : SIZE_MAX;
 }
 
@@ -114,11 +89,8 @@ static inline bool is_sound_seq(uint64_t seq)
 	return seq < SEQ_LIMIT / 2;
 }
 
-/* Writes the header and sets *at to the first field, or returns an error. */
-int sched__record_begin(struct kind kind, int version, void *buf, size_t size, uint8_t **at);
-
-/* Adds the checksum, and returns the size of the record. */
-int sched__record_end(void *buf);
+/* Writes a record of the newest version around its fields.  Returns its size, or an error. */
+int sched__record_write(struct kind kind, const uint8_t *fields, void *buf, size_t size);
 
 static inline int record_size(const void *buf)
 {

@@ -1,125 +1,213 @@
 /*
- * Digests of pending state.  Arming order goes in as the order of the walk and not as numbers, so
- * that two peers agree even if one has armed timers of its own on another clock.
+ * A digest is a sum with a term for each element, made from its label and its entry.  So the order
+ * of groups and parts does not matter, and no term has to wait for another.
+ *
+ * A world's leaves out what is under the real clock.  An array's leaves out what a load into
+ * another game would change: arming order, callbacks, and what is past.
  */
-#include "loop/loop.h"
-#include "queue/wait.h"
-#include "record/mix.h"
+#include "record/scan.h"
+#include "record/time.h"
 
-#include <gamesched/record.h>
+#define ODD	       UINT64_C(0x9e3779b97f4a7c15)
+#define PER_OBJECT     UINT64_C(0x1f83d9abfb41bd6b)
+#define PER_INDEX      UINT64_C(0x5be0cd19137e2179)
+#define CONTEXT_OF_ANY (NEW_OWNER | NEW_SETTINGS | NEW_CALLBACK)
 
-struct sum {
-	uint64_t digest;
-	bool names; /* of callbacks count */
+/* Scrambles a weight with its place, so that two parts cannot trade states unseen. */
+static HOT_INLINE uint64_t term(uint64_t place, uint64_t weight)
+{
+	weight += place;
+	weight = (weight ^ weight >> 32) * ODD;
+	return weight ^ weight >> 32;
+}
+
+static HOT_INLINE uint64_t place_of_run(const struct scan *scan, const struct live_run *at)
+{
+	return ((uint64_t)scan->group->number << 32 | at->part->number) * ODD +
+	       at->run.object * PER_OBJECT;
+}
+
+static HOT_INLINE uint64_t step_of_run(const struct run *run)
+{
+	return run->is_joined ? PER_OBJECT : PER_INDEX;
+}
+
+/* The weight of a context, as a function of the object at hand. */
+struct weight {
+	uint64_t fixed, per_object;
 };
 
-static uint64_t mix_time(uint64_t digest, int64_t t)
+struct weighed_lane {
+	struct lane lane;
+	struct weight idle, on_queue;
+};
+
+/* A ref to the object at hand weighs the same as one that names that object. */
+static struct weight weigh_lane(const struct scan *scan, const struct lane *lane, unsigned pieces)
 {
-	return mix(digest, (uint64_t)t);
+	struct context context = lane->context, one = { 0 };
+
+	if (!scan->world)
+		context.callback = 0;
+	if (lane->on.mask) {
+		context.on.group = scan->group->number;
+		context.on.object = one.on.object = 1;
+	}
+	if (lane->owner.mask) {
+		context.owner.group = scan->group->number;
+		context.owner.object = one.owner.object = 1;
+	}
+	return (struct weight){ weigh_context(pieces, &context), weigh_context(pieces, &one) };
 }
 
-/* What follows the bracket in a C++ timer's name depends on the compiler. */
-static uint64_t mix_name(uint64_t digest, const struct sched_node *node)
+static HOT_INLINE uint64_t weigh_node(const struct scan *scan, const struct weighed_lane *lane,
+				      size_t object, unsigned pieces, struct node_state state)
 {
-	char end = is_from_cxx(node) ? '<' : '\0';
-
-	for (const char *name = node->fn_name; name && *name && *name != end; name++)
-		digest = mix(digest, (unsigned char)*name);
-	return digest;
+	if (!scan->world) {
+		pieces = pieces & WAITING ? pieces & ~(unsigned)HAS_GAP : 0;
+		state.age = 0;
+	} else if (scan->loop && unlikely(lane->lane.flags & ON_WALL_TIME)) {
+		pieces = 0;
+	}
+	if (!pieces)
+		return lane->idle.fixed + lane->idle.per_object * object;
+	return lane->on_queue.fixed + lane->on_queue.per_object * object + pieces * ODD +
+	       weigh_node_state(pieces, &state);
 }
 
-static int mix_node(struct sched_node *node, void *context)
+static OUT_OF_LINE uint64_t weigh_any_node(struct scan *scan, struct weighed_lane *lane,
+					   size_t object, uintptr_t start,
+					   const struct sched_node *node)
 {
-	struct sum *sum = context;
-	uint64_t digest = mix(sum->digest, node->link.flags & (WITH_CLOCK - 1U));
+	struct node_state state;
+	unsigned pieces = sched__scan_node(scan, &lane->lane, start, node, &state);
 
-	digest = mix(digest, place_of(node) == PAUSED);
-	digest = mix_time(digest,
-			  place_of(node) == TICKS ? wait_left(node, AT_SEEN) : node->link.end);
-	digest = mix_time(mix_time(digest, node->span), sched_node_period(node));
-	digest = mix(mix(digest, sched_node_runs_left(node)), cap_of(node));
-	digest = mix(digest, node->owner ? node->owner->pauses : 0);
-	if (priority_of(&node->link)) /* shifted, so that it cannot pass for a letter of the name */
-		digest = mix_time(digest, priority_of(&node->link) * INT64_C(256));
-	sum->digest = sum->names ? mix_name(digest, node) : digest;
-	return 0;
+	if (pieces & (CONTEXT_OF_ANY | NEW_QUEUE)) {
+		lane->idle = weigh_lane(scan, &lane->lane, CONTEXT_OF_ANY);
+		lane->on_queue = weigh_lane(scan, &lane->lane, CONTEXT_OF_ANY | NEW_QUEUE);
+	}
+	pieces &= ~(unsigned)(CONTEXT_OF_ANY | NEW_QUEUE | NEW_COUNT);
+	return weigh_node(scan, lane, object, pieces, state);
 }
 
-static uint64_t queue_digest(struct sched_queue *queue, bool names)
+static OUT_OF_LINE uint64_t sum_nodes(struct scan *scan, size_t *pending)
 {
-	struct sum sum = { .names = names };
+	const struct sched_group *group = scan->group;
+	struct weighed_lane lanes[LANES];
+	const struct sched_node *node;
+	size_t waiting = 0;
+	uint64_t sum = 0;
 
-	if (!queue)
-		return 0;
-	sum.digest = mix_time(0, sched__nest_time(queue, AT_SEEN));
-	sched_queue_walk(queue, mix_node, &sum);
-	return sum.digest;
+	lanes[0] = (struct weighed_lane){ 0 };
+	FOR_EACH_RUN(at, group, SCHED_KIND_NODE) {
+		struct weighed_lane *lane = LANE_OF(lanes, at.run);
+		uint64_t place = place_of_run(scan, &at), weight;
+
+		FOR_EACH_IN_RUN(node, at.run) {
+			struct node_state state = { 0 };
+			size_t object = at.run.object;
+
+			if (unlikely(is_copy(node))) {
+				scan->err = -EFAULT;
+				return 0;
+			}
+			switch (scan_plain(&lane->lane, at.run.start, node, &state)) {
+			case 0: /* each case has its pieces as a constant */
+				weight = weigh_node(scan, lane, object, 0, state);
+				break;
+			case WAITING:
+				weight = weigh_node(scan, lane, object, WAITING, state);
+				break;
+			case WAITING | HAS_PERIOD:
+				weight =
+					weigh_node(scan, lane, object, WAITING | HAS_PERIOD, state);
+				break;
+			case HAS_PAST:
+				weight = weigh_node(scan, lane, object, HAS_PAST, state);
+				break;
+			default:
+				weight = weigh_any_node(scan, lane, object, at.run.start, node);
+			}
+			waiting += waits_in_game_time(scan, node);
+			sum += term(place, weight);
+			place += step_of_run(&at.run);
+		}
+	}
+	*pending += waiting;
+	return sum;
 }
 
-/* The part of a flick that a clock has gained beyond its time.  A root's belongs to the frame. */
-static uint32_t fraction_of(const struct sched_clock *clock)
+static uint64_t weigh_part(struct scan *scan, int kind, uintptr_t start, const void *element)
 {
-	if (!is_nested(clock))
-		return 0;
-	return sched__pace_rebase(&clock->pace, sched__nest_time(clock->update.parent, AT_SEEN))
-		.fraction;
+	const struct sched_clock *clock = element;
+	struct clock_state state;
+	unsigned pieces;
+
+	if (kind == SCHED_KIND_OWNER)
+		return ((const struct sched_owner *)element)->pauses;
+	pieces = sched__scan_clock(scan, start, clock, &state);
+	if (scan->world && clock->loop && clock->update.is_real_time)
+		return REF_REAL;
+	return pieces * ODD + weigh_clock_state(pieces, &state);
 }
 
-static uint64_t clock_digest(struct sched_clock *clock, bool names)
+static uint64_t sum_parts(struct scan *scan, int kind)
 {
-	uint64_t digest, children = 0;
+	const void *element;
+	uint64_t sum = 0;
 
-	if (!clock)
-		return 0;
-	/* A sum, since the order of siblings depends on how they were loaded. */
-	for (struct sched_clock *child = clock->children; child; child = child->next)
-		children += clock_digest(child, names);
-	digest = mix(mix(0, queue_digest(&clock->update, names)),
-		     queue_digest(&clock->fixed, names));
-	digest = mix(mix(mix(digest, clock->pace.num), clock->pace.den), clock->pace.paused);
-	if (clock->pace.holds) /* only then, since released digests keep their values */
-		digest = mix(digest, clock->pace.holds);
-	return mix(mix(digest, fraction_of(clock)), children);
+	FOR_EACH_RUN(at, scan->group, kind) {
+		uint64_t place = place_of_run(scan, &at) + (uint64_t)kind;
+
+		FOR_EACH_IN_RUN(element, at.run) {
+			sum += term(place, weigh_part(scan, kind, at.run.start, element));
+			place += step_of_run(&at.run);
+		}
+	}
+	return sum;
 }
 
-static uint64_t loop_digest(struct sched_loop *loop, bool names)
+static int digest_of(struct scan *scan, uint64_t *digest)
 {
-	uint64_t digest;
+	int err = digest ? sched__scan_parts_error(&scan->objects) : -EINVAL;
+	uint64_t sum = scan->world ? term(0, sched__weigh_world_time(scan->world)) : 0;
+	size_t pending = 0;
 
-	if (!is_loop(loop))
-		return 0;
-	digest = mix(mix(0, clock_digest(&loop->real, names)), clock_digest(&loop->game, names));
-	digest = mix_time(mix_time(mix_time(digest, loop->step), loop->stepped), frame_time(loop));
-	digest = mix(digest, sched__pace_rebase(&loop->game.pace, loop->input).fraction);
-	return mix(digest, sched_loop_enabled(loop));
+	if (err)
+		return err;
+	FOR_EACH_GROUP(group, &scan->objects) {
+		scan->group = group;
+		sum += term(group->number * PER_INDEX, group->count) +
+		       sum_parts(scan, SCHED_KIND_CLOCK) + sum_parts(scan, SCHED_KIND_OWNER);
+		sum += sum_nodes(scan, &pending);
+	}
+	err = scan->err || !scan->world ? scan->err : sched__world_lacks(scan, pending);
+	if (!err)
+		*digest = sum;
+	return err;
 }
 
-uint64_t sched_queue_digest(struct sched_queue *queue)
+int sched_world_digest(const struct sched_world *world, uint64_t *digest)
 {
-	return queue_digest(queue, true);
+	struct scan scan;
+	int err = sched__world_error(world, &scan);
+
+	return err ? err : digest_of(&scan, digest);
 }
 
-uint64_t sched_queue_digest_unnamed(struct sched_queue *queue)
+int sched_group_digest_(const struct sched_group *group, struct sched_directory *directory,
+			uint64_t *digest)
 {
-	return queue_digest(queue, false);
+	struct scan scan = { .objects = { group, 1, false }, .directory = directory };
+	int err = sched__groups_error(&scan.objects);
+
+	return err ? err : digest_of(&scan, digest);
 }
 
-uint64_t sched_clock_digest(struct sched_clock *clock)
+int sched_array_digest(const void *array, size_t count, const struct sched_part *parts,
+		       struct sched_directory *directory, uint64_t *digest)
 {
-	return clock_digest(clock, true);
-}
+	struct sched_group group = array_as_group(array, count, parts);
 
-uint64_t sched_clock_digest_unnamed(struct sched_clock *clock)
-{
-	return clock_digest(clock, false);
-}
-
-uint64_t sched_loop_digest(struct sched_loop *loop)
-{
-	return loop_digest(loop, true);
-}
-
-uint64_t sched_loop_digest_unnamed(struct sched_loop *loop)
-{
-	return loop_digest(loop, false);
+	return sched_group_digest_(&group, directory, digest);
 }

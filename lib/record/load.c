@@ -1,246 +1,388 @@
 /*
- * Loading objects, by a plan that has been checked.
- *
- * Their clocks first all leave their parents, so that no order of parents and children makes a
- * cycle.  They stand still at their saved times while the nodes are loaded, and are attached last.
+ * The one loader, which follows a plan that has been checked.  What is in the way goes first.  Then
+ * come a world's time, the clocks, the owners and the nodes, and last the pauses that they imply.
  */
-#include "queue/aside.h"
-#include "record/plan.h"
-#include "record/verify.h"
+#include "record/present.h"
+#include "record/restore.h"
 
-static void make_way(struct plan *plan)
+struct loading {
+	struct plan *plan;
+	sched_time jump;	       /* of a world's standalone queue, to meet its source */
+	struct sched_link_ *newcomers; /* the nodes that come from another game */
+	bool needs_settling, is_traced;
+};
+
+/* Returns the parent that it is to have. */
+static struct sched_clock *load_clock(struct plan *plan, struct sched_clock *clock, uint32_t pieces,
+				      const struct clock_state *state, struct label label)
 {
-	struct reader nodes = before_entries(&plan->body, SCHED_KIND_NODE);
-	struct reader clocks = before_entries(&plan->body, SCHED_KIND_CLOCK);
-	struct sched_clock *clock;
-	struct sched_node *node;
+	struct sched_clock *parent = sched__plan_clock(plan, state->parent, label);
+	bool is_attached = clock->loop && !plan->forgets;
 
-	FOR_EACH_TARGET(node, nodes, plan, SCHED_KIND_NODE)
-		if (is_pending(node))
-			sched_node_cancel(node);
-	FOR_EACH_TARGET(clock, clocks, plan, SCHED_KIND_CLOCK)
-		if (is_nested(clock))
-			sched__clock_leave(clock, AT_SEEN);
+	clock->pace.is_marked = false;
+	if (is_attached)
+		sched__clock_leave(clock, AT_SEEN);
+	else
+		clock->children = NULL;
+	if (!parent)
+		return NULL;
+	if (!is_attached)
+		sched__clock_reset(clock, plan->loop);
+	restore_pace(clock, pieces, state);
+	return parent;
 }
 
-/* Whatever else hangs on a clock keeps the time that it has left. */
-static void carry_nodes(struct sched_queue *queue, sched_time jump)
+/* Its children have all left it by now. */
+static void detach(struct sched_clock *clock, uint32_t pieces, const struct clock_state *state)
 {
-	struct sched_link_ *aside = NULL;
-
-	if (!queue->count)
-		return;
-	for (struct sched_node *node; (node = sched__aside_first(queue));
-	     push_link(&aside, &node->link))
-		sched__take_out(node);
-	for (struct sched_link_ *link; (link = aside); sched__put_in(node_of(link))) {
-		aside = link->side[NEXT];
-		link->end = time_shift(link->end, jump);
-	}
-	sched__order_refile(&queue->order[TIMED], jump, queue->calendar, queue->count);
-}
-
-/* Gives a clock that has left its parent its saved pace, as if under one that reads 0. */
-static void set_time(struct plan *plan, struct sched_clock *clock, const struct clock_entry *entry)
-{
-	sched_time now, was = clock->update.seen;
-
-	if (!entry->pace.den) {
+	if (!pieces) {
 		*clock = (struct sched_clock){ .name = clock->name };
 		return;
 	}
-	set_pace(&clock->pace, &entry->pace);
-	if (entry->parent.type == REF_NONE) {
-		clock->pace.rate = sched__pace_rebase(&clock->pace, 0);
-		sched__clock_reset(clock, NULL);
-		return;
-	}
-	now = pace_time(&clock->pace, 0);
-	if (!clock->loop)
-		sched__clock_reset(clock, plan->loop);
-	set_root_time(clock, now);
-	carry_nodes(&clock->update, now - was);
-	carry_nodes(&clock->fixed, now - was);
-	sched__carry_children(clock, was);
-}
-
-static void load_clocks(struct plan *plan)
-{
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_CLOCK);
-	struct sched_clock *clock;
-
-	FOR_EACH_TARGET(clock, reader, plan, SCHED_KIND_CLOCK) {
-		struct clock_entry entry;
-
-		take_clock_entry(&reader.at, &entry, plan->body.version);
-		if (clock)
-			set_time(plan, clock, &entry);
-	}
-}
-
-static void attach_clocks(struct plan *plan)
-{
-	struct reader reader = before_parents(&plan->body);
-	struct sched_clock *clock, *parent;
-
-	FOR_EACH_TARGET(clock, reader, plan, SCHED_KIND_CLOCK) {
-		struct ref ref = take_parent(&plan->body, &reader);
-		sched_time now;
-
-		if (!clock || !(parent = sched__plan_parent(plan, ref, reader.object)))
-			continue;
-		now = seen_on(&parent->update);
-		clock->pace.rate.parent_at += now;
-		clock->pace.before.parent_at += now;
-		sched__clock_attach(clock, parent);
-	}
-}
-
-static void load_owners(struct plan *plan)
-{
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_OWNER);
-	struct sched_owner *owner;
-
-	FOR_EACH_TARGET(owner, reader, plan, SCHED_KIND_OWNER) {
-		uint32_t pauses = (uint32_t)take_owner_entry(&reader.at, plan->body.version);
-
-		if (!owner)
-			continue;
-		owner->pauses = pauses;
-		for (struct sched_node *node = owner->first; node; node = node->owner_next)
-			sched__settle_pause(node, AT_SEEN);
-	}
-}
-
-/* Whether a queue, or its loop, is as a record of the same moment left it, with no pass since. */
-static HOT_INLINE bool is_as_saved(const struct plan *plan, const struct sched_queue *queue,
-				   uint64_t counter)
-{
-	if (runner_of(queue)->loaded_seq != counter)
-		return false;
-	if (!queue->runner)
-		return !queue->ticks;
-	return !plan->loop->game.update.ticks && !plan->loop->game.fixed.ticks;
-}
-
-static bool armed_before(const struct sched_link_ *a, const struct sched_link_ *b)
-{
-	return seq_of(a) < seq_of(b);
-}
-
-/* What is carried from node to node. */
-struct loading {
-	struct node_entry entry;
-	struct found found;
-	struct sched_link_ *newcomers; /* a tree of those from another game, by their seq there */
-	bool traced;
-};
-
-static HOT_INLINE void load_node(struct plan *plan, struct loading *loading, size_t object,
-				 struct sched_node *node, struct node_entry *entry)
-{
-	const struct node_entry *carried = &loading->entry;
-	struct found *found = &loading->found;
-	struct node_fields *f = &entry->fields;
-	struct sched_queue *queue;
-
-	if (unlikely(!is_valid_for(found->owner_for, object)))
-		sched__plan_owner(plan, carried->owner, object, found);
-	if (found->owner || node->owner)
-		node->owner = found->owner ? found->owner : sched__plan_new_owner(plan, node);
-	if (likely(!(plan->flags & SCHED_LOAD_KEEP_SETTINGS)))
-		restore_settings(node, f);
-	if (!f->flags) {
-		restore_idle(node);
-		return;
-	}
-	if (!is_valid_for(found->queue_for, object))
-		sched__plan_queue(plan, carried->on, object, found);
-	queue = f->flags & IN_FIXED ? &found->clock->fixed : found->queue;
-	if (has_end_time(f) && !(entry->pieces & FAR_END))
-		f->end = time_plus(seen_on(queue), f->end);
-	restore_wait(node, queue, f);
-	loading->traced |= runner_of(queue)->tracer != NULL;
-	if (likely(is_as_saved(plan, queue, entry->counter)))
-		finish_node(node);
-	else
-		rb_add(&loading->newcomers, &node->link, armed_before);
-}
-
-/* Returns where the next entry starts.  The node is NULL if it is gone. */
-static OUT_OF_LINE const uint8_t *load_any_entry(struct plan *plan, struct loading *loading,
-						 size_t object, struct sched_node *node,
-						 const uint8_t *at)
-{
-	take_node_entry(&at, &loading->entry, plan->body.version);
-	forget_changed(&loading->found, &loading->entry);
-	if (node)
-		load_node(plan, loading, object, node, &loading->entry);
-	return at;
-}
-
-/* The same, sooner for the usual pieces. */
-static HOT_INLINE const uint8_t *load_entry(struct plan *plan, struct loading *loading,
-					    size_t object, struct sched_node *node,
-					    const uint8_t *at)
-{
-	struct node_entry entry = { .counter = loading->entry.counter };
-
-	if (unlikely(plan->body.version == 2 || (*at & ~HAS_WAIT) || !node))
-		return load_any_entry(plan, loading, object, node, at);
-	if (take(&at, 1)) {
-		take_pieces(&at, &entry, HAS_WAIT);
-		load_node(plan, loading, object, node, &entry);
-	} else {
-		take_pieces(&at, &entry, 0);
-		load_node(plan, loading, object, node, &entry);
-	}
-	return at;
+	set_pace(&clock->pace, pieces, state, 0);
+	clock->pace.rate = sched__pace_rebase(&clock->pace, 0);
+	sched__clock_reset(clock, NULL);
 }
 
 /*
- * A saved place in arming order means something only in the game that was saved.  In any other, the
- * nodes go to the back, in the order that they had among themselves.
+ * All leave their parents before any is attached, so that no order of parents and children makes a
+ * cycle.  Meanwhile they stand still in a list, each with its parent in place of its prev.
  */
-static void add_newcomers(struct sched_link_ *newcomers)
+static void load_clocks(struct plan *plan)
 {
-	for (struct sched_link_ *link = rb_least(newcomers), *next; link; link = next) {
-		next = sched__rb_pop(&newcomers, link);
-		set_seq(link, runner_of(node_of(link)->queue)->seq++);
-		finish_node(node_of(link));
+	struct sched_clock *first = NULL, **last = &first, *clock, *parent;
+	struct clock_state state;
+
+	for (int detaching = 0; detaching <= plan->has_detached; detaching++)
+		FOR_EACH_SECTION(section, &plan->body) {
+			const struct sched_group *group =
+				sched__group_numbered(&plan->objects, section.number);
+			struct saved_run saved = before_saved_runs(
+				&section, group, SCHED_KIND_CLOCK, section.clocks);
+
+			FOR_EACH_SAVED(saved, &section, group, SCHED_KIND_CLOCK) {
+				uint32_t pieces = sched__read_clock(&section, &saved.at, &state);
+
+				if (!(clock = target_of(&saved)))
+					continue;
+				if (detaching && state.parent.type == REF_NONE)
+					detach(clock, pieces, &state);
+				if (detaching ||
+				    !(parent = load_clock(plan, clock, pieces, &state,
+							  label_of_saved(&section, &saved))))
+					continue;
+				clock->prev = &parent->children;
+				*last = clock;
+				last = &clock->next;
+			}
+		}
+	for (*last = NULL; (clock = first);) {
+		first = clock->next;
+		attach_restored(clock, outer(clock->prev, struct sched_clock, children));
+	}
+	plan->objects.is_indexed = false; /* their buckets are gone */
+}
+
+/* A world's clocks that are new since the save, but not in an object whose others are detached. */
+static void start_new_clocks(const struct plan *plan, const struct sched_group *group,
+			     size_t object)
+{
+	uintptr_t start = object_at(group, object);
+	bool has_saved = false, is_alive = false;
+
+	FOR_EACH_IN_LIST(part, index, group->parts) {
+		const struct sched_clock *clock = element_of(start, part, index);
+
+		if (part->kind == SCHED_KIND_CLOCK && !clock->pace.is_marked) {
+			has_saved = true;
+			is_alive |= clock->loop != NULL;
+		}
+	}
+	FOR_EACH_IN_LIST(part, index, group->parts) {
+		struct sched_clock *clock = element_of(start, part, index);
+		const char *name;
+
+		if (part->kind != SCHED_KIND_CLOCK || !clock->pace.is_marked)
+			continue;
+		clock->pace.is_marked = false;
+		name = clock->name;
+		if (plan->loop && !clock->loop && (is_alive || !has_saved))
+			sched_clock_init(clock, &plan->loop->game);
+		clock->name = name;
 	}
 }
 
-/* Returns whether any is traced. */
-static OUT_OF_LINE bool load_nodes(struct plan *plan)
+/* Returns where the nodes start. */
+static const uint8_t *load_owners(struct loading *loading, const struct section *section,
+				  const struct sched_group *group)
 {
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_NODE);
-	struct loading loading = { .found = nothing_found() };
+	struct saved_run saved =
+		before_saved_runs(section, group, SCHED_KIND_OWNER, sched__first_owner(section));
+	struct sched_owner *owner;
+	struct owner_state state;
+
+	FOR_EACH_SAVED(saved, section, group, SCHED_KIND_OWNER) {
+		sched__read_owner(section, &saved.at, &state);
+		if (!(owner = target_of(&saved)))
+			continue;
+		loading->needs_settling |= owner->pauses != state.pauses || state.pauses;
+		owner->pauses = (uint32_t)state.pauses;
+	}
+	return next_kind(section, &saved);
+}
+
+/* A lane's context, and what it has led to. */
+struct loaded_lane {
+	struct context context;
+	const struct sched_callback *callback; /* NULL if a node keeps its own */
+	struct address owner, on;
+	size_t on_for;	   /* the objects that on serves */
+	bool has_owner;	   /* owner has been found */
+	bool is_absolute;  /* ends are times on that clock */
+	sched_time origin; /* if not, what they count from */
+};
+
+static OUT_OF_LINE void find_owner(struct plan *plan, struct loaded_lane *lane, struct label object,
+				   uintptr_t start)
+{
+	struct sched_owner *owner = sched__plan_owner(plan, lane->context.owner, object);
+
+	lane->has_owner = true;
+	lane->owner = owner ? address_of(lane->context.owner, start, (uintptr_t)owner)
+			    : (struct address){ 0 };
+	if (lane->context.owner.type == REF_OUTSIDE && is_stale_owner(owner))
+		forget_nodes_of(owner);
+}
+
+/* An owner that is new since the save keeps the nodes that were saved with none. */
+static OUT_OF_LINE struct sched_owner *new_owner_of(struct plan *plan,
+						    const struct sched_node *node)
+{
+	struct sched_owner *owner = owner_of(node);
+	struct label label;
+
+	if (!owner || !sched__label_of(&plan->objects, SCHED_KIND_OWNER, owner, &label))
+		return NULL;
+	return sched__body_has(&plan->body, SCHED_KIND_OWNER, label) ? NULL : owner;
+}
+
+static bool is_dropped(const struct plan *plan, struct ref on, struct label object)
+{
+	return on.type == REF_PART &&
+	       !sched__labelled(&plan->objects, SCHED_KIND_CLOCK, label_in(on, object));
+}
+
+static OUT_OF_LINE void find_queue(struct loading *loading, struct loaded_lane *lane,
+				   struct label object, uintptr_t start)
+{
+	struct plan *plan = loading->plan;
+	struct ref on = lane->context.on;
+	struct sched_queue *queue = sched__plan_queue(plan, on, object);
+	bool is_gone = is_dropped(plan, on, object);
+	struct clock_state clock;
+	struct sched_pace_ pace;
+
+	lane->on = address_of(is_gone ? (struct ref){ 0 } : on, start, (uintptr_t)queue);
+	lane->on_for = is_gone ? object.object + (size_t)1 : FOR_EVERY_OBJECT;
+	lane->is_absolute = on.type == REF_PART && plan->body.version > 3 && !is_gone;
+	lane->origin = 0;
+	if (is_gone && plan->body.version > 3) {
+		set_pace(&pace, sched__clock_labelled(&plan->body, label_in(on, object), &clock),
+			 &clock, 0);
+		lane->origin = pace_time(&pace, 0);
+	}
+	if (on.type == REF_QUEUE) {
+		make_home(queue);
+		sched__end_take_for_load(queue);
+	}
+}
+
+/* When a node was last due means something only on a clock whose time was loaded too. */
+static OUT_OF_LINE bool finds_past(struct loading *loading, struct loaded_lane *lane,
+				   struct label object, uintptr_t start)
+{
+	struct plan *plan = loading->plan;
+	struct ref on = lane->context.on;
+
+	if (on.type == REF_PART ? is_dropped(plan, on, object) : !plan->world && !plan->loop)
+		return false;
+	find_queue(loading, lane, object, start);
+	return true;
+}
+
+static HOT_INLINE struct sched_queue *queue_of_lane(const struct loaded_lane *lane, uintptr_t start,
+						    const struct node_state *state)
+{
+	return (struct sched_queue *)(address_in(lane->on, start) +
+				      (state->flags & IN_FIXED) *
+					      offsetof(struct sched_clock, fixed));
+}
+
+static HOT_INLINE void load_past(struct loading *loading, struct loaded_lane *lane,
+				 struct label object, uintptr_t start, struct sched_node *node,
+				 const struct node_state *state)
+{
+	bool is_found = likely(lane->on_for == FOR_EVERY_OBJECT) ||
+			finds_past(loading, lane, object, start);
+	struct sched_queue *queue = queue_of_lane(lane, start, state);
+
+	if (is_found && (loading->plan->world || lane->is_absolute || restored_root(queue)))
+		restore_past(node, queue, state, loading->jump);
+	else
+		restore_idle(node);
+}
+
+/* A saved place in arming order means something only in the game that is being restored. */
+static HOT_INLINE void put_in_order(struct loading *loading, const struct loaded_lane *lane,
+				    struct sched_node *node, uint64_t age)
+{
+	struct sched_queue *queue = node->queue;
+	const struct sched_root_ *root = root_with(queue, queue->runner);
+	uint64_t count = lane->context.count;
+
+	if (loading->plan->world ? unlikely(queue->is_real_time || armings_of(root) != count)
+				 : !is_being_restored(queue, count)) {
+		set_seq(&node->link, count - age);
+		sched__add_newcomer(&loading->newcomers, node);
+		return;
+	}
+	set_seq(&node->link, root->oldest + count - age);
+	if (likely(place_of(node) == TIMED && (lane->is_absolute || !queue->parent)))
+		order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
+	else
+		sched__put_in(node);
+}
+
+static HOT_INLINE void load_node(struct loading *loading, const struct section *section,
+				 const struct saved_run *saved, struct loaded_lane *lane,
+				 uint32_t pieces, const struct node_state *state)
+{
+	struct label object = { section->number, (uint32_t)saved->run.object, 0, 0 };
+	struct sched_node *node = target_of(saved);
+	uintptr_t start = saved->run.start;
+	struct plan *plan = loading->plan;
+	int64_t end = (int64_t)state->end;
+	struct sched_owner *owner;
+	struct sched_queue *queue;
+
+	if (unlikely(!node))
+		return;
+	if (unlikely(!lane->has_owner))
+		find_owner(plan, lane, object, start);
+	owner = (struct sched_owner *)address_in(lane->owner, start);
+	if (unlikely(plan->lacks_parts) && !owner)
+		owner = new_owner_of(plan, node);
+	bind_idle(node, owner);
+	if (lane->callback) {
+		node->fn = lane->callback->fn;
+		node->fn_name = lane->callback->name;
+	}
+	if (likely(!(plan->flags & SCHED_LOAD_KEEP_SETTINGS)))
+		restore_settings(node, &lane->context);
+	if (pieces & HAS_PAST) {
+		load_past(loading, lane, object, start, node, state);
+		return;
+	}
+	if (!(pieces & WAITING)) {
+		restore_idle(node);
+		return;
+	}
+	if (unlikely(!serves(lane->on_for, object.object)))
+		find_queue(loading, lane, object, start);
+	queue = queue_of_lane(lane, start, state);
+	if (ends_at_a_time(pieces, state) && !(pieces & FAR_END) && !lane->is_absolute)
+		end = time_plus(seen_on(queue),
+				unlikely(lane->origin) ? time_until(lane->origin, end) : end);
+	restore_wait(node, queue, pieces, state, end);
+	if (unlikely(state->flags & PAUSES_OWNER) && owner)
+		owner->pausing_nodes++;
+	else if (unlikely(state->flags & PAUSES_OWNER))
+		change_flags(node, PAUSES_OWNER, 0);
+	loading->needs_settling |= (pieces & FROZEN) ||
+				   (state->flags & (WITH_CLOCK | PAUSES_OWNER)) ||
+				   (owner && (owner->pauses | owner->pausing_nodes));
+	loading->is_traced |= queue->runner->tracer != NULL;
+	put_in_order(loading, lane, node, state->age);
+}
+
+static OUT_OF_LINE const uint8_t *load_any_node(struct loading *loading,
+						const struct section *section,
+						struct saved_run saved, struct loaded_lane *lane)
+{
+	struct node_state state;
+	uint32_t pieces = sched__read_node(section, &saved.at, &lane->context, &state);
+
+	lane->has_owner &= !(pieces & NEW_OWNER);
+	lane->on_for = pieces & NEW_QUEUE ? FOR_NO_OBJECT : lane->on_for;
+	if ((pieces & NEW_CALLBACK) && sets_callbacks(loading->plan))
+		lane->callback = sched__plan_callback(loading->plan, lane->context.callback);
+	load_node(loading, section, &saved, lane, pieces, &state);
+	return saved.at;
+}
+
+static OUT_OF_LINE void load_nodes(struct loading *loading, const struct section *section,
+				   const struct sched_group *group, const uint8_t *first)
+{
+	struct saved_run saved = before_saved_runs(section, group, SCHED_KIND_NODE, first);
+	struct loaded_lane lanes[LANES];
+
+	lanes[0] =
+		(struct loaded_lane){ .callback = sets_callbacks(loading->plan)
+							  ? sched__plan_callback(loading->plan, 0)
+							  : NULL };
+	FOR_EACH_SAVED_RUN(saved, section, group, SCHED_KIND_NODE) {
+		struct loaded_lane *lane = LANE_OF(lanes, saved.run);
+
+		for (; saved.run.left; step_run(&saved.run)) {
+#define LOAD_PLAIN(pieces, state) load_node(loading, section, &saved, lane, pieces, state)
+			TAKE_PLAIN_NODE(section, saved.at, LOAD_PLAIN,
+					saved.at = load_any_node(loading, section, saved, lane));
+		}
+	}
+}
+
+static void settle_owned(const struct sched_owner *owner)
+{
+	FOR_EACH_OWNED(node, owner) {
+		sched__end_take_for_load(node->queue);
+		settle_loaded(node);
+	}
+}
+
+static void settle(const struct objects *objects)
+{
+	const struct sched_owner *owner, *last = NULL;
 	struct sched_node *node;
 
-	FOR_EACH_TARGET(node, reader, plan, SCHED_KIND_NODE)
-		reader.at = load_entry(plan, &loading, reader.object, node, reader.at);
-	add_newcomers(loading.newcomers);
-	return loading.traced;
+	FOR_EACH_ELEMENT(owner, objects, SCHED_KIND_OWNER)
+		settle_owned(owner);
+	FOR_EACH_ELEMENT(node, objects, SCHED_KIND_NODE) {
+		if (!node->link.address_tag)
+			continue;
+		if ((node->link.flags & PAUSES_OWNER) && owner_of(node) != last)
+			settle_owned(last = owner_of(node));
+		else if (has_owner(node) || place_of(node) == PAUSED || stops_with_clock(node))
+			settle_loaded(node);
+	}
 }
 
-static void report_armings(struct plan *plan)
+/* A tracer and a directory may ask questions, so they hear only when all is in place. */
+static void report_load(const struct plan *plan, const struct section *section, bool is_traced)
 {
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_NODE);
-	const struct sched_node *node;
+	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
+	struct saved_run saved =
+		before_saved_runs(section, group, SCHED_KIND_NODE, section->clocks);
 
-	FOR_EACH_TARGET(node, reader, plan, SCHED_KIND_NODE)
-		if (is_pending(node))
-			trace_arming(node);
-}
-
-/* Every object lacks the same, so it is told once. */
-static void report_dropped(const struct plan *plan)
-{
-	for (const uint8_t *at = plan->body.table; at < plan->body.table_end;) {
+	if (is_traced)
+		FOR_EACH_SAVED(saved, section, group, SCHED_KIND_NODE)
+			if (is_pending(target_of(&saved)))
+				trace_arming(target_of(&saved));
+	if (!plan->directory || !plan->directory->dropped || !section->objects)
+		return;
+	/* Every object lacks the same, so it is told once. */
+	for (const uint8_t *at = section->table; at < section->table_end;) {
 		struct row row = take_row(&at);
-		const struct sched_part *part =
-			part_numbered(plan->objects.parts, row.kind, row.number);
+		const struct sched_part *part = part_numbered(group->parts, row.kind, row.number);
 
 		for (size_t index = part ? part->count : 0; index < row.count; index++)
 			plan->directory->dropped(plan->directory, (enum sched_kind)row.kind,
@@ -250,66 +392,100 @@ static void report_dropped(const struct plan *plan)
 
 static void carry_out(struct plan *plan)
 {
-	bool traced;
+	struct loading loading = { .plan = plan };
+	struct sched_owner *owner;
+	struct sched_clock *clock;
 
 	if (plan->loop)
-		sched__loop_end_taking(plan->loop);
-	if (plan->met_open_pass) {
-		plan->ends_passes = true;
-		sched__plan_check(plan);
-	}
-	if (plan->occupied)
-		make_way(plan);
+		sched__end_take_for_load(&plan->loop->game.update);
+	sched__make_way(plan);
+	if (plan->world && plan->loop)
+		sched__restore_loop(plan->loop, &plan->time, GAME_TIME);
+	else if (plan->world)
+		loading.jump = sched__restore_queue(plan->queue, &plan->time, QUEUE_TIME);
 	load_clocks(plan);
-	load_owners(plan);
-	traced = load_nodes(plan);
-	attach_clocks(plan);
-	/* A tracer and a directory may ask questions, so they hear only when all is in place. */
-	if (traced)
-		report_armings(plan);
-	if (plan->directory && plan->directory->dropped && plan->objects.count)
-		report_dropped(plan);
+	FOR_EACH_GROUP(group, &plan->objects)
+		for (size_t object = 0; plan->world && plan->lacks_parts && object < group->count;
+		     object++)
+			start_new_clocks(plan, group, object);
+	if (plan->forgets)
+		FOR_EACH_ELEMENT(owner, &plan->objects, SCHED_KIND_OWNER)
+			forget_nodes_of(owner);
+	FOR_EACH_SECTION(section, &plan->body) {
+		const struct sched_group *group =
+			sched__group_numbered(&plan->objects, section.number);
+
+		if (group)
+			load_nodes(&loading, &section, group,
+				   load_owners(&loading, &section, group));
+	}
+	/* put_in_order() has left their proxies for now. */
+	FOR_EACH_ELEMENT(clock, &plan->objects, SCHED_KIND_CLOCK) {
+		if (clock->update.order[TIMED].first)
+			sched__nest_refresh(&clock->update, TIMED);
+		if (clock->fixed.order[TIMED].first)
+			sched__nest_refresh(&clock->fixed, TIMED);
+	}
+	sched__put_in_newcomers(loading.newcomers);
+	if (loading.needs_settling)
+		settle(&plan->objects);
+	FOR_EACH_SECTION(section, &plan->body)
+		report_load(plan, &section, loading.is_traced);
 }
 
-static long load_objects(struct objects objects, struct sched_loop *loop, const void *buf,
-			 size_t size, struct sched_directory *directory, unsigned flags)
+static long load(struct plan *plan, const void *buf, size_t size)
 {
-	struct plan plan;
 	int err;
 
-	if (!buf || (loop && !is_loop(loop)) || (flags & ~(unsigned)SCHED_LOAD_KEEP_SETTINGS))
-		return -EINVAL;
-	plan = (struct plan){
-		.objects = objects, .loop = loop, .directory = directory, .flags = flags
-	};
-	err = sched__objects_error(&plan.objects, &plan.census);
-	if (err)
-		return err;
-	if (loop && loop_is_calling_back(loop))
+	if (plan->loop ? loop_is_calling_back(plan->loop)
+		       : plan->queue && is_in_callback(plan->queue))
 		return -EBUSY;
-	err = sched__body_verify(&plan.body, buf, size, plan.census.parts + SPARE_ROWS);
+	err = sched__plan_open(plan, buf, size, plan->world);
 	if (err)
 		return err;
-	err = plan.body.objects == objects.count ? sched__plan_check(&plan) : -ERANGE;
+	if (sched__survey_present(plan) || sched__plan_check(plan)) {
+		sched__unmark(&plan->objects);
+		return plan->err;
+	}
+	carry_out(plan);
+	return (long)plan->body.record_size;
+}
+
+long sched_world_restore(const struct sched_world *world, const void *buf, size_t size)
+{
+	struct scan scan;
+	int err = buf ? sched__world_error(world, &scan) : -EINVAL;
+
 	if (err)
 		return err;
-	carry_out(&plan);
-	return (long)plan.body.record_size;
+	return load(&(struct plan){ .objects = scan.objects,
+				    .world = world,
+				    .loop = world->loop,
+				    .queue = world->queue,
+				    .flags = world->flags },
+		    buf, size);
+}
+
+long sched_group_load_(const struct sched_group *group, struct sched_loop *loop, const void *buf,
+		       size_t size, struct sched_directory *directory, unsigned flags)
+{
+	struct plan plan = {
+		.objects = { group, 1, false }, .loop = loop, .directory = directory, .flags = flags
+	};
+	int err = !buf || (loop && !is_loop(loop)) || (flags & ~SCHED_LOAD_KEEP_SETTINGS)
+			  ? -EINVAL
+			  : sched__groups_error(&plan.objects);
+
+	return err ? err : load(&plan, buf, size);
 }
 
 long sched_array_load(void *array, size_t count, const struct sched_part *parts,
 		      struct sched_loop *loop, const void *buf, size_t size,
 		      struct sched_directory *directory, unsigned flags)
 {
-	return load_objects(objects_in_array(array, count, parts), loop, buf, size, directory,
-			    flags);
-}
+	struct sched_group group = array_as_group(array, count, parts);
 
-long sched_range_load_(struct sched_range_ *range, const struct sched_part *parts,
-		       struct sched_loop *loop, const void *buf, size_t size,
-		       struct sched_directory *directory, unsigned flags)
-{
-	return load_objects(objects_in_range(range, parts), loop, buf, size, directory, flags);
+	return sched_group_load_(&group, loop, buf, size, directory, flags);
 }
 
 long sched_object_load_with(void *object, const struct sched_part *parts, struct sched_loop *loop,

@@ -3,10 +3,21 @@
 
 static int object_error(const void *object, const struct sched_part *parts)
 {
-	struct objects one = objects_in_array(object, 1, parts);
-	struct census census;
+	struct sched_group one = array_as_group(object, 1, parts);
+	int err = sched__groups_error(&(struct objects){ &one, 1, false });
 
-	return sched__objects_error(&one, &census);
+	if (err)
+		return err;
+	FOR_EACH_IN_LIST(part, index, parts) {
+		const void *element = element_of((uintptr_t)object, part, index);
+
+		err = part->kind == SCHED_KIND_NODE    ? node_error(element)
+		      : part->kind == SCHED_KIND_OWNER ? owner_error(element)
+						       : clock_part_error(element);
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
 struct move {
@@ -30,7 +41,7 @@ static void move_node(struct move move, struct sched_node *to, struct sched_node
 	to->fn_name = moved(move, to->fn_name);
 	if (to->link.address_tag)
 		return;
-	to->owner = moved(move, to->owner);
+	bind_idle(to, moved(move, owner_of(to)));
 	to->queue = moved(move, to->queue);
 }
 
@@ -63,7 +74,7 @@ int sched_object_move(void *to, void *from, const struct sched_part *parts)
 	move = (struct move){ (uintptr_t)to, (uintptr_t)from, parts->object_size };
 	if (move.to - move.from < move.size || move.from - move.to < move.size)
 		return -EINVAL;
-	FOR_EACH_ELEMENT(part, index, parts) {
+	FOR_EACH_IN_LIST(part, index, parts) {
 		void *element = element_of(move.from, part, index);
 
 		if (part->kind == SCHED_KIND_NODE)
@@ -82,7 +93,7 @@ int sched_object_fini(void *object, const struct sched_part *parts)
 
 	if (err)
 		return err;
-	FOR_EACH_ELEMENT(part, index, parts) {
+	FOR_EACH_IN_LIST(part, index, parts) {
 		void *element = element_of((uintptr_t)object, part, index);
 
 		if (part->kind == SCHED_KIND_NODE)

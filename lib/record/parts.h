@@ -1,46 +1,32 @@
-/* Objects, seen through their list of parts.  The calls for one object see an array of one. */
+/* Objects, seen through their lists of parts.  An array is one group, and an object an array. */
 #ifndef SCHED_PARTS_H
 #define SCHED_PARTS_H
 
 #include "loop/loop.h"
 
-#include <gamesched/object.h>
+#include <gamesched/world.h>
 
 struct objects {
-	const struct sched_part *parts;
+	const struct sched_group *groups;
 	size_t count;
-	struct sched_range_ *range; /* NULL if they all lie side by side */
-	struct {		    /* those that lie side by side with the last that was used */
-		uintptr_t start;
-		size_t first, length;
-	} page;
+	bool is_indexed; /* the buckets in the scattered groups are filled in */
 };
 
-static inline struct objects objects_in_array(const void *array, size_t count,
-					      const struct sched_part *parts)
+#define FOR_EACH_GROUP(group, objects)                                                             \
+	for (const struct sched_group *group = (objects)->groups;                                  \
+	     (size_t)(group - (objects)->groups) < (objects)->count; group++)
+
+static inline struct sched_group array_as_group(const void *array, size_t count,
+						const struct sched_part *parts)
 {
-	return (struct objects){ parts, count, NULL, { (uintptr_t)array, 0, count } };
+	return (struct sched_group){ .parts = parts, .objects = writable(array), .count = count };
 }
 
-static inline struct objects objects_in_range(struct sched_range_ *range,
-					      const struct sched_part *parts)
+static HOT_INLINE uintptr_t object_at(const struct sched_group *group, size_t object)
 {
-	return (struct objects){ .parts = parts, .count = range->count, .range = range };
-}
-
-void sched__turn_page(struct objects *objects, size_t object);
-
-static HOT_INLINE uintptr_t object_at(struct objects *objects, size_t object)
-{
-	if (unlikely(object - objects->page.first >= objects->page.length))
-		sched__turn_page(objects, object);
-	return objects->page.start + (object - objects->page.first) * objects->parts->object_size;
-}
-
-/* The first object that is not beside the last that was used. */
-static inline size_t end_of_page(const struct objects *objects)
-{
-	return objects->page.first + objects->page.length;
+	if (group->at)
+		return (uintptr_t)group->at(group, object);
+	return (uintptr_t)group->objects + object * group->parts->object_size;
 }
 
 /* A part has one element, or as many as its array. */
@@ -59,33 +45,15 @@ static inline bool parts_clash(const struct sched_part *a, const struct sched_pa
 	return a->number == b->number || (a->offset < end_of_part(b) && b->offset < end_of_part(a));
 }
 
-#define FOR_EACH_ELEMENT(part, index, parts)                                                       \
+#define FOR_EACH_IN_LIST(part, index, parts)                                                       \
 	for (const struct sched_part *part = (parts); part->kind; part++)                          \
 		for (size_t index = 0; index < part->count; index++)
 
-/* How a record names an element. */
-struct label {
-	uint32_t object, number, index;
-};
+/* How many elements of a kind one object has. */
+size_t sched__count_elements(const struct sched_part *parts, int kind);
 
-/* Or NULL. */
-static inline const struct sched_part *part_numbered(const struct sched_part *part, int kind,
-						     uint32_t number)
-{
-	while (part->kind && part->number != number)
-		part++;
-	return part->kind == kind ? part : NULL;
-}
-
-/* How large a list is. */
-struct census {
-	size_t parts, empty_parts;
-	uint64_t elements[SCHED_KIND_CLOCK + 1]; /* of one object, by kind */
-	bool has_pending; /* any node of any object, as sched__objects_error() found */
-};
-
-/* Counts a list, or returns the error for objects or a list that make no sense. */
-int sched__take_census(const struct objects *objects, struct census *census);
+/* The error for groups or lists that make no sense. */
+int sched__groups_error(const struct objects *objects);
 
 /* A clock that is detached, or still zero-filled, is in nobody's way. */
 static inline int clock_part_error(const struct sched_clock *clock)
@@ -95,36 +63,108 @@ static inline int clock_part_error(const struct sched_clock *clock)
 	return is_nested(clock) ? clock_error(clock) : -EINVAL;
 }
 
-/* The same, and also the error for an element that no call may change. */
-int sched__objects_error(struct objects *objects, struct census *census);
+/*
+ * A run is a row of elements at equal distances: those of one part of one object or, if objects
+ * that lie side by side have just one of a kind, that one in each of them.
+ */
+struct run {
+	uintptr_t element, start; /* start is that of its object */
+	size_t left, stride, start_step;
+	size_t object, object_step;
+	size_t ordinal; /* of the part, among those of its kind */
+	bool is_joined;
+};
 
-/* Returns whether something is an element of the object at start, and sets its number and index. */
-static inline bool label_within(uintptr_t start, const struct sched_part *part, int kind,
-				const void *thing, struct label *label)
+static HOT_INLINE void step_run(struct run *run)
 {
-	for (; part->kind; part++) {
-		uintptr_t into = (uintptr_t)thing - start - part->offset;
+	run->left--;
+	run->element += run->stride;
+	run->start += run->start_step;
+	run->object += run->object_step;
+}
 
-		if (part->kind == kind && into < part->count * part->stride) {
-			label->number = part->number;
-			label->index = into ? (uint32_t)(into / part->stride) : 0;
-			return true;
-		}
+/* Begins a run at a part of the object at run->start. */
+static HOT_INLINE void begin_run_at(struct run *run, const struct sched_part *part, size_t objects)
+{
+	run->element = run->start + part->offset;
+	run->left = run->is_joined ? objects : part->count;
+	run->stride = run->is_joined ? part->object_size : part->stride;
+	run->start_step = run->is_joined ? part->object_size : 0;
+	run->object_step = run->is_joined;
+}
+
+struct live_run {
+	struct run run;
+	const struct sched_part *part;
+};
+
+static HOT_INLINE struct live_run before_runs(const struct sched_group *group, int kind)
+{
+	size_t elements = sched__count_elements(group->parts, kind);
+
+	return (struct live_run){ .run = { .object = elements ? 0 : group->count,
+					   .is_joined = elements == 1 && !group->at } };
+}
+
+static HOT_INLINE bool next_live_run(const struct sched_group *group, int kind, struct live_run *at)
+{
+	for (struct run *run = &at->run; run->object < group->count; run->object++) {
+		run->ordinal = at->part ? run->ordinal + 1 : 0;
+		if (!at->part)
+			run->start = object_at(group, run->object);
+		for (at->part = at->part ? at->part + 1 : group->parts; at->part->kind; at->part++)
+			if (at->part->kind == kind && at->part->count) {
+				begin_run_at(run, at->part, group->count);
+				return true;
+			}
+		at->part = NULL;
 	}
 	return false;
 }
 
-/* Returns whether something is an element of any of the objects, and which. */
-bool sched__label_of(struct objects *objects, int kind, const void *thing, struct label *label);
+#define FOR_EACH_RUN(at, group, kind)                                                              \
+	for (struct live_run at = before_runs(group, kind); next_live_run(group, kind, &at);)
 
-/* The reverse, or NULL if the list has no such element. */
-static inline void *labelled(struct objects *objects, int kind, struct label label)
+#define FOR_EACH_IN_RUN(element_, run)                                                             \
+	for (; (run).left && ((element_) = (void *)(run).element, true); step_run(&(run)))
+
+/* Every element of a kind, in all the groups. */
+#define FOR_EACH_ELEMENT(element_, objects, kind)                                                  \
+	FOR_EACH_GROUP(group_, objects)                                                            \
+		FOR_EACH_RUN(at_, group_, kind)                                                    \
+			FOR_EACH_IN_RUN(element_, at_.run)
+
+/* The lane of a run: see fields.h.  In the first object, each part begins where the one before it
+ * ended. */
+#define LANE_OF(lanes, run)                                                                        \
+	((run).ordinal && !(run).object                                                            \
+		 ? ((lanes)[(run).ordinal % LANES] = (lanes)[((run).ordinal - 1) % LANES],         \
+		    &(lanes)[(run).ordinal % LANES])                                               \
+		 : &(lanes)[(run).ordinal % LANES])
+
+/* How a record names an element. */
+struct label {
+	uint32_t group, object, number, index;
+};
+
+/* These give NULL if there is none. */
+const struct sched_group *sched__group_numbered(const struct objects *objects, uint32_t number);
+
+static inline const struct sched_part *part_numbered(const struct sched_part *part, int kind,
+						     uint32_t number)
 {
-	const struct sched_part *part = part_numbered(objects->parts, kind, label.number);
-
-	if (!part || label.index >= part->count)
-		return NULL;
-	return element_of(object_at(objects, label.object), part, label.index);
+	while (part->kind && part->number != number)
+		part++;
+	return part->kind == kind ? part : NULL;
 }
+
+void *sched__labelled(const struct objects *objects, int kind, struct label label);
+
+/* Returns whether something is an element of the object at start, and sets its number and index. */
+bool sched__label_within(uintptr_t start, const struct sched_part *parts, int kind,
+			 const void *thing, struct label *label);
+
+/* The same for any object.  The thing is not read, so it may be gone. */
+bool sched__label_of(struct objects *objects, int kind, const void *thing, struct label *label);
 
 #endif

@@ -1,14 +1,8 @@
-/* Finding what the entries of a record refer to, and whether the result would stand. */
+/* Judging a record, finding what its entries refer to, and whether the result would stand. */
 #include "record/plan.h"
 
 #include "queue/walk.h"
-
-static void *plan_fails(struct plan *plan, int err)
-{
-	if (!plan->err)
-		plan->err = err;
-	return NULL;
-}
+#include "record/old.h"
 
 static void *find_outside(struct plan *plan, enum sched_kind kind, uint64_t id)
 {
@@ -18,81 +12,107 @@ static void *find_outside(struct plan *plan, enum sched_kind kind, uint64_t id)
 	return thing ? thing : plan_fails(plan, -ENXIO);
 }
 
-static int wrong_loop(const struct plan *plan)
-{
-	return plan->loop ? -EXDEV : -EINVAL;
-}
-
 static struct sched_clock *outside_clock(struct plan *plan, uint64_t id)
 {
 	struct sched_clock *clock = find_outside(plan, SCHED_KIND_CLOCK, id);
 
-	if (clock && clock_error(clock))
-		return plan_fails(plan, clock_error(clock));
-	return clock && clock->loop != plan->loop ? plan_fails(plan, wrong_loop(plan)) : clock;
+	if (!clock)
+		return NULL;
+	if (clock_error(clock) || is_stale_clock(plan, clock))
+		return plan_fails(plan, clock->loop ? -EFAULT : -EINVAL);
+	return clock->loop == plan->loop ? clock : plan_fails(plan, wrong_loop(plan));
 }
 
-/* What hung on a clock that the object no longer has goes to that clock's parent. */
-struct sched_clock *sched__plan_parent(struct plan *plan, struct ref ref, size_t object)
+struct sched_clock *sched__plan_clock(struct plan *plan, struct ref ref, struct label object)
 {
 	while (ref.type == REF_PART) {
-		struct label label = label_in(ref, object);
-		struct sched_clock *clock = labelled(&plan->objects, SCHED_KIND_CLOCK, label);
+		struct clock_state state;
+		struct sched_clock *clock;
 
+		object = label_in(ref, object);
+		clock = sched__labelled(&plan->objects, SCHED_KIND_CLOCK, object);
 		if (clock)
 			return clock;
-		ref = parent_in(sched__body_clock(&plan->body, label), plan->body.version);
-		object = label.object;
+		sched__clock_labelled(&plan->body, object, &state);
+		ref = state.parent;
 	}
 	if (ref.type == REF_NONE)
 		return NULL;
 	if (ref.type == REF_OUTSIDE)
-		return outside_clock(plan, ref.id);
+		return outside_clock(plan, ref.number);
 	if (!plan->loop)
 		return plan_fails(plan, -EINVAL);
 	return ref.type == REF_GAME ? &plan->loop->game : &plan->loop->real;
 }
 
-/* Whether the load gives something a state, and if so from which entry. */
-static bool is_loaded(struct plan *plan, int kind, const void *thing, struct label *label)
+struct sched_owner *sched__plan_owner(struct plan *plan, struct ref ref, struct label object)
+{
+	if (ref.type == REF_PART)
+		return sched__labelled(&plan->objects, SCHED_KIND_OWNER, label_in(ref, object));
+	return ref.type == REF_OUTSIDE ? find_outside(plan, SCHED_KIND_OWNER, ref.number) : NULL;
+}
+
+static bool is_standalone(const struct plan *plan, struct ref ref)
+{
+	return ref.type == REF_QUEUE || (ref.type == REF_GAME && plan->body.has_queue);
+}
+
+struct sched_queue *sched__plan_queue(struct plan *plan, struct ref ref, struct label object)
+{
+	struct sched_clock *clock;
+
+	if (is_standalone(plan, ref))
+		return plan->world ? plan->queue : find_outside(plan, SCHED_KIND_QUEUE, ref.number);
+	clock = sched__plan_clock(plan, ref, object);
+	return clock ? &clock->update : NULL;
+}
+
+bool sched__is_loaded(struct plan *plan, int kind, const void *thing, struct label *label)
 {
 	return sched__label_of(&plan->objects, kind, thing, label) &&
 	       sched__body_has(&plan->body, kind, *label);
 }
 
-/* An owner that is new since the save stays as it was initialised, and so keeps its nodes. */
-struct sched_owner *sched__plan_new_owner(struct plan *plan, const struct sched_node *node)
+const struct sched_callback *sched__plan_callback(const struct plan *plan, uint64_t callback)
 {
-	struct label label;
+	static const struct sched_callback none;
+	const struct sched_callback *each = plan->world->callbacks;
 
-	if (!sched__label_of(&plan->objects, SCHED_KIND_OWNER, node->owner, &label))
-		return NULL;
-	return sched__body_has(&plan->body, SCHED_KIND_OWNER, label) ? NULL : node->owner;
+	if (!callback)
+		return &none;
+	while (each && each->fn && each->number + UINT64_C(1) != callback)
+		each++;
+	return each && each->fn ? each : NULL;
 }
 
-static size_t reach_of(struct ref ref, size_t object)
+/* Whether a ref that is to no part has one of these types, and nothing that the type has not. */
+static bool is_one_of(const struct plan *plan, struct ref ref, unsigned types)
 {
-	return ref.type == REF_PART && ref.object == SAME_OBJECT ? object : FOR_EVERY_OBJECT;
+	if (plan->body.is_world)
+		types &= ~(1U << REF_OUTSIDE | 1U << REF_QUEUE | plan->body.has_queue << REF_REAL);
+	return ref.type <= REF_QUEUE && (types >> ref.type & 1) &&
+	       (ref.type > REF_PART || !ref.number);
 }
 
-void sched__plan_owner(struct plan *plan, struct ref ref, size_t object, struct found *found)
-{
-	found->owner_for = reach_of(ref, object);
-	found->owner = NULL;
-	if (ref.type == REF_PART)
-		found->owner = labelled(&plan->objects, SCHED_KIND_OWNER, label_in(ref, object));
-	else if (ref.type == REF_OUTSIDE)
-		found->owner = find_outside(plan, SCHED_KIND_OWNER, ref.id);
-}
+enum { CLOCK_TYPES = 1 << REF_GAME | 1 << REF_REAL | 1 << REF_OUTSIDE };
 
-void sched__plan_queue(struct plan *plan, struct ref ref, size_t object, struct found *found)
+/* Follows a ref up the record's clocks, from so many levels down.  Returns the type at the top. */
+static uint64_t climb(struct plan *plan, struct ref ref, struct label object, int level)
 {
-	found->queue_for = reach_of(ref, object);
-	found->clock = ref.type == REF_QUEUE ? NULL : sched__plan_parent(plan, ref, object);
-	if (ref.type == REF_QUEUE)
-		found->queue = find_outside(plan, SCHED_KIND_QUEUE, ref.id);
-	else
-		found->queue = found->clock ? &found->clock->update : NULL;
+	for (; ref.type == REF_PART && !plan->err; level++) {
+		struct clock_state state;
+
+		object = label_in(ref, object);
+		if (sched__clock_labelled(&plan->body, object, &state) == UNSOUND)
+			plan_fails(plan, -EDOM);
+		else if (level == SCHED_CLOCK_DEPTH)
+			plan_fails(plan, -ELOOP);
+		else
+			ref = state.parent;
+	}
+	if (!is_one_of(plan, ref, CLOCK_TYPES) || plan->body.has_queue)
+		plan_fails(plan, -EDOM);
+	return ref.type;
 }
 
 /* How far below a root a clock would be. */
@@ -101,15 +121,15 @@ static int planned_level(struct plan *plan, const struct sched_clock *clock)
 	int level = 0;
 
 	for (; clock && clock->update.kind != SCHED_ROOT_ && level <= SCHED_CLOCK_DEPTH; level++) {
+		struct clock_state state;
 		struct label label;
 
-		if (is_loaded(plan, SCHED_KIND_CLOCK, clock, &label))
-			clock = sched__plan_parent(plan,
-						   parent_in(sched__body_clock(&plan->body, label),
-							     plan->body.version),
-						   label.object);
-		else
+		if (sched__is_loaded(plan, SCHED_KIND_CLOCK, clock, &label)) {
+			sched__clock_labelled(&plan->body, label, &state);
+			clock = sched__plan_clock(plan, state.parent, label);
+		} else {
 			clock = parent_of(clock);
+		}
 	}
 	if (!clock)
 		plan_fails(plan, -EDOM); /* something would hang on a detached clock */
@@ -122,17 +142,21 @@ static bool would_fit(struct plan *plan, const struct sched_clock *clock, int le
 	struct label label;
 
 	for (const struct sched_clock *child = clock->children; child; child = child->next)
-		if (!is_loaded(plan, SCHED_KIND_CLOCK, child, &label) &&
+		if (!sched__is_loaded(plan, SCHED_KIND_CLOCK, child, &label) &&
 		    !would_fit(plan, child, level + 1))
 			return false;
 	return level <= SCHED_CLOCK_DEPTH;
 }
 
-static int is_left_alone(struct sched_node *node, void *plan)
+static int is_left_alone(struct sched_node *node, void *context)
 {
+	struct plan *plan = context;
 	struct label label;
 
-	return !is_loaded(plan, SCHED_KIND_NODE, node, &label);
+	/* All of a world's nodes make way, and finding a scattered one would take a search. */
+	return !(node->link.flags & MARKED) ||
+	       (plan->lacks_parts && !plan->world &&
+		!sched__is_loaded(plan, SCHED_KIND_NODE, node, &label));
 }
 
 /* Whether anything that the load leaves alone hangs on a clock. */
@@ -141,113 +165,296 @@ static bool is_still_needed(struct plan *plan, struct sched_clock *clock)
 	struct label label;
 
 	for (const struct sched_clock *child = clock->children; child; child = child->next)
-		if (!is_loaded(plan, SCHED_KIND_CLOCK, child, &label))
+		if (!sched__is_loaded(plan, SCHED_KIND_CLOCK, child, &label))
 			return true;
 	return sched__sweep(&clock->update, is_left_alone, plan) ||
 	       sched__sweep(&clock->fixed, is_left_alone, plan);
 }
 
-/* For a queue that the load would change. */
-static void check_pass(struct plan *plan, struct sched_queue *queue)
+/* The parent of a clock that the objects have.  Every chain in the record has been climbed. */
+static void check_parent(struct plan *plan, struct sched_clock *clock, struct ref ref,
+			 struct label label)
 {
-	if (sched__is_ticking(queue))
-		plan_fails(plan, -EBUSY);
-	else if (plan->ends_passes)
-		sched__end_taking_on(queue);
-	else
-		plan->met_open_pass |= queue->runner ? clock_of(queue)->loop != plan->loop
-						     : queue->as.own.taking != NOT_TAKING;
+	struct sched_clock *parent = sched__plan_clock(plan, ref, label);
+	bool keeps_others = clock->loop && !is_stale_clock(plan, clock) &&
+			    (!plan->world || clock->update.is_real_time);
+	int level;
+
+	if (keeps_others && clock->loop != plan->loop)
+		plan_fails(plan, wrong_loop(plan));
+	if (!parent && keeps_others && is_still_needed(plan, clock))
+		plan_fails(plan, -EDOM);
+	if (!parent || (plan->world && !keeps_others))
+		return;
+	level = planned_level(plan, parent) + 1;
+	if (keeps_others ? !would_fit(plan, clock, level) : level > SCHED_CLOCK_DEPTH)
+		plan_fails(plan, -ELOOP);
 }
 
-static void check_clocks(struct plan *plan)
+/* A ref may lead forward, so the clocks are judged in rounds, each of which trusts the last. */
+enum round { ENTRIES, CHAINS, PARENTS };
+
+/* Returns whether any has a parent that the next round must look at. */
+static bool check_clocks(struct plan *plan, const struct section *section, enum round round)
 {
-	struct reader reader = before_parents(&plan->body);
-	struct sched_clock *clock, *parent;
+	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
+	struct saved_run saved =
+		before_saved_runs(section, group, SCHED_KIND_CLOCK, section->clocks);
+	const uint8_t *offset = section->offsets;
+	bool has_more = false;
 
-	FOR_EACH_TARGET(clock, reader, plan, SCHED_KIND_CLOCK) {
-		struct ref ref = take_parent(&plan->body, &reader);
+	FOR_EACH_SAVED(saved, section, group, SCHED_KIND_CLOCK) {
+		bool is_in_place =
+			section->version == 2 ||
+			take(&offset, OFFSET_SIZE) == (uint64_t)(saved.at - section->clocks);
+		struct clock_state state;
+		uint32_t pieces = sched__read_clock(section, &saved.at, &state);
+		struct sched_clock *clock = target_of(&saved);
 
-		if (!clock)
-			continue;
-		plan->occupied |= is_nested(clock);
-		if (clock->loop && clock->loop != plan->loop)
-			plan_fails(plan, wrong_loop(plan));
-		parent = sched__plan_parent(plan, ref, reader.object);
-		if (parent && !would_fit(plan, clock, planned_level(plan, parent) + 1))
-			plan_fails(plan, -ELOOP);
-		if (!parent && is_still_needed(plan, clock))
+		if (!is_in_place || pieces == UNSOUND || !is_possible_clock(pieces, &state))
+			return plan_fails(plan, -EDOM);
+		plan->has_detached |= state.parent.type == REF_NONE;
+		if (round == PARENTS && clock)
+			check_parent(plan, clock, state.parent, label_of_saved(section, &saved));
+		else if ((round == CHAINS || state.parent.type != REF_PART) &&
+			 (state.parent.type != REF_NONE || state.parent.number))
+			climb(plan, state.parent, label_of_saved(section, &saved), 1);
+		if (round == ENTRIES)
+			has_more |= state.parent.type == REF_PART;
+	}
+	return has_more;
+}
+
+/* A lane's context, and how much of it has been judged. */
+struct judged_lane {
+	struct context context;
+	size_t waits_for; /* the objects in which a node can wait on context.on */
+	bool knows_past;  /* a node can have run there */
+	bool has_queue,
+		has_owner; /* they have been found, which a node that is gone does not need */
+	bool is_standalone;
+	bool lacks_callback, needs_own_callback;
+};
+
+static OUT_OF_LINE void check_context(struct plan *plan, struct judged_lane *lane, uint32_t pieces,
+				      struct label object)
+{
+	const struct context *context = &lane->context;
+
+	if (context->policy > SCHED_LATE_RESTART + 1 || !is_sound_seq(context->count))
+		plan_fails(plan, -EDOM);
+	if (pieces & NEW_QUEUE) {
+		lane->waits_for = FOR_NO_OBJECT;
+		lane->knows_past = lane->has_queue = false;
+		lane->is_standalone = is_standalone(plan, context->on);
+	}
+	if (pieces & NEW_OWNER) {
+		lane->has_owner = context->owner.type != REF_OUTSIDE;
+		if (context->owner.type == REF_PART
+			    ? !sched__body_has(&plan->body, SCHED_KIND_OWNER,
+					       label_in(context->owner, object))
+			    : !is_one_of(plan, context->owner, 1 << REF_NONE | 1 << REF_OUTSIDE))
 			plan_fails(plan, -EDOM);
 	}
-}
-
-static void check_owners(struct plan *plan)
-{
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_OWNER);
-	const struct sched_owner *owner;
-
-	FOR_EACH_TARGET(owner, reader, plan, SCHED_KIND_OWNER)
-		for (const struct sched_node *node = owner ? owner->first : NULL; node;
-		     node = node->owner_next)
-			check_pass(plan, node->queue);
-}
-
-/* What the nodes are doing now. */
-static void check_nodes(struct plan *plan)
-{
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_NODE);
-	const struct sched_node *node;
-
-	FOR_EACH_TARGET(node, reader, plan, SCHED_KIND_NODE) {
-		if (!node || !node->link.address_tag)
-			continue;
-		plan->occupied = true;
-		check_pass(plan, node->queue);
+	if (pieces & NEW_CALLBACK) {
+		lane->lacks_callback =
+			sets_callbacks(plan) && !sched__plan_callback(plan, context->callback);
+		lane->needs_own_callback = !sets_callbacks(plan) && context->callback;
 	}
 }
 
-static void check_queue(struct plan *plan, struct ref ref, const struct found *found)
+static OUT_OF_LINE void check_outside_owner(struct plan *plan, struct judged_lane *lane)
 {
-	if (found->clock)
-		planned_level(plan, found->clock);
-	else if (ref.type == REF_QUEUE && found->queue && !stands_alone(found->queue))
-		plan_fails(plan, -EINVAL);
-	else if (found->queue)
-		check_pass(plan, found->queue);
+	struct sched_owner *owner =
+		sched__plan_owner(plan, lane->context.owner, (struct label){ 0 });
+
+	lane->has_owner = true;
+	if (owner && owner_error(owner) && !plan->is_fresh)
+		plan_fails(plan, -EFAULT);
 }
 
-/* What they would hang on.  What a node that is gone hung on may be gone too. */
-static void check_refs_of_nodes(struct plan *plan)
+static OUT_OF_LINE void check_past(struct plan *plan, struct judged_lane *lane, struct label object)
 {
-	struct reader reader = before_entries(&plan->body, SCHED_KIND_NODE);
-	struct found found = nothing_found();
-	struct node_entry entry = { 0 };
-	const struct sched_node *node;
+	struct ref on = lane->context.on;
 
-	FOR_EACH_TARGET(node, reader, plan, SCHED_KIND_NODE) {
-		take_node_entry(&reader.at, &entry, plan->body.version);
-		forget_changed(&found, &entry);
-		if (node && entry.fields.flags && !is_valid_for(found.queue_for, reader.object)) {
-			sched__plan_queue(plan, entry.on, reader.object, &found);
-			check_queue(plan, entry.on, &found);
+	lane->knows_past = true;
+	if (on.type == REF_PART
+		    ? !sched__body_has(&plan->body, SCHED_KIND_CLOCK, label_in(on, object))
+		    : !is_one_of(plan, on, 1 << REF_GAME | 1 << REF_REAL))
+		plan_fails(plan, -EDOM);
+}
+
+static OUT_OF_LINE void check_queue(struct plan *plan, struct judged_lane *lane,
+				    struct label object, bool is_wanted)
+{
+	struct ref on = lane->context.on;
+	bool is_own = on.type == REF_PART && on.object == SAME_OBJECT;
+	struct sched_queue *queue;
+
+	if (!lane->is_standalone)
+		climb(plan, on, object, 0);
+	else if (!is_one_of(plan, on, 1 << REF_GAME | 1 << REF_QUEUE))
+		plan_fails(plan, -EDOM);
+	lane->waits_for = is_own && (plan->has_detached || !plan->world) ? object.object + (size_t)1
+									 : FOR_EVERY_OBJECT;
+	lane->has_queue = is_wanted;
+	if (plan->err || !is_wanted || !(queue = sched__plan_queue(plan, on, object)))
+		return;
+	if (on.type == REF_OUTSIDE)
+		planned_level(plan, clock_of(queue));
+	else if (on.type == REF_QUEUE && (!stands_alone(queue) || is_copied_queue(queue)))
+		plan_fails(plan, stands_alone(queue) ? -EFAULT : -EINVAL);
+	else if (on.type == REF_QUEUE && is_in_callback(queue))
+		plan_fails(plan, -EBUSY);
+}
+
+static HOT_INLINE void check_node(struct plan *plan, const struct section *section,
+				  const struct saved_run *saved, struct judged_lane *lane,
+				  uint32_t pieces, const struct node_state *state)
+{
+	const struct sched_node *node = target_of(saved);
+	struct label object = { section->number, (uint32_t)saved->run.object, 0, 0 };
+
+	if (unlikely(!is_possible_node(pieces, state) ||
+		     ((state->flags & IN_FIXED) && lane->is_standalone)))
+		plan_fails(plan, -EDOM);
+	if (unlikely(!lane->has_owner) && node)
+		check_outside_owner(plan, lane);
+	if ((pieces & HAS_PAST) && unlikely(!lane->knows_past))
+		check_past(plan, lane, object);
+	if (!(pieces & WAITING))
+		return;
+	if (unlikely(state->age - 1 >= lane->context.count))
+		plan_fails(plan, -EDOM);
+	if (unlikely(!serves(lane->waits_for, object.object) || (!lane->has_queue && node)))
+		check_queue(plan, lane, object, node);
+	if (unlikely(lane->lacks_callback | lane->needs_own_callback) && node &&
+	    (lane->lacks_callback || !node->fn))
+		plan_fails(plan, -ENXIO);
+}
+
+static OUT_OF_LINE const uint8_t *check_any_node(struct plan *plan, const struct section *section,
+						 struct saved_run saved, struct judged_lane *lane)
+{
+	struct node_state state;
+	uint32_t pieces = sched__read_node(section, &saved.at, &lane->context, &state);
+
+	if (pieces == UNSOUND)
+		return plan_fails(plan, -EDOM);
+	check_context(plan, lane, pieces, label_of_saved(section, &saved));
+	if (!plan->err)
+		check_node(plan, section, &saved, lane, pieces, &state);
+	return saved.at;
+}
+
+static void check_owners_and_nodes(struct plan *plan, const struct section *section)
+{
+	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
+	struct saved_run saved =
+		before_saved_runs(section, NULL, SCHED_KIND_OWNER, sched__first_owner(section));
+	struct judged_lane lanes[LANES];
+	struct owner_state owner;
+
+	FOR_EACH_SAVED(saved, section, NULL, SCHED_KIND_OWNER)
+		if (sched__read_owner(section, &saved.at, &owner) == UNSOUND) {
+			plan_fails(plan, -EDOM);
+			return;
 		}
-		if (node && !is_valid_for(found.owner_for, reader.object)) {
-			sched__plan_owner(plan, entry.owner, reader.object, &found);
-			if (found.owner && owner_error(found.owner))
-				plan_fails(plan, -EFAULT);
+	lanes[0] = (struct judged_lane){ .has_owner = true };
+	saved = before_saved_runs(section, group, SCHED_KIND_NODE, next_kind(section, &saved));
+	FOR_EACH_SAVED_RUN(saved, section, group, SCHED_KIND_NODE) {
+		struct judged_lane *lane = LANE_OF(lanes, saved.run);
+
+		for (; saved.run.left; step_run(&saved.run)) {
+#define CHECK_PLAIN(pieces, state) check_node(plan, section, &saved, lane, pieces, state)
+			TAKE_PLAIN_NODE(section, saved.at, CHECK_PLAIN,
+					saved.at = check_any_node(plan, section, saved, lane));
+			if (unlikely(plan->err))
+				return;
 		}
 	}
+	while (section->version == 3 && saved.at < section->end && !*saved.at)
+		saved.at++; /* its padding */
+	if (section->version > 2 && saved.at != section->end)
+		plan_fails(plan, -EDOM);
 }
 
 int sched__plan_check(struct plan *plan)
 {
-	if (plan->body.elements[SCHED_KIND_CLOCK])
-		check_clocks(plan);
-	if (plan->body.elements[SCHED_KIND_OWNER])
-		check_owners(plan);
-	if (plan->census.has_pending)
-		check_nodes(plan);
-	/* Refs to parts were judged with the record, so most loads can spare themselves this. */
-	if (plan->body.has_outside_refs || (plan->body.has_root_refs && !plan->loop))
-		check_refs_of_nodes(plan);
+	/* A world's clocks have nothing outside it to fit in with, unless some are real. */
+	bool has_chains = false, has_parents = plan->objects.count && !plan->forgets;
+
+	FOR_EACH_SECTION(section, &plan->body)
+		has_chains |= check_clocks(plan, &section, ENTRIES);
+	FOR_EACH_SECTION(section, &plan->body)
+		if (has_chains && !plan->err)
+			check_clocks(plan, &section, CHAINS);
+	FOR_EACH_SECTION(section, &plan->body)
+		if (has_parents && !plan->err)
+			check_clocks(plan, &section, PARENTS);
+	FOR_EACH_SECTION(section, &plan->body)
+		if (!plan->err)
+			check_owners_and_nodes(plan, &section);
 	return plan->err;
+}
+
+/* How many elements of one object the record has too. */
+static size_t count_matches(const struct section *section, const struct sched_part *parts)
+{
+	size_t matches = 0;
+
+	for (const uint8_t *at = section->table; at < section->table_end;) {
+		struct row row = take_row(&at);
+		const struct sched_part *part = part_numbered(parts, row.kind, row.number);
+
+		matches += !part ? 0 : part->count < row.count ? part->count : row.count;
+	}
+	return matches;
+}
+
+int sched__plan_open(struct plan *plan, const void *buf, size_t size, bool is_world)
+{
+	size_t rows = SPARE_ROWS, unmatched = 0;
+	int err = sched__body_open(&plan->body, buf, size, is_world);
+
+	if (!err && is_world)
+		err = sched__read_world_time(&plan->body, &plan->time);
+	if (!err && plan->world && plan->body.has_queue != !plan->loop)
+		err = -ENOMSG;
+	FOR_EACH_GROUP(group, &plan->objects) {
+		rows += is_world;
+		for (const struct sched_part *part = group->parts; part->kind; part++, rows++)
+			unmatched += group->count ? part->count : 0;
+	}
+	if (err || (err = sched__sections_error(&plan->body, rows)))
+		return err;
+	FOR_EACH_SECTION(section, &plan->body) {
+		const struct sched_group *group =
+			sched__group_numbered(&plan->objects, section.number);
+
+		if (group && group->count != section.objects)
+			return -ERANGE;
+		unmatched -= group && group->count ? count_matches(&section, group->parts) : 0;
+	}
+	plan->lacks_parts = unmatched;
+	return 0;
+}
+
+long sched_record_check(const void *buf, size_t size)
+{
+	int letter = buf ? record_kind(buf, size) : 0, err;
+	struct plan plan = { 0 };
+	struct single single;
+
+	if (!buf)
+		return -EINVAL;
+	if (letter == 'N' || letter == 'O' || letter == 'C') {
+		err = sched__read_single(letter, buf, size, &single);
+	} else if (letter == 'L' || letter == 'Q') {
+		err = sched__read_time(letter, buf, size, &plan.time);
+	} else { /* which also tells a damaged record from one of an unknown kind */
+		err = sched__plan_open(&plan, buf, size, letter == 'W');
+		return err || (err = sched__plan_check(&plan)) ? err : (long)plan.body.record_size;
+	}
+	return err ? err : record_size(buf);
 }

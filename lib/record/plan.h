@@ -1,109 +1,105 @@
-/* What loading a sound record would do, worked out before anything is changed. */
+/*
+ * What a load would do, worked out before anything is changed.  plan.c judges the record and finds
+ * what it refers to, and present.c looks at what the objects hold now.
+ */
 #ifndef SCHED_PLAN_H
 #define SCHED_PLAN_H
 
-#include "record/body.h"
+#include "record/scan.h"
+#include "record/time.h"
 
+/* With no objects, a plan judges the record alone. */
 struct plan {
 	struct objects objects;
-	struct census census;
 	struct body body;
+	const struct sched_world *world; /* or NULL */
 	struct sched_loop *loop;
+	struct sched_queue
+		*queue; /* a world's standalone queue, or the first that an array is on */
 	struct sched_directory *directory;
 	unsigned flags;
-	bool occupied;			 /* some part is pending or attached now */
-	bool met_open_pass, ends_passes; /* a second check ends those that the first has met */
-	int err;			 /* the first that was met */
+
+	struct time_state time; /* a world's */
+	bool lacks_parts;	/* the objects have some that the record has not */
+	bool has_detached;	/* the record has a clock that nothing can hang on */
+	bool is_fresh;		/* the game's timers have been ended, and no frame has come since */
+	bool forgets; /* the game's timers are all in the objects, and can go at one stroke */
+	int err;      /* the first that was met */
 };
 
-/* The part that a reader's row belongs in, or NULL if the list no longer has it. */
-static HOT_INLINE const struct sched_part *part_of_row(const struct plan *plan,
-						       const struct reader *reader)
+static inline void *plan_fails(struct plan *plan, int err)
 {
-	const struct sched_part *parts = plan->objects.parts;
-	size_t row = (size_t)(reader->next_row - plan->body.table) / ROW_SIZE - 1;
-
-	/* Unless the game was patched, it is in the same place. */
-	if (likely(row < plan->census.parts && parts[row].number == reader->row.number &&
-		   parts[row].kind == reader->row.kind))
-		return &parts[row];
-	return part_numbered(parts, reader->row.kind, reader->row.number);
+	if (!plan->err)
+		plan->err = err;
+	return NULL;
 }
 
-/* The elements that a row's entries belong in. */
-struct targets {
-	uintptr_t first;
-	size_t count, stride;
-};
-
-static HOT_INLINE struct targets targets_of_row(struct plan *plan, struct reader *reader)
+static inline int wrong_loop(const struct plan *plan)
 {
-	const struct sched_part *part = part_of_row(plan, reader);
-	struct objects *objects = &plan->objects;
-	uintptr_t first;
-
-	if (unlikely(!part || !part->count))
-		return (struct targets){ 0 };
-	first = object_at(objects, reader->object) + part->offset;
-	if (join_rows(&plan->body, reader, end_of_page(objects) - reader->object))
-		return (struct targets){ first, reader->row.count, part->object_size };
-	return (struct targets){ first, part->count, part->stride };
+	return plan->loop ? -EXDEV : -EINVAL;
 }
 
-static HOT_INLINE void *target_at(struct targets targets, size_t index)
+/* A clock's queue is in a callback while either phase of its loop is. */
+static inline bool is_in_callback(const struct sched_queue *queue)
 {
-	return likely(index < targets.count) ? (void *)(targets.first + index * targets.stride)
-					     : NULL;
+	return is_in_loop(queue) ? loop_is_calling_back(clock_of(queue)->loop)
+				 : is_calling_back(&queue->as.own);
 }
 
-/* Visits each entry of a kind, with the element that it belongs in: NULL if that is gone. */
-#define FOR_EACH_TARGET(element, reader, plan, kind)                                               \
-	for (struct targets targets_; next_row(&(plan)->body, kind, &(reader)) &&                  \
-				      (targets_ = targets_of_row(plan, &(reader)), true);)         \
-		for ((reader).index = 0; (reader).index < (reader).row.count &&                    \
-					 ((element) = target_at(targets_, (reader).index), true);  \
-		     (reader).index++)
+/*
+ * "Stale" bytes are those that the program has copied back: see present.h.  These know the ones
+ * from another address, or from before their root was last emptied.  The node must have a tag.
+ */
+static inline bool is_stale_node(const struct sched_node *node)
+{
+	return is_copy(node) || queue_error(node->queue) ||
+	       seq_of(&node->link) < root_of(node->queue)->oldest;
+}
 
-/* The parent that a clock's entry asks for.  NULL for a detached clock. */
-struct sched_clock *sched__plan_parent(struct plan *plan, struct ref ref, size_t object);
+static inline bool is_stale_clock(const struct plan *plan, const struct sched_clock *clock)
+{
+	return is_nested(clock) && (is_copied_queue(&clock->update) ||
+				    (clock->loop == plan->loop &&
+				     clock->update.attached_at <= root_of(&clock->update)->oldest));
+}
 
-/* What the refs of a node's entry led to.  They are looked up again only when they change. */
-struct found {
-	struct sched_queue *queue; /* standalone, or a clock's Update queue */
-	struct sched_clock *clock;
-	struct sched_owner *owner;
-	size_t queue_for, owner_for; /* the object that it is valid for, or one of these: */
-};
+static inline bool is_stale_owner(const struct sched_owner *owner)
+{
+	return owner->first &&
+	       (!is_pending(owner->first) || is_stale_node(owner->first) || owner_error(owner));
+}
 
-#define FOR_NO_OBJECT	 (SIZE_MAX - 1)
+/* Opens the record, and judges all of it but the entries. */
+int sched__plan_open(struct plan *plan, const void *buf, size_t size, bool is_world);
+
+/* Judges the entries.  After 0, the calls below meet no error. */
+int sched__plan_check(struct plan *plan);
+
+/* What a ref leads to, in an entry of that object.  A clock that is gone gives way to its parent.
+ */
+struct sched_clock *sched__plan_clock(struct plan *plan, struct ref ref, struct label object);
+struct sched_owner *sched__plan_owner(struct plan *plan, struct ref ref, struct label object);
+/* A standalone queue, or a clock's Update queue. */
+struct sched_queue *sched__plan_queue(struct plan *plan, struct ref ref, struct label object);
+
+/* Whether the load gives something a state, and if so from which entry. */
+bool sched__is_loaded(struct plan *plan, int kind, const void *thing, struct label *label);
+
+static inline bool sets_callbacks(const struct plan *plan)
+{
+	return plan->world && !(plan->flags & SCHED_OWN_CALLBACKS_);
+}
+
+/* A context's callback in a world, or NULL if its number is gone. */
+const struct sched_callback *sched__plan_callback(const struct plan *plan, uint64_t callback);
+
+/* What was found for a ref serves one object, or these. */
+#define FOR_NO_OBJECT	 ((size_t)0)
 #define FOR_EVERY_OBJECT SIZE_MAX
 
-static inline struct found nothing_found(void)
+static HOT_INLINE bool serves(size_t found_for, size_t object)
 {
-	return (struct found){ .queue_for = FOR_NO_OBJECT, .owner_for = FOR_EVERY_OBJECT };
+	return likely(found_for == FOR_EVERY_OBJECT) || found_for == object + 1;
 }
-
-/* Must see every entry, also those of nodes that are gone. */
-static HOT_INLINE void forget_changed(struct found *found, const struct node_entry *entry)
-{
-	if (unlikely(entry->pieces & NEW_QUEUE))
-		found->queue_for = FOR_NO_OBJECT;
-	if (unlikely(entry->pieces & NEW_OWNER))
-		found->owner_for = FOR_NO_OBJECT;
-}
-
-static HOT_INLINE bool is_valid_for(size_t found_for, size_t object)
-{
-	return found_for == FOR_EVERY_OBJECT || found_for == object;
-}
-
-void sched__plan_queue(struct plan *plan, struct ref ref, size_t object, struct found *found);
-void sched__plan_owner(struct plan *plan, struct ref ref, size_t object, struct found *found);
-
-/* The owner of a node that was saved with none, or with one that is gone. */
-struct sched_owner *sched__plan_new_owner(struct plan *plan, const struct sched_node *node);
-
-/* The error that loading would meet.  After 0, the calls above meet none. */
-int sched__plan_check(struct plan *plan);
 
 #endif

@@ -1,339 +1,302 @@
-/* Saving objects.  It goes over the parts twice, and writes only once it knows that it can. */
+/* The one encoder.  It goes over the parts twice, and writes only once it knows that it can. */
 #include "record/body.h"
 #include "record/scan.h"
+#include "record/time.h"
 
-/* These make the refs of an element, and return the error if no call may touch it. */
-static HOT_INLINE int survey_node(struct scan *scan, const struct sched_node *node)
+enum job { SURVEY, MEASURE, WRITE };
+
+struct output {
+	uint8_t *at;	/* when it writes */
+	uint64_t size;	/* when it measures */
+	size_t pending; /* in game time, when it does not write */
+};
+
+static HOT_INLINE void emit_node(enum job job, struct output *out, unsigned pieces,
+				 const struct context *context, const struct node_state *state)
 {
-	if (unlikely(is_copy(node)))
-		return -EFAULT;
-	if (unlikely((uintptr_t)node->owner != scan->owner.thing ||
-		     (node->link.address_tag && hanger_of(node) != scan->on.thing)))
-		sched__scan_refs(scan, node);
-	return 0;
+	if (job == MEASURE)
+		out->size += size_of_pieces(pieces) + size_of_context(pieces) +
+			     size_of_node_state(pieces);
+	if (job != WRITE)
+		return;
+	put_pieces(&out->at, pieces);
+	put_context(&out->at, pieces, context);
+	put_node_state(&out->at, pieces, state);
 }
 
-static HOT_INLINE int survey_clock(struct scan *scan, const struct sched_clock *clock)
+static OUT_OF_LINE struct output any_node(struct scan *scan, enum job job, struct output out,
+					  struct lane *lane, uintptr_t start,
+					  const struct sched_node *node)
 {
-	int err = clock_part_error(clock);
+	struct node_state state;
+	unsigned pieces = sched__scan_node(scan, lane, start, node, &state);
 
-	if (!err)
-		scan_parent(scan, clock);
-	return err;
+	if (is_wide_context(pieces, &lane->context) || is_wide_node_state(pieces, &state))
+		pieces |= WIDE;
+	emit_node(job, &out, pieces, &lane->context, &state);
+	return out;
 }
 
-/* The error that a save would meet, but for a lack of room. */
-static int survey(struct scan *scan)
+/* Returns false if the entry would be wide. */
+static HOT_INLINE bool emit_plain(enum job job, struct output *out, unsigned pieces,
+				  const struct node_state *state)
 {
-	int err;
+	if (job != SURVEY && unlikely(is_wide_node_state(pieces, state)))
+		return false;
+	emit_node(job, out, pieces, NULL, state);
+	return true;
+}
 
-	FOR_EACH_PART(part, scan) {
-		if (likely(part->kind == SCHED_KIND_NODE)) {
-			FOR_EACH_IN_PART(struct sched_node, node, scan, part)
-				if ((err = survey_node(scan, node)))
-					return err;
-		} else if (part->kind == SCHED_KIND_OWNER) {
-			FOR_EACH_IN_PART(struct sched_owner, owner, scan, part)
-				if (owner_error(owner))
-					return -EFAULT;
-		} else {
-			FOR_EACH_IN_PART(struct sched_clock, clock, scan, part)
-				if ((err = survey_clock(scan, clock)))
-					return err;
+static HOT_INLINE bool plain_node(enum job job, struct output *out, const struct lane *lane,
+				  uintptr_t start, const struct sched_node *node)
+{
+	struct node_state state = { 0 };
+
+	switch (scan_plain(lane, start, node, &state)) { /* for the pieces to be constants */
+	case 0:
+		return emit_plain(job, out, 0, &state);
+	case WAITING:
+		return emit_plain(job, out, WAITING, &state);
+	case WAITING | HAS_PERIOD:
+		return emit_plain(job, out, WAITING | HAS_PERIOD, &state);
+	case HAS_PAST:
+		return emit_plain(job, out, HAS_PAST, &state);
+	default:
+		return false;
+	}
+}
+
+static HOT_INLINE struct output nodes_for(enum job job, struct scan *scan, struct output out)
+{
+	const struct sched_group *group = scan->group;
+	const struct sched_node *node;
+	struct lane lanes[LANES];
+
+	lanes[0] = (struct lane){ 0 };
+	FOR_EACH_RUN(at, group, SCHED_KIND_NODE) {
+		struct lane *lane = LANE_OF(lanes, at.run);
+
+		FOR_EACH_IN_RUN(node, at.run) {
+			if (job != WRITE && unlikely(is_copy(node))) {
+				scan->err = -EFAULT;
+				return out;
+			}
+			if (!plain_node(job, &out, lane, at.run.start, node))
+				out = any_node(scan, job, out, lane, at.run.start, node);
+			if (job != WRITE)
+				out.pending += waits_in_game_time(scan, node);
 		}
 	}
-	return scan->err;
+	return out;
 }
 
-static HOT_INLINE void put_table(uint8_t **at, const struct scan *scan, int version)
+static OUT_OF_LINE struct output nodes(enum job job, struct scan *scan, struct output out)
 {
-	put(at, scan->census.parts - (version > 2 ? scan->census.empty_parts : 0), 4);
-	for (const struct sched_part *part = scan->objects.parts; part->kind; part++) {
-		if (version > 2 && !part->count)
+	if (job == WRITE)
+		return nodes_for(WRITE, scan, out);
+	return job == SURVEY ? nodes_for(SURVEY, scan, out) : nodes_for(MEASURE, scan, out);
+}
+
+static struct output clocks(enum job job, struct scan *scan, struct output out, uint8_t *offsets)
+{
+	const uint8_t *first = out.at;
+	const struct sched_clock *clock;
+
+	FOR_EACH_RUN(at, scan->group, SCHED_KIND_CLOCK)
+		FOR_EACH_IN_RUN(clock, at.run) {
+			struct clock_state state;
+			unsigned pieces = sched__scan_clock(scan, at.run.start, clock, &state);
+
+			if (job == SURVEY)
+				continue;
+			pieces |= is_wide_clock_state(pieces, &state) ? WIDE : 0;
+			out.size += size_of_pieces(pieces) + size_of_clock_state(pieces);
+			if (job != WRITE)
+				continue;
+			for (int i = 0; i < OFFSET_SIZE;
+			     i++) /* no more, or it would reach the first */
+				*offsets++ = (uint8_t)((size_t)(out.at - first) >> 8 * i);
+			put_pieces(&out.at, pieces);
+			put_clock_state(&out.at, pieces, &state);
+		}
+	return out;
+}
+
+static struct output owners(enum job job, const struct scan *scan, struct output out)
+{
+	const struct sched_owner *owner;
+
+	FOR_EACH_RUN(at, scan->group, SCHED_KIND_OWNER)
+		FOR_EACH_IN_RUN(owner, at.run) {
+			struct owner_state state = { owner->pauses };
+			unsigned pieces = state.pauses ? IS_PAUSED : 0;
+
+			pieces |= is_wide_owner_state(pieces, &state) ? WIDE : 0;
+			out.size += size_of_pieces(pieces) + size_of_owner_state(pieces);
+			if (job != WRITE)
+				continue;
+			put_pieces(&out.at, pieces);
+			put_owner_state(&out.at, pieces, &state);
+		}
+	return out;
+}
+
+static size_t count_rows(const struct sched_part *parts)
+{
+	size_t rows = 0;
+
+	for (const struct sched_part *part = parts; part->kind; part++)
+		rows += part->count != 0;
+	return rows;
+}
+
+static uint64_t offsets_size(const struct sched_group *group)
+{
+	return (uint64_t)group->count * sched__count_elements(group->parts, SCHED_KIND_CLOCK) *
+	       OFFSET_SIZE;
+}
+
+static uint8_t *write_section(struct scan *scan, uint8_t *start)
+{
+	const struct sched_group *group = scan->group;
+	struct output out = { .at = start + 4 };
+	uint8_t *offsets;
+
+	put(&out.at, group->number, 4);
+	put(&out.at, group->count, 4);
+	put(&out.at, count_rows(group->parts), 4);
+	for (const struct sched_part *part = group->parts; part->kind; part++) {
+		if (!part->count)
 			continue;
-		put(at, part->number, 4);
-		put(at, (uint64_t)part->kind, 1);
-		put(at, part->count, 4);
+		put(&out.at, part->number, 4);
+		put(&out.at, (uint64_t)part->kind, 1);
+		put(&out.at, part->count, 4);
 	}
+	offsets = out.at;
+	out.at += offsets_size(group);
+	out = nodes(WRITE, scan, owners(WRITE, scan, clocks(WRITE, scan, out, offsets)));
+	for (int i = 0; i < 4; i++)
+		start[i] = (uint8_t)((size_t)(out.at - start) >> 8 * i);
+	return out.at;
 }
 
-static OUT_OF_LINE uint8_t *put_any_node(struct scan *scan, const struct sched_node *node,
-					 uint8_t *at)
+/* All but the entries. */
+static uint64_t frame_size(const struct scan *scan)
 {
-	struct node_entry entry;
+	uint64_t size = HEAD_SIZE + PADDING + (scan->world ? world_time_size(scan->loop) : 0);
 
-	sched__scan_node(scan, node, &entry);
-	put_node_entry(&at, &entry);
-	return at;
-}
-
-/* The same bytes, sooner for a plain node. */
-static HOT_INLINE uint8_t *put_node(struct scan *scan, const struct sched_node *node, uint8_t *at)
-{
-	struct plain_wait wait;
-
-	if (!node->link.address_tag) {
-		if (!is_plainly_idle(scan, node))
-			return put_any_node(scan, node, at);
-		put(&at, 0, 1);
-		return at;
-	}
-	if (unlikely(!scan_plain_wait(scan, node, &wait) || wait.since >= all_ones(SEQ_BYTES)))
-		return put_any_node(scan, node, at);
-	put(&at, HAS_WAIT | wait.flags << 8 | wait.left << 16, 8);
-	at -= 8 - (2 + WAIT_BYTES);
-	put(&at, wait.span | wait.since << 8 * WAIT_BYTES, WAIT_BYTES + SEQ_BYTES);
-	if (has_period((unsigned)wait.flags)) {
-		put_short(&at, (uint64_t)node->period, WAIT_BYTES);
-		put(&at, node->runs, 4);
-	}
-	return at;
-}
-
-static OUT_OF_LINE uint8_t *put_nodes(struct scan *scan, uint8_t *at)
-{
-	FOR_EACH_PART(part, scan)
-		if (part->kind == SCHED_KIND_NODE)
-			FOR_EACH_IN_PART(struct sched_node, node, scan, part)
-				at = put_node(scan, node, at);
-	return at;
-}
-
-static HOT_INLINE uint8_t *put_clock(struct scan *scan, const struct sched_clock *clock,
-				     uint8_t *at)
-{
-	struct clock_entry entry;
-
-	scan_clock(scan, clock, &entry);
-	put_clock_entry(&at, &entry, 3);
-	return at;
-}
-
-/* Writes the entries and the clocks' offsets.  Returns the size of the entries. */
-static uint64_t write_entries(struct scan *scan, uint8_t *first, uint8_t *offsets)
-{
-	uint8_t *at = first;
-
-	if (scan->census.elements[SCHED_KIND_CLOCK])
-		FOR_EACH_PART(part, scan)
-			if (part->kind == SCHED_KIND_CLOCK)
-				FOR_EACH_IN_PART(struct sched_clock, clock, scan, part) {
-					put(&offsets, (uint64_t)(at - first), OFFSET_SIZE);
-					at = put_clock(scan, clock, at);
-				}
-	if (scan->census.elements[SCHED_KIND_OWNER])
-		FOR_EACH_PART(part, scan)
-			if (part->kind == SCHED_KIND_OWNER)
-				FOR_EACH_IN_PART(struct sched_owner, owner, scan, part)
-					put_owner_entry(&at, owner->pauses, 3);
-	return (uint64_t)(put_nodes(scan, at) - first);
-}
-
-/* Only their size, for a buffer under the length that is always enough. */
-static uint64_t measure_entries(struct scan *scan)
-{
-	uint64_t size = 0;
-
-	FOR_EACH_PART(part, scan)
-		FOR_EACH_IN_PART(void, element, scan, part) {
-			uint8_t entry[LONGEST_ENTRY], *at = entry;
-
-			if (part->kind == SCHED_KIND_NODE)
-				at = put_node(scan, element, at);
-			else if (part->kind == SCHED_KIND_CLOCK)
-				at = put_clock(scan, element, at);
-			else
-				put_owner_entry(&at, ((const struct sched_owner *)element)->pauses,
-						3);
-			size += (uint64_t)(at - entry);
-		}
+	FOR_EACH_GROUP(group, &scan->objects)
+		size += SECTION_HEAD_SIZE + count_rows(group->parts) * ROW_SIZE +
+			offsets_size(group);
 	return size;
 }
 
-static uint64_t offsets_size(const struct scan *scan)
-{
-	return scan->objects.count * scan->census.elements[SCHED_KIND_CLOCK] * OFFSET_SIZE;
-}
-
-/* All that comes before the entries in version 3. */
-static uint64_t front_size(const struct scan *scan)
-{
-	return HEAD_SIZE + 4 +
-	       (scan->census.parts - scan->census.empty_parts) * (uint64_t)ROW_SIZE + COUNT_BYTES +
-	       (scan->objects.count < UINT8_MAX ? 0 : 8) + offsets_size(scan);
-}
-
-/* A length that is always enough for version 3, or -ERANGE. */
+/* A length that is always enough, or -ERANGE. */
 static long longest_record(const struct scan *scan)
 {
-	const uint64_t *elements = scan->census.elements;
-	uint64_t all = elements[SCHED_KIND_NODE] + elements[SCHED_KIND_OWNER] +
-		       elements[SCHED_KIND_CLOCK],
-		 length;
+	const uint64_t longest[] = {
+		[SCHED_KIND_NODE] =
+			2 + size_of_context(NODE_PIECES) + size_of_node_state(NODE_PIECES),
+		[SCHED_KIND_OWNER] = 2 + size_of_owner_state(OWNER_PIECES),
+		[SCHED_KIND_CLOCK] = 2 + size_of_clock_state(CLOCK_PIECES),
+	};
+	uint64_t size = 0;
 
-	if (all > INT32_MAX || all * scan->objects.count > INT32_MAX)
-		return -ERANGE;
-	length = front_size(scan) + all * scan->objects.count * LONGEST_ENTRY;
-	return length > INT32_MAX ? -ERANGE : (long)length;
+	FOR_EACH_GROUP(group, &scan->objects)
+		for (const struct sched_part *part = group->parts; part->kind; part++) {
+			if (part->count > INT32_MAX ||
+			    (uint64_t)part->count * group->count > INT32_MAX)
+				return -ERANGE;
+			size += (uint64_t)part->count * group->count * longest[part->kind];
+			if (size > INT32_MAX)
+				return -ERANGE;
+		}
+	size += frame_size(scan);
+	return size > INT32_MAX ? -ERANGE : (long)size;
 }
 
-/* Writes version 3, padded to at least some length. */
-static long write_array(struct scan *scan, uint8_t *buf, size_t least)
+/* The error that a save would meet, but for a lack of room. */
+static int survey(struct scan *scan, enum job job, uint64_t *size)
 {
-	uint64_t length = front_size(scan);
-	uint8_t *at = buf + HEAD_SIZE;
+	struct output out = { .size = frame_size(scan) };
+	int err = sched__scan_parts_error(&scan->objects);
 
-	put_table(&at, scan, 3);
-	put_short(&at, scan->objects.count, COUNT_BYTES);
-	for (length += write_entries(scan, buf + length, at); length < least; length++)
-		buf[length] = 0;
-	sched__body_seal(buf, (size_t)length, 3);
-	return (long)length;
+	if (err)
+		return err;
+	FOR_EACH_GROUP(group, &scan->objects) {
+		scan->group = group;
+		out = clocks(job, scan, out, NULL);
+		out = nodes(job, scan, job == MEASURE ? owners(job, scan, out) : out);
+	}
+	*size = out.size;
+	return scan->err || !scan->world ? scan->err : sched__world_lacks(scan, out.pending);
 }
 
-static long save_array(struct objects objects, void *buf, size_t size,
-		       struct sched_directory *directory)
+static long save(struct scan *scan, uint8_t *buf, size_t size)
 {
-	struct scan scan = { .objects = objects, .directory = directory };
-	int err = sched__take_census(&objects, &scan.census);
-	long longest = err ? err : longest_record(&scan);
+	long longest = longest_record(scan);
+	uint64_t needed = 0;
+	uint8_t *at;
+	int err;
 
 	if (longest < 0 || !buf)
 		return longest;
-	err = survey(&scan);
-	if (err)
-		return err;
-	if (size < (size_t)longest && size < front_size(&scan) + measure_entries(&scan))
-		return -ENOBUFS;
-	return write_array(&scan, buf, 0);
+	err = survey(scan, size < (size_t)longest ? MEASURE : SURVEY, &needed);
+	if (err || size < needed)
+		return err ? err : -ENOBUFS;
+	at = buf + HEAD_SIZE;
+	if (scan->world)
+		sched__put_world_time(&at, scan->world);
+	FOR_EACH_GROUP(group, &scan->objects) {
+		scan->group = group;
+		at = write_section(scan, at);
+	}
+	for (int i = 0; i < PADDING; i++)
+		*at++ = 0;
+	sched__body_seal(buf, (size_t)(at - buf), scan->world);
+	return (long)(at - buf);
+}
+
+long sched_world_save(const struct sched_world *world, void *buf, size_t size)
+{
+	struct scan scan;
+	int err = sched__world_error(world, &scan);
+
+	return err ? err : save(&scan, buf, size);
+}
+
+const struct sched_node *sched_world_unlisted(const struct sched_world *world)
+{
+	struct scan scan;
+	uint64_t size;
+
+	if (sched__world_error(world, &scan) || survey(&scan, SURVEY, &size) != -ENXIO)
+		return NULL;
+	return scan.culprit;
+}
+
+long sched_group_save_(const struct sched_group *group, void *buf, size_t size,
+		       struct sched_directory *directory)
+{
+	struct scan scan = { .objects = { group, 1, false }, .directory = directory };
+	int err = sched__groups_error(&scan.objects);
+
+	return err ? err : save(&scan, buf, size);
 }
 
 long sched_array_save(const void *array, size_t count, const struct sched_part *parts, void *buf,
 		      size_t size, struct sched_directory *directory)
 {
 	/* The length needs no objects, so that a buffer can be made before they are. */
-	return save_array(objects_in_array(buf ? array : &count, count, parts), buf, size,
-			  directory);
-}
+	struct sched_group group = array_as_group(buf ? array : &count, count, parts);
 
-long sched_range_save_(struct sched_range_ *range, const struct sched_part *parts, void *buf,
-		       size_t size, struct sched_directory *directory)
-{
-	return save_array(objects_in_range(range, parts), buf, size, directory);
-}
-
-static bool has_far_end(const struct sched_node *node)
-{
-	int64_t end = node->link.end;
-
-	/* No clock reads less than 0. */
-	if (!node->link.address_tag || (end >= 0 && node->queue->runner))
-		return false;
-	return !(node->link.flags & BY_TICKS) && place_of(node) != PAUSED &&
-	       !make_relative(&end, seen_on(node->queue));
-}
-
-/*
- * The record of one object keeps to version 2 if it can.  Programs count on its length, which
- * depends on the list alone, and older releases can load it.  Returns the version, or an error that
- * no directory could mend.  The others are left in scan->err.
- */
-static int survey_object(struct scan *scan, bool *has_blank_clock)
-{
-	int err, version = 2;
-
-	FOR_EACH_ELEMENT(part, index, scan->objects.parts) {
-		const void *element = element_of(scan->start, part, index);
-		const struct sched_clock *clock = element;
-
-		if (part->kind == SCHED_KIND_NODE) {
-			if ((err = survey_node(scan, element)))
-				return err;
-			version = has_far_end(element) ? 3 : version;
-		} else if (part->kind == SCHED_KIND_CLOCK) {
-			if ((err = survey_clock(scan, clock)))
-				return err;
-			*has_blank_clock |= !clock->pace.den;
-			version = clock->pace.holds ? 3 : version;
-		} else if (owner_error(element)) {
-			return -EFAULT;
-		}
-	}
-	return version;
-}
-
-static HOT_INLINE void put_fixed_node(struct scan *scan, const struct sched_node *node,
-				      uint8_t **at)
-{
-	struct node_entry entry = { .fields = fields_of(node) };
-
-	survey_node(scan, node);
-	entry.owner = scan->owner.ref;
-	if (entry.fields.flags) {
-		entry.on = scan->on.ref;
-		entry.counter = runner_of(node->queue)->seq;
-	}
-	if (has_end_time(&entry.fields)) {
-		if (!is_in_lane(scan, node))
-			sched__enter_lane(scan, node);
-		entry.fields.end = time_until(scan->lane.now, entry.fields.end);
-	}
-	put_fixed_node_entry(at, &entry);
-}
-
-static void write_object(struct scan *scan, uint8_t *buf, size_t length)
-{
-	uint8_t *at = buf + HEAD_SIZE;
-
-	put_table(&at, scan, 2);
-	FOR_EACH_ELEMENT(part, index, scan->objects.parts) {
-		const void *element = element_of(scan->start, part, index);
-		struct clock_entry clock;
-
-		if (part->kind == SCHED_KIND_NODE) {
-			put_fixed_node(scan, element, &at);
-		} else if (part->kind == SCHED_KIND_CLOCK) {
-			scan_clock(scan, element, &clock);
-			put_clock_entry(&at, &clock, 2);
-		} else {
-			put_owner_entry(&at, ((const struct sched_owner *)element)->pauses, 2);
-		}
-	}
-	sched__body_seal(buf, length, 2);
+	return sched_group_save_(&group, buf, size, directory);
 }
 
 long sched_object_save_with(const void *object, const struct sched_part *parts, void *buf,
 			    size_t size, struct sched_directory *directory)
 {
-	/* The length needs no directory, since the size of a ref does not depend on its id. */
-	struct scan scan = { .objects = objects_in_array(object, 1, parts),
-			     .directory = buf ? directory : NULL,
-			     .start = (uintptr_t)object };
-	int version, err = sched__take_census(&scan.objects, &scan.census);
-	bool has_blank_clock = false;
-	uint64_t length;
-
-	if (err)
-		return err;
-	version = survey_object(&scan, &has_blank_clock);
-	if (version < 0)
-		return version;
-	length = HEAD_SIZE + 4 + (uint64_t)scan.census.parts * ROW_SIZE;
-	for (int kind = SCHED_KIND_NODE; kind <= SCHED_KIND_CLOCK; kind++)
-		length += scan.census.elements[kind] * fixed_entry_size(kind);
-	if (version > 2)
-		length = (uint64_t)max_of((int64_t)length,
-					  (int64_t)(front_size(&scan) + measure_entries(&scan)));
-	if (length > INT32_MAX || !buf)
-		return length > INT32_MAX ? -ERANGE : (long)length;
-	if (has_blank_clock || scan.err)
-		return has_blank_clock ? -EINVAL : scan.err;
-	if (size < length)
-		return -ENOBUFS;
-	if (version > 2)
-		return write_array(&scan, buf, (size_t)length);
-	write_object(&scan, buf, (size_t)length);
-	return (long)length;
+	return object ? sched_array_save(object, 1, parts, buf, size, directory) : -EINVAL;
 }
 
 long sched_object_save(const void *object, const struct sched_part *parts, void *buf, size_t size)

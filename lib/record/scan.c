@@ -1,141 +1,262 @@
-/* Making the entry of any node, and the ref to what a part hangs on. */
+/* Making the entry of any node or clock, and the refs to what it hangs on. */
 #include "record/scan.h"
 
-bool sched__scan_page(struct scan *scan)
+static void fail(struct scan *scan, int err)
 {
-	struct objects *objects = &scan->objects;
+	if (!scan->err)
+		scan->err = err;
+}
 
-	scan->object = scan->page_end;
-	if (scan->object >= objects->count)
+/* Returns false if the thing is no part.  It is not read. */
+static bool ref_to_part(struct scan *scan, uintptr_t start, int kind, const void *thing,
+			struct ref *ref)
+{
+	struct label label = { 0 };
+	bool is_own = sched__label_within(start, scan->group->parts, kind, thing, &label);
+
+	if (!is_own && !sched__label_of(&scan->objects, kind, thing, &label))
 		return false;
-	scan->start = object_at(objects, scan->object);
-	scan->page_end = end_of_page(objects);
-	scan->whole_page[0].count = scan->page_end - scan->object;
+	*ref = (struct ref){ REF_PART, label.group, label.number, label.index,
+			     is_own ? SAME_OBJECT : label.object + 1 };
 	return true;
 }
 
-bool sched__scan_begin(struct scan *scan)
-{
-	scan->on = scan->owner = scan->parent = (struct last_ref){ 0 };
-	scan->refers_to_parts = false;
-	scan->lane.queue = 0;
-	scan->counter = 0;
-	scan->page_end = 0;
-	scan->parts = scan->objects.parts;
-	if (scan->census.parts == 1 && scan->census.elements[SCHED_KIND_NODE] == 1) {
-		scan->whole_page[0] = scan->parts[0];
-		scan->whole_page[0].stride = scan->parts->object_size;
-		scan->parts = scan->whole_page;
-	}
-	return sched__scan_page(scan);
-}
-
-static struct ref ref_outside(struct scan *scan, enum sched_kind kind, const void *thing)
+static struct ref ref_to(struct scan *scan, uintptr_t start, enum sched_kind kind,
+			 const void *thing)
 {
 	struct sched_directory *directory = scan->directory;
-	struct ref ref = { .type = kind == SCHED_KIND_QUEUE ? REF_QUEUE : REF_OUTSIDE };
+	struct ref ref = { .type = REF_NONE };
 
-	if (!directory || !directory->name || !directory->name(directory, kind, thing, &ref.id))
-		scan->err = -ENXIO;
+	if (!thing ||
+	    (kind != SCHED_KIND_QUEUE && ref_to_part(scan, start, (int)kind, thing, &ref)))
+		return ref;
+	ref.type = kind == SCHED_KIND_QUEUE ? REF_QUEUE : REF_OUTSIDE;
+	if (!directory || !directory->name || !directory->name(directory, kind, thing, &ref.number))
+		fail(scan, -ENXIO);
 	return ref;
 }
 
-static struct ref ref_to(struct scan *scan, enum sched_kind kind, const void *thing)
-{
-	const struct sched_part *parts = scan->objects.parts;
-	bool is_own = (uintptr_t)thing - scan->start < parts->object_size;
-	struct label label;
-
-	if (!thing)
-		return (struct ref){ .type = REF_NONE };
-	if (is_own ? !label_within(scan->start, parts, (int)kind, thing, &label)
-		   : kind == SCHED_KIND_QUEUE || !scan->census.elements[kind] ||
-			     !sched__label_of(&scan->objects, (int)kind, thing, &label))
-		return ref_outside(scan, kind, thing);
-	scan->refers_to_parts = true;
-	return (struct ref){ id_of_part(label.number, label.index), REF_PART,
-			     is_own ? SAME_OBJECT : label.object + 1 };
-}
-
-struct ref sched__ref_to_queue(struct scan *scan, const struct sched_queue *queue)
+static struct ref ref_to_queue(struct scan *scan, uintptr_t start, const struct sched_queue *queue)
 {
 	const struct sched_clock *clock = clock_of(queue);
 
+	if (scan->world && queue == scan->world->queue)
+		return (struct ref){ .type = REF_GAME };
 	if (!clock)
-		return ref_to(scan, SCHED_KIND_QUEUE, queue);
-	if (scan->loop && scan->loop != clock->loop)
-		scan->err = -EXDEV;
-	scan->loop = clock->loop;
+		return ref_to(scan, start, SCHED_KIND_QUEUE, queue);
+	if (scan->loop != clock->loop && (scan->loop || scan->world))
+		fail(scan, -EXDEV);
+	else
+		scan->loop = clock->loop;
 	if (!is_nested(clock))
 		return (struct ref){ .type = queue->is_real_time ? REF_REAL : REF_GAME };
-	return ref_to(scan, SCHED_KIND_CLOCK, clock);
+	return ref_to(scan, start, SCHED_KIND_CLOCK, clock);
 }
 
-unsigned sched__scan_refs(struct scan *scan, const struct sched_node *node)
+_Static_assert(!offsetof(struct sched_clock, update), "a clock is known by its Update queue");
+
+/* A node's standalone queue, or its clock. */
+static uintptr_t hanger_of(const struct sched_node *node)
 {
-	uintptr_t on = hanger_of(node), owner = (uintptr_t)node->owner;
+	return (uintptr_t)node->queue -
+	       (node->link.flags & IN_FIXED) * offsetof(struct sched_clock, fixed);
+}
+
+/*
+ * An idle node's queue may be gone, so only its address and the node's flags tell what it was.
+ * Returns false if they do not.  A world keeps nothing of the real clock itself.
+ */
+static bool ref_to_past(struct scan *scan, uintptr_t start, const struct sched_node *node,
+			struct ref *ref)
+{
+	const struct sched_world *world = scan->world;
+	uintptr_t hanger = hanger_of(node);
+
+	*ref = (struct ref){ .type = REF_GAME };
+	if (world &&
+	    hanger == (world->loop ? (uintptr_t)&world->loop->game : (uintptr_t)world->queue))
+		return true;
+	if (!(node->link.flags & ON_ROOT))
+		return ref_to_part(scan, start, SCHED_KIND_CLOCK, (const void *)hanger, ref);
+	ref->type = node->link.flags & ON_WALL_TIME ? REF_REAL : REF_GAME;
+	return !world;
+}
+
+/* Returns NEW_QUEUE if the node's queue needs another ref than the lane has. */
+static unsigned enter_queue(struct scan *scan, struct lane *lane, uintptr_t start,
+			    const struct sched_node *node, bool *is_known)
+{
+	uintptr_t hanger = hanger_of(node);
+	bool is_same = hanger == address_in(lane->on, start);
+	struct ref ref = lane->context.on;
+
+	*is_known = true;
+	if (!node->link.address_tag)
+		*is_known = ref_to_past(scan, start, node, &ref);
+	else if (!is_same || ref.type < REF_PART)
+		ref = ref_to_queue(scan, start, node->queue);
+	if ((node->link.flags ^ lane->flags) & QUEUE_FLAGS || (*is_known && !is_same))
+		lane->waits_on = lane->ran_on = (struct address){ 0 };
+	lane->flags = node->link.flags & (SETTINGS | QUEUE_FLAGS);
+	if (!node->link.address_tag) {
+		lane->forgets_past = !*is_known;
+		lane->ran_on = address_of(*is_known ? ref : (struct ref){ 0 }, start,
+					  (uintptr_t)node->queue);
+		if (is_same && *is_known && lane->on.mask != lane->ran_on.mask)
+			lane->ran_on = (struct address){ 0 };
+	}
+	if (!*is_known || is_same)
+		return 0;
+	lane->context.on = ref;
+	lane->on = address_of(ref, start, hanger);
+	return NEW_QUEUE;
+}
+
+static uint64_t number_of_callback(struct scan *scan, sched_fn *fn)
+{
+	const struct sched_world *world = scan->world;
+
+	if (!fn || !world || (world->flags & SCHED_OWN_CALLBACKS_))
+		return fn != NULL;
+	for (const struct sched_callback *each = world->callbacks; each && each->fn; each++)
+		if (each->fn == fn)
+			return each->number + UINT64_C(1);
+	fail(scan, -ENXIO);
+	return 0;
+}
+
+/* All but the queue and the count.  Returns the pieces that have changed. */
+static unsigned enter_context(struct scan *scan, struct lane *lane, uintptr_t start,
+			      const struct sched_node *node)
+{
+	struct context *context = &lane->context, was = *context;
+	const struct sched_owner *owner = owner_of(node);
 	unsigned pieces = 0;
 
-	if (node->link.address_tag && on != scan->on.thing) {
-		scan->on = (struct last_ref){ on,
-					      sched__ref_to_queue(scan, (struct sched_queue *)on) };
-		pieces |= NEW_QUEUE;
-	}
-	if (owner != scan->owner.thing) {
-		scan->owner =
-			(struct last_ref){ owner, ref_to(scan, SCHED_KIND_OWNER, node->owner) };
+	if ((uintptr_t)owner != address_in(lane->owner, start)) {
+		context->owner = ref_to(scan, start, SCHED_KIND_OWNER, owner);
+		lane->owner = address_of(context->owner, start, (uintptr_t)owner);
 		pieces |= NEW_OWNER;
 	}
+	if (node->fn != lane->fn)
+		context->callback = number_of_callback(scan, node->fn);
+	context->policy = (node->link.flags & POLICY) >> POLICY_SHIFT;
+	context->priority = (uint8_t)priority_of(&node->link);
+	context->cap = lane->cap = node->link.flags & HAS_CAP ? node->cap : 0;
+	lane->fn = node->fn;
+	lane->flags = (uint16_t)((lane->flags & ~SETTINGS) | (node->link.flags & SETTINGS));
+	lane->rank = (node->link.rank & -SEQ_LIMIT) | (lane->rank & (SEQ_LIMIT - 1));
+	if (context->policy != was.policy || context->priority != was.priority ||
+	    context->cap != was.cap)
+		pieces |= NEW_SETTINGS;
+	return pieces | (context->callback != was.callback ? NEW_CALLBACK : 0);
+}
+
+/* A count of ticks that only its clock has stopped is saved as running: a load sees to that. */
+static unsigned scan_end(const struct sched_node *node, sched_time base, struct node_state *state)
+{
+	int64_t end = node->link.end;
+
+	state->end = (uint64_t)end;
+	if (place_of(node) == PAUSED)
+		return (node->link.flags & BY_TICKS) && !is_paused(node) ? 0 : FROZEN;
+	if (place_of(node) == TICKS) {
+		state->end = (uint64_t)time_until(sched__nest_ticks(node->queue), end);
+		return 0;
+	}
+	if (time_plus(base, time_until(base, end)) != end)
+		return FAR_END;
+	state->end = (uint64_t)time_until(base, end);
+	return 0;
+}
+
+static unsigned scan_gap(const struct sched_node *node, struct node_state *state)
+{
+	if (node->link.flags & HAS_RUN) {
+		state->gap = (uint64_t)node->link.end - (uint64_t)node->due;
+		return state->gap == (uint64_t)node->period ? 0 : HAS_GAP;
+	}
+	if (place_of(node) != PAUSED || (node->link.flags & BY_TICKS) || !has_owner(node) ||
+	    !owner_of(node)->pausing_nodes)
+		return 0;
+	state->gap = (uint64_t)time_between(node->paused_at, seen_on(node->queue));
+	return HAS_GAP;
+}
+
+static unsigned scan_wait(struct lane *lane, uintptr_t start, const struct sched_node *node,
+			  struct node_state *state)
+{
+	const struct sched_root_ *root = root_of(node->queue);
+	sched_time base = lane->context.on.type == REF_PART ? 0 : seen_on(node->queue);
+	unsigned pieces = scan_period(node, WAITING, state) | scan_end(node, base, state) |
+			  scan_gap(node, state) | (place_of(node) == ASIDE ? SET_ASIDE : 0);
+
+	state->flags = (uint8_t)node->link.flags;
+	state->age = root->seq - seq_of(&node->link);
+	state->depth = depth_of(node);
+	state->runs_behind = is_periodic(node) && !lane->cap ? node->runs_behind : 0;
+	pieces |= state->depth || state->runs_behind ? IN_A_ROW : 0;
+	pieces |= lane->context.count != armings_of(root) ? NEW_COUNT : 0;
+	lane->context.count = armings_of(root);
+	lane->rank = (lane->rank & -SEQ_LIMIT) | (int64_t)root->seq;
+	lane->base = (uint64_t)base;
+	lane->waits_on = lane->on;
+	lane->waits_on.offset += (uintptr_t)node->queue - address_in(lane->on, start);
+	if (base > SCHED_NEVER / 2 || base < -SCHED_NEVER / 2) /* a short wait might be for ever */
+		lane->waits_on = (struct address){ 0 };
 	return pieces;
 }
 
-static HOT_INLINE void enter_lane(struct scan *scan, const struct sched_node *node)
+unsigned sched__scan_node(struct scan *scan, struct lane *lane, uintptr_t start,
+			  const struct sched_node *node, struct node_state *state)
 {
-	enum place place = place_of(node);
-	struct lane *lane = &scan->lane;
+	bool had_failed = scan->err, is_known = false;
+	unsigned pieces = enter_context(scan, lane, start, node);
 
-	lane->marks = (uint32_t)place << 16;
-	lane->flags = flags_of_place(place);
-	lane->now = place == PAUSED  ? 0
-		    : place == TICKS ? sched__nest_ticks(node->queue)
-				     : seen_on(node->queue);
-	/* Near the end of time, a short wait might be one for ever. */
-	lane->queue = lane->now < SCHED_NEVER / 2 ? (uintptr_t)node->queue : 0;
+	*state = (struct node_state){ 0 };
+	if (node->link.address_tag || was_due(node))
+		pieces |= enter_queue(scan, lane, start, node, &is_known);
+	if (is_known)
+		pieces |= node->link.address_tag ? scan_wait(lane, start, node, state)
+						 : scan_past(node, state);
+	if (scan->err && !had_failed)
+		scan->culprit = node;
+	return pieces;
 }
 
-void sched__enter_lane(struct scan *scan, const struct sched_node *node)
+unsigned sched__scan_clock(struct scan *scan, uintptr_t start, const struct sched_clock *clock,
+			   struct clock_state *state)
 {
-	enter_lane(scan, node);
+	const struct sched_queue *parent = clock->update.parent;
+	const struct sched_pace_ *pace = &clock->pace;
+	const struct sched_rate_ *rate = &pace->rate, *before = parent ? &pace->before : rate;
+	sched_time now = parent ? seen_on(parent) : rate->parent_at;
+	unsigned pieces =
+		IS_SET_UP | (pace->paused ? IS_PAUSED : 0) | (pace->holds ? HAS_HOLDS : 0);
+
+	if (!pace->den)
+		return 0;
+	state->parent = parent ? ref_to_queue(scan, start, parent) : (struct ref){ 0 };
+	state->rate = saved_rate_of(rate, now);
+	state->rate.num = pace->num;
+	state->rate.den = pace->den;
+	state->holds = pace->holds;
+	state->before = saved_rate_of(before, now);
+	if (has_two_rates(rate, before))
+		pieces |= TWO_RATES;
+	return pieces | (state->parent.type >= REF_PART ? ON_A_THING : 0);
 }
 
-bool sched__scan_lane(struct scan *scan, const struct sched_node *node)
+int sched__scan_parts_error(const struct objects *objects)
 {
-	if (hanger_of(node) != scan->on.thing || runner_of(node->queue)->seq != scan->counter)
-		return false;
-	enter_lane(scan, node);
-	return is_in_lane(scan, node);
-}
+	const struct sched_owner *owner;
+	const struct sched_clock *clock;
 
-void sched__scan_node(struct scan *scan, const struct sched_node *node, struct node_entry *entry)
-{
-	struct node_fields *f = &entry->fields;
-	unsigned pieces = sched__scan_refs(scan, node);
-
-	*f = fields_of(node);
-	if (f->policy || f->priority || f->cap != SCHED_CATCH_UP_CAP)
-		pieces |= HAS_SETTINGS;
-	if (f->flags) {
-		uint64_t counter = runner_of(node->queue)->seq;
-
-		if (!is_in_lane(scan, node))
-			sched__enter_lane(scan, node);
-		pieces |= HAS_WAIT | (f->depth ? HAS_DEPTH : 0);
-		pieces |= counter != scan->counter ? NEW_COUNTER : 0;
-		pieces |= has_end_time(f) && !make_relative(&f->end, scan->lane.now) ? FAR_END : 0;
-		scan->counter = counter;
-	}
-	entry->pieces = pieces;
-	entry->on = scan->on.ref;
-	entry->owner = scan->owner.ref;
-	entry->counter = scan->counter;
+	FOR_EACH_ELEMENT(clock, objects, SCHED_KIND_CLOCK)
+		if (clock_part_error(clock))
+			return clock_part_error(clock);
+	FOR_EACH_ELEMENT(owner, objects, SCHED_KIND_OWNER)
+		if (owner_error(owner))
+			return -EFAULT;
+	return 0;
 }

@@ -2,189 +2,135 @@
  * Going over live objects and making their entries, for a save or a digest.
  *
  * A game that rolls back does this to every node many times a frame.  Most nodes are plain: they
- * have no settings, and the owner and queue of the node before.  Those are dealt with inline, by
- * is_plainly_idle() and scan_plain_wait(), and sched__scan_node() does the same for any node.
+ * have the context of the last node in their lane, and nothing rare.  scan_plain() deals with those
+ * inline, and sched__scan_node() gives the same entry for any node.
  */
 #ifndef SCHED_SCAN_H
 #define SCHED_SCAN_H
 
-#include "record/entry.h"
-
-/* The last ref that was made.  One to a part of the object at hand moves on to the next object. */
-struct last_ref {
-	uintptr_t thing;
-	struct ref ref;
-};
-
-/* How the waits at one place on one queue are written. */
-struct lane {
-	uintptr_t queue;
-	uint32_t marks; /* of a plain node there; see marks_of() */
-	unsigned flags; /* what the place adds to a record's flags */
-	int64_t now;	/* in time or in passes: what the ends count from */
-};
+#include "record/fields.h"
+#include "record/parts.h"
 
 struct scan {
 	struct objects objects;
-	struct census census;
+	const struct sched_world *world; /* or NULL, and perhaps a directory */
 	struct sched_directory *directory;
-	const struct sched_loop *loop; /* of the first clock that was met */
-	size_t object, page_end;       /* the one at hand, and the first that is not beside it */
-	uintptr_t start;
-	const struct sched_part *parts; /* the list, or whole_page */
-	struct sched_part whole_page[2];
-	struct last_ref on, owner, parent;
-	bool refers_to_parts; /* one of those has done so */
-	struct lane lane;
-	uint64_t counter;
+	const struct sched_loop *loop; /* the world's, or that of the first clock that was met */
+	const struct sched_group *group;
 	int err;
+	const struct sched_node *culprit; /* the first that made err -ENXIO */
 };
 
-/* Forgets the last refs, and finds the first object.  These two return whether there is one. */
-bool sched__scan_begin(struct scan *scan);
-bool sched__scan_page(struct scan *scan);
+/* Where a ref leads.  With a mask of all ones, that moves along with the object at hand. */
+struct address {
+	uintptr_t offset, mask;
+};
 
-/* A part of the object at hand is always SAME_OBJECT, so that one state has one digest. */
-static HOT_INLINE void carry_ref(const struct scan *scan, struct last_ref *last, uintptr_t step)
+static HOT_INLINE uintptr_t address_in(struct address address, uintptr_t start)
 {
-	if (last->ref.type != REF_PART)
-		return;
-	if (last->ref.object == SAME_OBJECT)
-		last->thing += step;
-	else if (last->ref.object == scan->object + 1)
-		last->thing = UINTPTR_MAX; /* which matches nothing */
+	return (start & address.mask) + address.offset;
 }
 
-/* Objects that have one node and no other part are taken a page at a time, as one array. */
-static HOT_INLINE bool is_by_pages(const struct scan *scan)
+static inline struct address address_of(struct ref ref, uintptr_t start, uintptr_t thing)
 {
-	return scan->parts == scan->whole_page;
+	bool is_own = ref.type == REF_PART && ref.object == SAME_OBJECT;
+
+	return (struct address){ is_own ? thing - start : thing, is_own ? UINTPTR_MAX : 0 };
 }
 
-static HOT_INLINE bool next_object(struct scan *scan)
-{
-	uintptr_t before = scan->start;
+/* A context, and how to know a plain node that has it. */
+struct lane {
+	struct context context;
+	sched_fn *fn;
+	struct address owner, on, waits_on, ran_on; /* the last two are queues, or match nothing */
+	uint64_t base;				    /* the time that ends count from */
+	int64_t rank;				    /* of the next arming */
+	uint32_t cap;
+	uint16_t flags;	   /* its SETTINGS and QUEUE_FLAGS */
+	bool forgets_past; /* of the nodes on ran_on */
+};
 
-	scan->start += scan->objects.parts->object_size;
-	if (unlikely(++scan->object == scan->page_end || is_by_pages(scan)) &&
-	    !sched__scan_page(scan))
-		return false;
-	if (scan->refers_to_parts) {
-		carry_ref(scan, &scan->on, scan->start - before);
-		carry_ref(scan, &scan->owner, scan->start - before);
-		carry_ref(scan, &scan->parent, scan->start - before);
-		scan->lane.queue = 0;
+/* These return the pieces of an entry, without WIDE.  A ref that has no name sets scan->err. */
+unsigned sched__scan_node(struct scan *scan, struct lane *lane, uintptr_t start,
+			  const struct sched_node *node, struct node_state *state);
+unsigned sched__scan_clock(struct scan *scan, uintptr_t start, const struct sched_clock *clock,
+			   struct clock_state *state);
+
+enum { NOT_PLAIN = MORE };
+
+/* Whether a node that is no byte copy has a lane's callback, owner and settings. */
+static HOT_INLINE bool is_like_lane(const struct lane *lane, uintptr_t start,
+				    const struct sched_node *node)
+{
+	return likely(node->fn == lane->fn && node->cap == lane->cap &&
+		      (uintptr_t)owner_of(node) == address_in(lane->owner, start) &&
+		      !((node->link.rank ^ lane->rank) & -SEQ_LIMIT) &&
+		      !((node->link.flags ^ lane->flags) & SETTINGS));
+}
+
+static HOT_INLINE bool is_on(struct address queue, const struct lane *lane, uintptr_t start,
+			     const struct sched_node *node)
+{
+	return likely((uintptr_t)node->queue == address_in(queue, start) &&
+		      !((node->link.flags ^ lane->flags) & QUEUE_FLAGS));
+}
+
+/* What an idle node keeps of its flags. */
+enum { PAST_FLAGS = IN_FIXED | REPEATS | HAS_RUN | SPAN_IS_LATE };
+
+static HOT_INLINE unsigned scan_period(const struct sched_node *node, unsigned pieces,
+				       struct node_state *state)
+{
+	state->span = (uint64_t)node->span;
+	if (!is_periodic(node))
+		return pieces;
+	state->period = (uint64_t)node->period;
+	state->runs = pieces & WAITING ? node->runs : 0;
+	return pieces | HAS_PERIOD;
+}
+
+static HOT_INLINE unsigned scan_past(const struct sched_node *node, struct node_state *state)
+{
+	state->flags = node->link.flags & PAST_FLAGS;
+	state->end = (uint64_t)node->due;
+	return scan_period(node, HAS_PAST, state);
+}
+
+static HOT_INLINE unsigned scan_plain(const struct lane *lane, uintptr_t start,
+				      const struct sched_node *node, struct node_state *state)
+{
+	if (!is_like_lane(lane, start, node))
+		return NOT_PLAIN;
+	if (!node->link.address_tag) {
+		if (!was_due(node))
+			return 0;
+		if (!is_on(lane->ran_on, lane, start, node))
+			return NOT_PLAIN;
+		return lane->forgets_past ? 0 : scan_past(node, state);
 	}
-	return true;
+	state->flags = (uint8_t)node->link.flags;
+	state->end = (uint64_t)node->link.end - lane->base;
+	state->age = (uint64_t)(lane->rank - node->link.rank);
+	if (!is_on(lane->waits_on, lane, start, node) ||
+	    unlikely(node->link.place_and_depth != TIMED || state->end >> 61) ||
+	    ((node->link.flags & HAS_RUN) &&
+	     unlikely((uint64_t)node->link.end - (uint64_t)node->due != (uint64_t)node->period)))
+		return NOT_PLAIN;
+	return scan_period(node, WAITING, state);
 }
 
-#define FOR_EACH_PART(part, scan)                                                                  \
-	for (bool more_ = sched__scan_begin(scan); more_; more_ = next_object(scan))               \
-		for (const struct sched_part *part = (scan)->parts; part->kind; part++)
+/* The error for an owner or a clock that no call may change. */
+int sched__scan_parts_error(const struct objects *objects);
 
-/* The elements of a part, in the object at hand. */
-#define FOR_EACH_IN_PART(type, element, scan, part)                                                \
-	for (size_t left_ = (part)->count, stride_ = (part)->stride; left_;)                       \
-		for (const type *element = element_of((scan)->start, part, 0); left_;              \
-		     left_--, element = (const type *)((uintptr_t)element + stride_))
+/* The error for a world that makes no sense.  If there is none, it begins a scan. */
+int sched__world_error(const struct sched_world *world, struct scan *scan);
 
-_Static_assert(!offsetof(struct sched_clock, update), "a clock is known by its Update queue");
+/* The error, if the nodes that a scan has found pending in game time are not all that are. */
+int sched__world_lacks(struct scan *scan, size_t pending);
 
-/* What a pending node hangs on: a standalone queue, or a clock's Update queue. */
-static HOT_INLINE uintptr_t hanger_of(const struct sched_node *node)
+static inline bool waits_in_game_time(const struct scan *scan, const struct sched_node *node)
 {
-	return (uintptr_t)node->queue -
-	       (node->link.flags & IN_FIXED) * offsetof(struct sched_clock, fixed);
-}
-
-/* The queue is a standalone or an Update one.  Sets scan->err if there is no ref. */
-struct ref sched__ref_to_queue(struct scan *scan, const struct sched_queue *queue);
-
-static HOT_INLINE void scan_parent(struct scan *scan, const struct sched_clock *clock)
-{
-	const struct sched_queue *parent = clock->update.parent;
-
-	if (parent && (uintptr_t)parent != scan->parent.thing)
-		scan->parent =
-			(struct last_ref){ (uintptr_t)parent, sched__ref_to_queue(scan, parent) };
-}
-
-/* Brings both refs up to date for a node.  Returns those that changed, as pieces. */
-unsigned sched__scan_refs(struct scan *scan, const struct sched_node *node);
-
-void sched__scan_node(struct scan *scan, const struct sched_node *node, struct node_entry *entry);
-
-static HOT_INLINE uint32_t marks_of(const struct sched_node *node)
-{
-	return (uint32_t)(uint8_t)priority_of(&node->link) |
-	       (uint32_t)(uint8_t)node->link.flags << 8 |
-	       (uint32_t)node->link.place_and_depth << 16;
-}
-
-static HOT_INLINE bool is_plainly_idle(const struct scan *scan, const struct sched_node *node)
-{
-	return likely(!((marks_of(node) & (UINT8_MAX | POLICY << 8)) | node->cap)) &&
-	       likely((uintptr_t)node->owner == scan->owner.thing);
-}
-
-/* Whether a pending node is in the lane, with no depth and no settings. */
-static HOT_INLINE bool is_in_lane(const struct scan *scan, const struct sched_node *node)
-{
-	return likely((uintptr_t)node->queue == scan->lane.queue) &&
-	       likely(!(((marks_of(node) & ~((uint32_t)STORED << 8)) ^ scan->lane.marks) |
-			node->cap));
-}
-
-/* Moves to a pending node's lane. */
-void sched__enter_lane(struct scan *scan, const struct sched_node *node);
-
-/* The same, unless its entry would have to say so.  Returns is_in_lane(). */
-bool sched__scan_lane(struct scan *scan, const struct sched_node *node);
-
-/* All that there is to say of a plain node, but for its period. */
-struct plain_wait {
-	uint64_t flags, left, span, since;
-};
-
-/* Returns false unless a pending node's wait is plain too, with numbers that are short. */
-static HOT_INLINE bool scan_plain_wait(struct scan *scan, const struct sched_node *node,
-				       struct plain_wait *wait)
-{
-	if (unlikely((uintptr_t)node->owner != scan->owner.thing) ||
-	    (!is_in_lane(scan, node) && !sched__scan_lane(scan, node)))
-		return false;
-	wait->flags = (node->link.flags & STORED) | scan->lane.flags;
-	wait->left = (uint64_t)node->link.end - (uint64_t)scan->lane.now;
-	wait->span = (uint64_t)node->span;
-	wait->since = scan->counter - seq_of(&node->link);
-	return !((wait->left | wait->span) >> (8 * WAIT_BYTES - 1));
-}
-
-/* Puts the time left in place of an end.  Returns false if the end could not be told from it. */
-static inline bool make_relative(int64_t *end, sched_time now)
-{
-	int64_t left = time_until(now, *end);
-
-	if (time_plus(now, left) != *end)
-		return false;
-	*end = left;
-	return true;
-}
-
-static HOT_INLINE void scan_clock(struct scan *scan, const struct sched_clock *clock,
-				  struct clock_entry *entry)
-{
-	const struct sched_queue *parent = clock->update.parent;
-	const struct sched_pace_ *from = &clock->pace;
-	struct sched_pace_ *pace = &entry->pace;
-	sched_time now = parent ? seen_on(parent) : from->rate.parent_at;
-
-	scan_parent(scan, clock);
-	entry->parent = parent ? scan->parent.ref : (struct ref){ .type = REF_NONE };
-	set_pace(pace, from);
-	pace->before = *(parent ? &from->before : &from->rate);
-	pace->rate.parent_at = -time_between(pace->rate.parent_at, now);
-	pace->before.parent_at = -time_between(pace->before.parent_at, now);
+	return node->link.address_tag && !(scan->loop && (node->link.flags & ON_WALL_TIME));
 }
 
 #endif

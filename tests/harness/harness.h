@@ -2,6 +2,7 @@
 #ifndef TESTS_HARNESS_H
 #define TESTS_HARNESS_H
 
+#include "digest.h"
 #include "during.h"
 #include "escape.h"
 #include "sample.h"

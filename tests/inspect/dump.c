@@ -88,10 +88,10 @@ TEST(a_table_shows_every_state_and_changes_nothing)
 	uint64_t digest;
 
 	set_up(&s);
-	digest = sched_loop_digest(&s.loop);
+	digest = loop_digest(&s.loop);
 	EQ_STR(dump_loop(&s.loop, SCHED_DUMP_TABLE), table);
 	EQ_STR(dump_loop(&s.loop, SCHED_DUMP_SUMMARY), strstr(table, "pending"));
-	EQ(sched_loop_digest(&s.loop), digest);
+	EQ(loop_digest(&s.loop), digest);
 }
 
 #define USUAL_FIELDS                                                                               \

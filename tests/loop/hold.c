@@ -82,12 +82,12 @@ TEST(a_clock_record_and_the_digest_keep_holds)
 	world_nest(ZONE, GAME, 2);
 	world_nest(HERO, GAME, 1);
 	OK(sched_clock_hold(ZONE));
-	once = sched_clock_digest(ZONE);
+	once = clock_digest(ZONE);
 	OK(sched_clock_hold(ZONE));
-	YES(sched_clock_digest(ZONE) != once);
+	YES(clock_digest(ZONE) != once);
 	EQ(sched_clock_save(ZONE, record, sizeof(record)), 71);
 	GIVES(sched_clock_load(HERO, record, sizeof(record)), 71);
-	YES(sched_clock_digest(HERO) == sched_clock_digest(ZONE));
+	YES(clock_digest(HERO) == clock_digest(ZONE));
 	FRAME(100, "");
 	for (int i = 0; i < 2; i++)
 		OK(sched_clock_release(HERO));
@@ -107,7 +107,7 @@ TEST(a_loop_record_keeps_the_holds_of_the_game_clock)
 	FRAME(100, "");
 	EQ(sched_loop_save(LOOP, record, sizeof(record)), 187);
 	GIVES(sched_loop_load(SPARE, record, sizeof(record)), 187);
-	YES(sched_loop_digest(SPARE) == sched_loop_digest(LOOP));
+	YES(loop_digest(SPARE) == loop_digest(LOOP));
 	EQ(sched_loop_frame(SPARE, 100), 0);
 	OK(sched_clock_release(&SPARE->game));
 	EQ(sched_loop_frame(SPARE, 50), 0);

@@ -210,9 +210,9 @@ TEST(a_dump_blames_the_clock_and_a_digest_tells_the_count)
 	OK(COUNT_DOWN(A, &GAME->update, 2));
 	OK(sched_loop_dump(LOOP, SCHED_DUMP_TABLE, sink_write, &sink));
 	YES(strstr(sink.bytes, "clock-stopped"));
-	digest = sched_queue_digest(&GAME->update);
+	digest = queue_digest(&GAME->update);
 	OK(COUNT_DOWN(A, &GAME->update, 3));
-	NE(sched_queue_digest(&GAME->update), digest);
+	NE(queue_digest(&GAME->update), digest);
 }
 
 /* What follows compares random calls with a count that is kept by hand. */

@@ -2,7 +2,7 @@
 #ifndef TESTS_LINKS_H
 #define TESTS_LINKS_H
 
-#include "inspect/audit.h"
+#include "order/audit.h"
 #include "order/cursor.h"
 
 #include "trees.h"

@@ -96,9 +96,9 @@ TEST(walks_and_digests_do_not_show_it)
 	uint64_t digest;
 
 	arm_crowd(QUEUE, MS);
-	digest = sched_queue_digest(QUEUE);
+	digest = queue_digest(QUEUE);
 	lend(QUEUE);
-	EQ(sched_queue_digest(QUEUE), digest);
+	EQ(queue_digest(QUEUE), digest);
 	OK(sched_queue_walk(QUEUE, expect_next, NULL));
 	EQ(seen, CROWD);
 	EQ(sched_queue_clear(QUEUE), CROWD);

@@ -78,14 +78,14 @@ TEST(an_arena_copied_back_is_an_exact_rollback)
 	uint64_t future, digest;
 
 	sample_populate(&world);
-	digest = sched_loop_digest(&world.loop);
+	digest = loop_digest(&world.loop);
 	memcpy(&snapshot, &world, sizeof(world));
 	future = sample_future(&world.loop, &world.cast);
 	NE(sample_future(&world.loop, &world.cast), future);
 	sched_loop_fini(&world.loop);
 	memcpy(&world, &snapshot, sizeof(world));
 	SOUND_LOOP(&world.loop);
-	EQ(sched_loop_digest(&world.loop), digest);
+	EQ(loop_digest(&world.loop), digest);
 	EQ(sample_future(&world.loop, &world.cast), future);
 }
 

@@ -648,14 +648,14 @@ TEST(the_most_distant_ends_make_the_round_trip)
 		object = save_hero(party);
 		time = save_loop(LOOP);
 		digest = digest_party();
-		of_loop = sched_loop_digest(LOOP);
+		of_loop = loop_digest(LOOP);
 		restore_loop(LOOP, time);
 		load_party(LOOP, saved);
 		EQ(digest_party(), digest);
-		EQ(sched_loop_digest(LOOP), of_loop);
+		EQ(loop_digest(LOOP), of_loop);
 		SAME_BYTES(save_party(), saved);
 		load_hero(party, LOOP, object);
-		EQ(sched_loop_digest(LOOP), of_loop);
+		EQ(loop_digest(LOOP), of_loop);
 		SAME_BYTES(save_hero(party), object);
 	}
 }

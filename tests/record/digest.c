@@ -62,7 +62,7 @@ static uint64_t digest_of(const struct variant *v)
 	sched_node_set_owner(&node, &owner);
 	for (uint32_t i = 0; i < v->pauses; i++)
 		sched_owner_pause(&owner);
-	return sched_queue_digest(&queue);
+	return queue_digest(&queue);
 }
 
 TEST(every_part_of_a_node_shows)
@@ -81,7 +81,7 @@ TEST(every_change_to_a_loop_shows)
 	struct sched_clock clock, twin;
 	uint64_t digests[16], *next = digests;
 
-#define after(change) ((change), *next++ = sched_loop_digest(&loop))
+#define after(change) ((change), *next++ = loop_digest(&loop))
 	after(sched_loop_set_step(&loop, SCHED_MS));
 	after(sched_loop_set_step(&loop, 2 * SCHED_MS));
 	after(sched_clock_init(&clock, &loop.game));
@@ -112,7 +112,7 @@ static uint64_t with_thirds(bool nested, sched_time thirds)
 	sched_loop_set_frame_cap(&loop, thirds); /* so that real time is the same either way */
 	sched_loop_frame(&loop, 2);
 	EQ(sched_clock_now(clock), 0);
-	return nested ? sched_clock_digest(clock) : sched_loop_digest(&loop);
+	return nested ? clock_digest(clock) : loop_digest(&loop);
 }
 
 TEST(part_of_a_flick_shows)
@@ -131,7 +131,7 @@ static uint64_t armed_in_order(const size_t order[3], bool tie)
 		sched_node_init_named(&nodes[i], NULL, names[order[i]]);
 		sched_node_after(&nodes[i], &queue, tie ? 1 : (sched_time)order[i]);
 	}
-	return sched_queue_digest(&queue);
+	return queue_digest(&queue);
 }
 
 TEST(arming_order_shows_only_among_ties)
@@ -154,8 +154,8 @@ TEST(the_shape_of_the_tree_does_not_show)
 		sample_shuffle(order, 100, seed);
 		for (size_t i = 0; i < 100; i++)
 			sched_node_after(&nodes[i], &queue, (sched_time)order[i] / 2);
-		first = seed ? first : sched_queue_digest(&queue);
-		EQ(sched_queue_digest(&queue), first);
+		first = seed ? first : queue_digest(&queue);
+		EQ(queue_digest(&queue), first);
 		sched_queue_clear(&queue);
 	}
 }
@@ -169,9 +169,9 @@ TEST(ticks_to_come_show_and_ticks_gone_by_do_not)
 	sched_queue_tick(&old, 0);
 	sched_node_after_ticks(&nodes[0], &young, 3);
 	sched_node_after_ticks(&nodes[1], &old, 3);
-	EQ(sched_queue_digest(&young), sched_queue_digest(&old));
+	EQ(queue_digest(&young), queue_digest(&old));
 	sched_queue_tick(&old, 0);
-	NE(sched_queue_digest(&young), sched_queue_digest(&old));
+	NE(queue_digest(&young), queue_digest(&old));
 }
 
 TEST(peers_agree_on_game_time_whatever_their_real_time)
@@ -183,12 +183,12 @@ TEST(peers_agree_on_game_time_whatever_their_real_time)
 	sample_populate(&b);
 	sched_clock_set_name(&b.cast.clock[0], "zone");
 	sched_loop_reset_stats(&b.loop);
-	EQ(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
+	EQ(loop_digest(&a.loop), loop_digest(&b.loop));
 	sched_node_every(&menu, &b.loop.real.update, 1, SCHED_MS);
 	sched_loop_frame(&a.loop, 50 * SCHED_MS);
 	sched_loop_frame(&b.loop, 50 * SCHED_MS);
-	NE(sched_loop_digest(&a.loop), sched_loop_digest(&b.loop));
-	EQ(sched_clock_digest(&a.loop.game), sched_clock_digest(&b.loop.game));
+	NE(loop_digest(&a.loop), loop_digest(&b.loop));
+	EQ(clock_digest(&a.loop.game), clock_digest(&b.loop.game));
 }
 
 TEST(the_frames_part_of_a_flick_does_not_show_in_a_fixed_step)
@@ -201,7 +201,7 @@ TEST(the_frames_part_of_a_flick_does_not_show_in_a_fixed_step)
 		sched_clock_set_scale(&loop.game, 1.0 / 3);
 		sched_loop_advance(&loop, SCHED_SECOND / 20 + extra);
 		sched_loop_run(&loop, SCHED_FIXED);
-		digests[extra] = sched_clock_digest(&loop.game);
+		digests[extra] = clock_digest(&loop.game);
 	}
 	EQ(digests[0], digests[1]);
 }
@@ -215,7 +215,7 @@ static uint64_t with_siblings(double first, double second)
 	sched_clock_init(&clocks[1], &loop.game);
 	sched_clock_set_scale(&clocks[0], first);
 	sched_clock_set_scale(&clocks[1], second);
-	return sched_loop_digest(&loop);
+	return loop_digest(&loop);
 }
 
 TEST(every_sibling_shows_and_their_order_does_not)
@@ -233,12 +233,12 @@ TEST(a_detached_clock_has_a_digest_and_null_has_none)
 
 	sched_clock_init(&clock, &loop.game);
 	sched_loop_frame(&loop, 5);
-	attached = sched_clock_digest(&clock);
+	attached = clock_digest(&clock);
 	sched_clock_fini(&clock);
-	EQ(sched_clock_digest(&clock), attached);
-	EQ(sched_queue_digest(NULL), 0);
-	EQ(sched_clock_digest(NULL), 0);
-	EQ(sched_loop_digest(NULL), 0);
+	EQ(clock_digest(&clock), attached);
+	EQ(queue_digest(NULL), 0);
+	EQ(clock_digest(NULL), 0);
+	EQ(loop_digest(NULL), 0);
 }
 
 struct digests {
@@ -247,8 +247,8 @@ struct digests {
 
 static struct digests named(void)
 {
-	return (struct digests){ sched_queue_digest(&HERO->fixed), sched_clock_digest(ZONE),
-				 sched_loop_digest(LOOP) };
+	return (struct digests){ queue_digest(&HERO->fixed), clock_digest(ZONE),
+				 loop_digest(LOOP) };
 }
 
 static struct digests unnamed(void)
@@ -302,21 +302,21 @@ TEST(a_game_that_uses_no_later_call_keeps_its_digests)
 	static struct sample game;
 
 	sample_populate(&game);
-	EQ(sched_loop_digest(&game.loop), UINT64_C(0x98926e302f3a76bb));
-	EQ(sched_clock_digest(&game.loop.game), UINT64_C(0x2bacaa0f24ddb013));
-	EQ(sched_queue_digest(&game.loop.game.fixed), UINT64_C(0xed405d8130429f52));
+	EQ(loop_digest(&game.loop), UINT64_C(0x98926e302f3a76bb));
+	EQ(clock_digest(&game.loop.game), UINT64_C(0x2bacaa0f24ddb013));
+	EQ(queue_digest(&game.loop.game.fixed), UINT64_C(0xed405d8130429f52));
 	sample_future(&game.loop, &game.cast);
-	EQ(sched_loop_digest(&game.loop), UINT64_C(0xf0009596ac6975e7));
+	EQ(loop_digest(&game.loop), UINT64_C(0xf0009596ac6975e7));
 }
 
 TEST(a_chain_limit_is_a_setting_and_does_not_show)
 {
-	uint64_t queue = sched_queue_digest(QUEUE), loop = sched_loop_digest(LOOP);
+	uint64_t queue = queue_digest(QUEUE), loop = loop_digest(LOOP);
 
 	OK(sched_queue_set_chain_limit(QUEUE, 0));
 	OK(sched_loop_set_chain_limit(LOOP, 0));
-	EQ(sched_queue_digest(QUEUE), queue);
-	EQ(sched_loop_digest(LOOP), loop);
+	EQ(queue_digest(QUEUE), queue);
+	EQ(loop_digest(LOOP), loop);
 }
 
 TEST(only_the_name_of_a_cxx_timer_ends_at_its_bracket)

@@ -57,13 +57,13 @@ TEST(after_its_loop_an_object_has_the_same_bytes_and_digest)
 {
 	struct hero *hero = hero_busy(0);
 	struct saved loop = save_loop(LOOP), saved = save_hero(hero);
-	uint64_t digest = sched_loop_digest(LOOP);
+	uint64_t digest = loop_digest(LOOP);
 
 	restore_loop(SPARE, loop);
 	hero = hero_blank(1);
 	load_hero(hero, SPARE, saved);
 	expect_busy(hero, SPARE);
-	EQ(sched_loop_digest(SPARE), digest);
+	EQ(loop_digest(SPARE), digest);
 	EQ_MEM(save_hero(hero).bytes, saved.bytes, saved.size);
 	EQ_MEM(save_loop(SPARE).bytes, loop.bytes, loop.size);
 }

@@ -31,12 +31,12 @@ TEST(a_move_keeps_every_tie_and_leaves_nothing_behind)
 {
 	struct hero *from = hero_busy(0), *to = hero_blank(1);
 	struct saved before = save_hero(from);
-	uint64_t digest = sched_loop_digest(LOOP);
+	uint64_t digest = loop_digest(LOOP);
 
 	relocate(to, from);
 	expect_ended(from);
 	memset(from, 0xa5, sizeof(*from));
-	EQ(sched_loop_digest(LOOP), digest);
+	EQ(loop_digest(LOOP), digest);
 	EQ_MEM(save_hero(to).bytes, before.bytes, before.size);
 	EQ_PTR(sched_clock_parent(&to->pet), &to->time);
 	EQ_PTR(sched_node_queue(&to->cooldown[0]), &to->pet.fixed);
@@ -294,9 +294,9 @@ TEST(calendars_inside_the_object_follow_it)
 	OK(sched_queue_set_calendar(queues[1], &town->calendar[1]));
 	for (int i = 0; i < 100; i++)
 		OK(sched_node_after(&town->node[i], queues[i % 2], (i * 37 % 100 + 1) * MS));
-	digest = sched_loop_digest(LOOP);
+	digest = loop_digest(LOOP);
 	town = move_town(town);
-	EQ(sched_loop_digest(LOOP), digest);
+	EQ(loop_digest(LOOP), digest);
 	YES(sched_loop_uses_range(LOOP, &town->calendar[0], sizeof(town->calendar[0])));
 	YES(sched_loop_uses_range(LOOP, &town->calendar[1], sizeof(town->calendar[1])));
 	GIVES(sched_loop_frame(LOOP, 50 * MS), 50);

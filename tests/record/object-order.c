@@ -86,7 +86,7 @@ TEST(objects_load_in_either_order)
 	loop = save_loop(LOOP);
 	saved[0] = save_hero(hero[0]);
 	saved[1] = save_hero(hero[1]);
-	digest = sched_loop_digest(LOOP);
+	digest = loop_digest(LOOP);
 	for (int first = 0; first < 2; first++) {
 		restore_loop(LOOP, loop);
 		hero[0] = hero_born(0, REAL);
@@ -94,7 +94,7 @@ TEST(objects_load_in_either_order)
 		enter_horse(hero[0]);
 		load_hero(hero[first], LOOP, saved[first]);
 		load_hero(hero[!first], LOOP, saved[!first]);
-		EQ(sched_loop_digest(LOOP), digest);
+		EQ(loop_digest(LOOP), digest);
 		EQ(sched_node_remaining(&hero[1]->cast), 15 * MS);
 		FRAME(20 * MS - 1, "");
 		FRAME(1, "y");

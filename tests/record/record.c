@@ -63,7 +63,7 @@ TEST(any_load_order_gives_the_same_bytes_digest_and_future)
 
 	sample_populate(&original);
 	save_world(&original, &file);
-	digest = sched_loop_digest(&original.loop);
+	digest = loop_digest(&original.loop);
 	future = sample_future(&original.loop, &original.cast);
 	for (uint32_t seed = 0; seed < 60; seed++) {
 		sample_blank(&loaded);
@@ -74,7 +74,7 @@ TEST(any_load_order_gives_the_same_bytes_digest_and_future)
 		load_world(&loaded, &file, seed);
 		save_world(&loaded, &again);
 		EQ_MEM(&again, &file, sizeof(file));
-		EQ(sched_loop_digest(&loaded.loop), digest);
+		EQ(loop_digest(&loaded.loop), digest);
 		EQ(sample_future(&loaded.loop, &loaded.cast), future);
 	}
 }

@@ -145,7 +145,7 @@ TEST(a_menus_timers_carry_on_through_a_load)
 {
 	struct hero *hero = hero_busy(0);
 	struct saved loop = save_loop(LOOP), saved = save_hero(hero);
-	uint64_t digest = sched_clock_digest(GAME);
+	uint64_t digest = clock_digest(GAME);
 
 	FRAME(250 * MS, "yzx");
 	OK(sched_clock_pause(GAME));
@@ -158,7 +158,7 @@ TEST(a_menus_timers_carry_on_through_a_load)
 	REFUSED(sched_loop_load(LOOP, loop.bytes, loop.size), ENOTEMPTY);
 	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
 	load_hero(hero, LOOP, saved);
-	EQ(sched_clock_digest(GAME), digest);
+	EQ(clock_digest(GAME), digest);
 	EQ(sched_clock_now(GAME), 40 * MS);
 	EQ(sched_clock_now(REAL), 300 * MS);
 	EQ(sched_clock_now(ZONE), 20 * MS);

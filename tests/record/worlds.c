@@ -368,8 +368,8 @@ static void play_round(struct game *g)
 		witness(g, sched_node_remaining(&g->actor[i / NODES]->node[i % NODES]));
 		witness(g, sched_node_duration(&g->actor[i / NODES]->node[i % NODES]));
 	}
-	witness(g, (int64_t)sched_loop_digest(&g->loop));
-	witness(g, (int64_t)sched_queue_digest(&g->queue));
+	witness(g, (int64_t)loop_digest(&g->loop));
+	witness(g, (int64_t)queue_digest(&g->queue));
 	SOUND_LOOP(&g->loop);
 	SOUND_QUEUE(&g->queue);
 }

@@ -30,6 +30,9 @@ static inline bool exists(const struct audit *audit, const void *start, size_t s
 	return start && (!audit->probe || audit->probe(start, size));
 }
 
+/* A quick test of one link, by its neighbours and its slot, or by its parent in a tree. */
+bool sched__looks_linked(const struct sched_link_ *link, const struct sched_link_ *root);
+
 bool sched__audit_tree(struct audit *audit, const struct sched_link_ *root, before_fn *before);
 
 /* The calendar is the one that the order was given, or NULL. */

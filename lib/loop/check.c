@@ -1,33 +1,44 @@
 /* The consistency check: of nodes, owners and clocks, on top of what audit.h does for orders. */
-#include "inspect/audit.h"
-#include "loop/loop.h"
+#include "loop/check.h"
+
+#include "order/audit.h"
 #include "queue/aside.h"
 
 struct check {
 	struct audit audit;
 	const struct sched_queue *queue; /* under check */
 	enum place place;
-	size_t links; /* seen in the orders so far */
+	size_t links;	  /* seen in the orders so far */
+	uint32_t tags[2]; /* of the nodes and clocks that have passed, by phase */
 };
 
+/* The next node comes first, since the owner is found through it. */
 static bool check_owner(struct check *check, const struct sched_node *node)
 {
 	const struct sched_node *next = node->owner_next;
+	const struct sched_owner *owner;
+	const char *missing = "a node is missing from its owner's list";
 
-	if (!exists(&check->audit, node->owner, sizeof(*node->owner)))
-		return fault_at(&check->audit, "the owner of a pending node was freed",
-				&node->link);
-	if (!exists(&check->audit, node->owner_prev, sizeof(void *)) || *node->owner_prev != node)
-		return fault_at(&check->audit, "a node is missing from its owner's list",
-				&node->link);
-	if (next && !exists(&check->audit, next, sizeof(*next)))
+	if (!next)
+		return fault_at(&check->audit, missing, &node->link);
+	if (!exists(&check->audit, next, sizeof(*next)))
 		return fault_at(&check->audit, "a node was freed while pending", &next->link);
-	if (next && (!is_pending(next) || next->owner != node->owner))
+	if (!is_pending(next) || !next->owner_next)
 		return fault_at(&check->audit,
 				"a node was initialised or overwritten while pending", &next->link);
-	if (next && next->owner_prev != &node->owner_next)
-		return fault_at(&check->audit, "a node is missing from its owner's list",
-				&next->link);
+	owner = owner_of(node);
+	if (!exists(&check->audit, next->owner_next, sizeof(*next)))
+		return fault_at(&check->audit, "a node was freed while pending",
+				&next->owner_next->link);
+	if (is_pending(next->owner_next) && owner_of(next) != owner)
+		return fault_at(&check->audit, missing, &next->link);
+	if (!exists(&check->audit, owner, sizeof(*owner)))
+		return fault_at(&check->audit, "the owner of a pending node was freed",
+				&node->link);
+	if (!exists(&check->audit, owner->first, sizeof(*node)) || !is_pending(owner->first) ||
+	    !exists(&check->audit, owner->first->owner_next, sizeof(*node)) ||
+	    owner_of(owner->first) != owner)
+		return fault_at(&check->audit, missing, &node->link);
 	return true;
 }
 
@@ -44,6 +55,7 @@ static bool vouch_for_node(struct audit *audit, const struct sched_link_ *link)
 	    (check->place != ASIDE && node->queue != check->queue))
 		return fault_at(audit, "a node is not where it says it is", link);
 	check->links++;
+	check->tags[node->link.flags & IN_FIXED] ^= link->address_tag;
 	return true;
 }
 
@@ -60,8 +72,12 @@ static bool vouch_for_proxy(struct audit *audit, const struct sched_link_ *link)
 
 static bool check_binding(struct check *check, const struct sched_node *node)
 {
-	if (node->owner && !check_owner(check, node))
+	bool is_woken = (node->link.flags & (WITH_CLOCK | BY_TICKS)) == WITH_CLOCK;
+
+	if (has_owner(node) && !check_owner(check, node))
 		return false;
+	if (is_woken && !is_paused(node) && place_of(node) != PAUSED)
+		return true; /* see motion.h */
 	return wants_pause(node) == (place_of(node) == PAUSED) ||
 	       fault_at(&check->audit, "a node and its owner disagree about a pause", &node->link);
 }
@@ -108,7 +124,8 @@ static bool check_one_queue(struct check *check, const struct sched_queue *queue
 		check->links++;
 	}
 	if (check->links != queue->count ||
-	    (!queue->runner && queue->as.own.pending != queue->count))
+	    (!is_in_loop(queue) && (queue->as.own.pending != queue->count ||
+				    check->tags[SCHED_UPDATE] != queue->as.own.tags)))
 		return fault_at(&check->audit, "the count of pending nodes is wrong", NULL);
 	return true;
 }
@@ -155,6 +172,7 @@ static bool check_child(struct check *check, const struct sched_clock *parent,
 	    child->fixed.parent != &parent->fixed)
 		return fault_at(&check->audit,
 				"a clock was initialised or overwritten while attached", NULL);
+	check->tags[SCHED_UPDATE] ^= child->update.address_tag;
 	return true;
 }
 
@@ -204,9 +222,20 @@ static bool check_loop(struct check *check, const struct sched_loop *loop)
 		return false;
 	check->queue = NULL;
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
-		if (pending[phase] != loop->runner[phase].pending)
+		if (pending[phase] != loop->runner[phase].pending ||
+		    check->tags[phase] != loop->runner[phase].tags)
 			return fault_at(&check->audit, "the count of pending nodes is wrong", NULL);
 	return true;
+}
+
+bool sched__check_real_clock(const struct sched_loop *loop, struct tally *tally)
+{
+	struct check check = { 0 };
+	bool is_sound = check_clock(&check, &loop->real, 0, tally->pending);
+
+	tally->tags[SCHED_UPDATE] = check.tags[SCHED_UPDATE];
+	tally->tags[SCHED_FIXED] = check.tags[SCHED_FIXED];
+	return is_sound;
 }
 
 static int report(const struct check *check, bool sound, struct sched_fault *fault)
@@ -226,6 +255,8 @@ int sched_queue_probe(const struct sched_queue *queue, sched_probe_fn *probe,
 
 	if (!queue)
 		return -EINVAL;
+	if (stands_alone(queue) && is_copied_queue(queue))
+		return report(&check, fault_at(&check.audit, "the queue was copied", NULL), fault);
 	return report(&check, check_aside(&check, queue) && check_one_queue(&check, queue), fault);
 }
 

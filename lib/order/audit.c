@@ -1,5 +1,5 @@
 /* The invariants of rbtree.c, calendar.h and order.h.  Numbers cite those of calendar.h. */
-#include "inspect/audit.h"
+#include "order/audit.h"
 
 enum { TALLEST_TREE = 128 };
 
@@ -185,4 +185,15 @@ bool sched__audit_order(struct audit *audit, const struct sched_order_ *order,
 		return fault_at(audit, "a calendar was freed while lent", NULL);
 	return audit_slot(&walk, &order->top, 64) &&
 	       sched__audit_tree(audit, order->root, link_before) && audit_first(&walk);
+}
+
+bool sched__looks_linked(const struct sched_link_ *link, const struct sched_link_ *root)
+{
+	const struct sched_link_ *next = link->side[NEXT], *prev = link->side[PREV], *parent;
+
+	if (is_in_slot(link))
+		return slot_of(link)->count && next && prev && next->side[PREV] == link &&
+		       prev->side[NEXT] == link && (next != link || slot_of(link)->to.last == link);
+	parent = rb_parent(link);
+	return parent ? parent->side[LEFT] == link || parent->side[RIGHT] == link : root == link;
 }

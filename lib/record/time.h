@@ -1,0 +1,59 @@
+/* The time of a loop or a standalone queue, in its own record or in a world's. */
+#ifndef SCHED_RECORD_TIME_H
+#define SCHED_RECORD_TIME_H
+
+#include "record/body.h"
+
+enum {
+	QUEUE_TIME = WIDE | OF_GAME,
+	GAME_TIME = QUEUE_TIME | OF_LOOP,
+	QUEUE_RECORD = QUEUE_TIME | OF_SETTINGS,
+	LOOP_RECORD = GAME_TIME | OF_REAL | OF_SETTINGS | OF_LOOP_SETTINGS,
+};
+
+/* A world's starts with a byte that says whether it has a loop. */
+static inline unsigned world_time_size(bool has_loop)
+{
+	return 1 + size_of_time_state(has_loop ? GAME_TIME : QUEUE_TIME);
+}
+
+void sched__put_world_time(uint8_t **at, const struct sched_world *world);
+uint64_t sched__weigh_world_time(const struct sched_world *world);
+
+/*
+ * These return the error.  The first moves body->first past the time, and
+ * the second reads a record of any version whose letter is L or Q.
+ */
+int sched__read_world_time(struct body *body, struct time_state *time);
+int sched__read_time(int letter, const void *buf, size_t size, struct time_state *time);
+
+/* These give so many parts of a time to what has no nodes under them. */
+void sched__restore_loop(struct sched_loop *loop, const struct time_state *time, unsigned parts);
+/* Returns how far a source has moved the queue on from that time. */
+sched_time sched__restore_queue(struct sched_queue *queue, const struct time_state *time,
+				unsigned parts);
+
+/*
+ * By loading a loop or a queue, a program says that it is restoring that moment.  This is true of
+ * the queue's root until the next pass.
+ */
+static inline const struct sched_queue *restored_root(const struct sched_queue *queue)
+{
+	const struct sched_loop *loop = is_in_loop(queue) ? clock_of(queue)->loop : NULL;
+
+	if (loop)
+		queue = queue_in(queue->is_real_time ? &loop->real : &loop->game, queue->phase);
+	if (!queue->restored ||
+	    (loop ? loop->game.update.ticks | loop->game.fixed.ticks : queue->ticks))
+		return NULL;
+	return queue;
+}
+
+/* Whether a record with that count of armings is of the moment that is being restored. */
+static inline bool is_being_restored(const struct sched_queue *queue, uint64_t count)
+{
+	queue = restored_root(queue);
+	return queue && queue->restored == (uint32_t)(count + 1);
+}
+
+#endif
