@@ -167,7 +167,8 @@ static int count_marked(struct sched_node *node, void *count)
 	return 0;
 }
 
-/* Whether the loop and the queue are sound, and hold just so many of the marked parts. */
+/* Whether the loop and the queue are sound, and hold just so many of the marked parts: no stale
+ * one. */
 static bool hold_what_is_claimed(const struct plan *plan, size_t placed)
 {
 	struct sched_loop *loop = plan->loop;
@@ -176,9 +177,9 @@ static bool hold_what_is_claimed(const struct plan *plan, size_t placed)
 	if ((loop && sched_loop_check(loop, NULL)) ||
 	    (plan->queue && sched_queue_check(plan->queue, NULL)))
 		return false;
-	if (placed && plan->queue)
+	if (plan->queue)
 		sched__sweep(plan->queue, count_marked, &marked);
-	for (struct sched_clock *clock = placed && loop ? &loop->real : NULL; clock;
+	for (struct sched_clock *clock = loop ? &loop->real : NULL; clock;
 	     clock = sched__loop_next_clock(loop, clock)) {
 		marked += clock->pace.is_marked;
 		sched__sweep(&clock->update, count_marked, &marked);
