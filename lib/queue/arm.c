@@ -71,7 +71,7 @@ enum arming { AFTER, AT, FROM };
 static OUT_OF_LINE int arm_any(struct sched_node *node, struct sched_queue *queue, sched_time t,
 			       enum arming how, sched_time start)
 {
-	int err = admit(node, queue, t);
+	int err = how == FROM && start == SCHED_NEVER ? -ENOENT : admit(node, queue, t);
 	sched_time now, delay = max_of(t, 0);
 
 	if (err)
@@ -220,7 +220,8 @@ static OUT_OF_LINE int then_with_care(struct sched_node *node, sched_time delay)
 
 int sched_node_then(struct sched_node *node, sched_time delay)
 {
-	if (unlikely(!node || node->link.address_tag || !was_due(node)))
+	if (unlikely(!node || node->link.address_tag ||
+		     (node->link.flags & (HAS_RUN | BY_TICKS)) != HAS_RUN))
 		return then_with_care(node, delay);
 	return arm(node, node->queue, delay, FROM, node->due);
 }

@@ -81,7 +81,7 @@ static HOT_INLINE void leave_owner(struct sched_node *node)
 	struct sched_node *next = node->owner_next;
 	struct sched_owner *owner;
 
-	if (likely(!next))
+	if (!has_owner(node))
 		return;
 	owner = owner_of(node);
 	link_owned(owner, owned_before(owner, node), next);

@@ -186,14 +186,15 @@ static OUT_OF_LINE void clamp_lateness(struct sched_node *node)
 
 /* Takes a queue's first node off it, or moves it on to its next period.  Proxies are left stale. */
 static HOT_INLINE void retire(struct sched_runner_ *runner, struct sched_root_ *root,
-			      struct sched_queue *queue, struct sched_node *node, sched_time now)
+			      struct sched_queue *queue, struct sched_node *node, sched_time end,
+			      sched_time now)
 {
-	ASSERT(queue->order[TIMED].first == &node->link && node->link.end <= now);
-	node->due = node->link.end;
-	node->span = (sched_time)((uint64_t)now - (uint64_t)node->link.end);
+	ASSERT(queue->order[TIMED].first == &node->link && node->link.end == end && end <= now);
+	node->span = (sched_time)((uint64_t)now - (uint64_t)end);
 	if (unlikely(node->span < 0))
 		clamp_lateness(node);
 	order_pop(&queue->order[TIMED]);
+	node->due = end;
 	node->link.flags |= HAS_RUN | SPAN_IS_LATE;
 	if (likely(!(node->link.flags & REPEATS)) || spend_last_run(node))
 		delist(node, runner);
@@ -237,6 +238,7 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 	struct sched_runner_ *runner = pass->runner;
 	struct sched_root_ *state = state_of_root(pass, root);
 	bool on_clock = pass->nested && head->address_tag == PROXY;
+	sched_time due = head->end, now = root->now;
 	struct sched_node *node;
 	unsigned depth = 0;
 
@@ -256,9 +258,9 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 		set_aside(node);
 		return NULL;
 	}
-	note_running(pass, root, head->end, depth);
-	retire(runner, state, on_clock ? node->queue : root, node,
-	       on_clock ? known_time(node->queue, AT_PASS) : root->now);
+	note_running(pass, root, due, depth);
+	retire(runner, state, on_clock ? node->queue : root, node, on_clock ? node->link.end : due,
+	       on_clock ? known_time(node->queue, AT_PASS) : now);
 	if (on_clock)
 		sched__nest_refresh(node->queue, TIMED);
 	state->spent++;
@@ -321,6 +323,8 @@ static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 		if (unlikely(turn.ticked || turn.root != pass->game) &&
 		    unlikely(pass->runner->has_leftovers))
 			turn = leftover_or(*pass, turn);
+		if (!pass->nested)
+			turn.root = pass->game; /* as the compiler cannot see */
 		if (unlikely(turn.ticked))
 			node = take_ticked(pass, turn.ticked);
 		else if ((head = first_due(pass, turn.root, TIMED)))

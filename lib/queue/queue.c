@@ -51,7 +51,9 @@ size_t sched_queue_count(const struct sched_queue *queue)
 
 sched_time sched_queue_now(const struct sched_queue *queue)
 {
-	return queue ? queue_time(queue) : SCHED_BAD_TIME;
+	if (unlikely(!queue))
+		return SCHED_BAD_TIME;
+	return is_at_home(queue) && likely(!queue->as.own.source) ? queue->seen : queue_time(queue);
 }
 
 static OUT_OF_LINE sched_time next_of_any_kind(const struct sched_queue *queue)
@@ -67,7 +69,8 @@ sched_time sched_queue_next(struct sched_queue *queue)
 {
 	if (unlikely(!queue))
 		return SCHED_BAD_TIME;
-	if (unlikely(queue->order[TICKS].first || runner_of(queue)->aside))
+	if (unlikely(!is_at_home(queue)) ||
+	    unlikely(queue->order[TICKS].first || queue->as.own.aside))
 		return next_of_any_kind(queue);
 	return order_first_end(&queue->order[TIMED]);
 }
