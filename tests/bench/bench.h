@@ -41,7 +41,6 @@ void bench_clocks(void);
 void bench_frames(void);
 void bench_counted(void);
 void bench_finishing(void);
-void bench_records(void);
 void bench_rollback(void);
 
 /* The length of a record. */

@@ -168,6 +168,14 @@ template <typename Entity> void disturb(game &world, std::vector<Entity> &all, w
 	}
 }
 
+int add_end(sched_node *node, void *context)
+{
+	auto *digest = static_cast<std::uint64_t *>(context);
+
+	*digest = *digest * 3 + static_cast<std::uint64_t>(sched_node_end(node));
+	return 0;
+}
+
 template <typename Entity> outcome measure(workload work, std::size_t count)
 {
 	game world;
@@ -186,7 +194,10 @@ template <typename Entity> outcome measure(workload work, std::size_t count)
 			frame<Entity>(world);
 	double took = static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC;
 
-	return { took / operations, sched_loop_digest_unnamed(world.loop.c()) };
+	std::uint64_t digest = 0;
+
+	sched_loop_walk(world.loop.c(), add_end, &digest);
+	return { took / operations, digest };
 }
 
 double median(std::vector<double> &values)

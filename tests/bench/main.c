@@ -18,7 +18,7 @@ static const char usage[] =
 	"  shared MODULE               the shared library against the static one\n"
 	"  rollback [ROUTE [ENTITIES]] one route alone is not timed, and is for callgrind\n"
 	"  counted [CASE]              plays a case for callgrind, or lists them\n"
-	"  emulator, clocks, records, sizes\n"
+	"  emulator, clocks, sizes\n"
 	"  --only A,B  --without A,B   which contenders play named and drawn cells\n"
 	"  --min N  --max N            only cells and rollbacks of such a size\n"
 	"  --longer N                  turns and runs of frames N times as long";
@@ -79,11 +79,11 @@ int main(int argc, char **argv)
 		void (*run)(void);
 		int most_words;
 	} parts[] = {
-		{ "named", bench_named, 2 },	 { "drawn", bench_drawn, 2 },
-		{ "shared", bench_shared, 1 },	 { "emulator", bench_emulator, 0 },
-		{ "clocks", bench_clocks, 0 },	 { "frames", bench_frames, 2 },
-		{ "records", bench_records, 0 }, { "rollback", bench_rollback, 2 },
-		{ "sizes", print_sizes, 0 },	 { "counted", bench_counted, 1 },
+		{ "named", bench_named, 2 },	   { "drawn", bench_drawn, 2 },
+		{ "shared", bench_shared, 1 },	   { "emulator", bench_emulator, 0 },
+		{ "clocks", bench_clocks, 0 },	   { "frames", bench_frames, 2 },
+		{ "rollback", bench_rollback, 2 }, { "sizes", print_sizes, 0 },
+		{ "counted", bench_counted, 1 },
 	};
 	int words;
 

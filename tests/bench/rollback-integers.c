@@ -125,22 +125,26 @@ static inline uint64_t mix(uint64_t hash, uint64_t word)
 	return ((hash << 29 | hash >> 35) ^ word) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-/* One multiplication for eight bytes, in lanes that do not wait for each other. */
-static uint64_t digest(void)
+/* The lanes do not wait for each other. */
+uint64_t hash_bytes(const void *start, size_t size)
 {
-	uint64_t lanes[LANES] = { 0 }, hash = bytes, word;
+	uint64_t lanes[LANES] = { 0 }, hash = size, word;
 
-	for (size_t at = 0; at < bytes; at += sizeof(lanes)) {
+	for (size_t at = 0; at < size; at += sizeof(lanes)) {
 #pragma GCC unroll 4
 		for (size_t i = 0; i < LANES; i++) {
-			memcpy(&word, (const char *)characters + at + i * sizeof(word),
-			       sizeof(word));
+			memcpy(&word, (const char *)start + at + i * sizeof(word), sizeof(word));
 			lanes[i] = mix(lanes[i], word);
 		}
 	}
 	for (size_t i = 0; i < LANES; i++)
 		hash = mix(hash, lanes[i]);
 	return scramble(hash);
+}
+
+static uint64_t digest(void)
+{
+	return hash_bytes(characters, bytes);
 }
 
 static size_t pending(void)

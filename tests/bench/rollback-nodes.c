@@ -1,4 +1,4 @@
-/* Rollback in C: one world of nodes and clocks, and three ways to take a snapshot of it. */
+/* Rollback in C: one game of nodes and clocks, and four ways to take a snapshot of it. */
 #include "rollback-game.h"
 
 #include <gamesched.h>
@@ -27,7 +27,7 @@ static const struct sched_part projectile_parts[] = {
 	SCHED_PARTS_END,
 };
 
-/* These follow each other in one block, which is the arena. */
+/* These follow each other in one block, so that one copy takes them all. */
 static struct sched_loop *loop;
 static struct character *characters;
 static struct projectile *projectiles;
@@ -46,7 +46,7 @@ static void on_expiry(struct sched_node *node)
 	note_expiry((uint32_t)(sched_container_of(node, struct projectile, expire) - projectiles));
 }
 
-static size_t begin_arena(void)
+static size_t begin_block(void)
 {
 	size_t bytes = sizeof(*loop) + match.characters * sizeof(*characters) +
 		       match.projectiles * sizeof(*projectiles);
@@ -131,95 +131,111 @@ static size_t pending(void)
 	return sched_loop_count(loop);
 }
 
-static uint64_t digest_arrays(void)
-{
-	uint64_t first, second;
+static const struct sched_callback callbacks[] = {
+	SCHED_CALLBACK(on_timer, 1),
+	SCHED_CALLBACK(on_expiry, 2),
+	SCHED_CALLBACKS_END,
+};
 
-	if (sched_array_digest(characters, match.characters, character_parts, NULL, &first) ||
-	    sched_array_digest(projectiles, match.projectiles, projectile_parts, NULL, &second))
-		die("a digest was refused");
-	return fold(first, second);
+static struct sched_group groups[2];
+static struct sched_world world;
+
+static size_t begin_copy(void)
+{
+	size_t bytes = begin_block();
+
+	groups[0] = (struct sched_group){ 1, character_parts, characters, match.characters, NULL };
+	groups[1] =
+		(struct sched_group){ 2, projectile_parts, projectiles, match.projectiles, NULL };
+	world = (struct sched_world){
+		.loop = loop, .groups = groups, .group_count = COUNT(groups), .callbacks = callbacks
+	};
+	return bytes;
 }
 
-/* The arena.  Its bytes hold addresses, so they cannot be hashed as they are. */
-
-static size_t save_arena(char *snapshot, size_t room)
+static size_t save_copy(char *snapshot, size_t room)
 {
 	memcpy(snapshot, loop, room);
 	return room;
 }
 
-static void restore_arena(const char *snapshot, size_t size)
+static void restore_copy(const char *snapshot, size_t size)
 {
 	memcpy(loop, snapshot, size);
 }
 
-const struct route by_arena = {
-	"arena", begin_arena, play_step, save_arena, restore_arena, digest_arrays, pending, end,
+static uint64_t digest_world(void)
+{
+	uint64_t digest;
+
+	used(sched_world_digest(&world, &digest));
+	return digest;
+}
+
+const struct route by_copy = {
+	"copy", begin_copy, play_step, save_copy, restore_copy, digest_world, pending, end,
 };
 
-/* A record for each object that is alive, after a byte that says whether it is. */
-
-static size_t begin_objects(void)
+static size_t begin_world(void)
 {
-	begin_arena();
-	return SCHED_RECORD_MAX +
-	       match.characters *
-		       (1 + used(sched_object_save(characters, character_parts, NULL, 0))) +
-	       match.projectiles *
-		       (1 + used(sched_object_save(projectiles, projectile_parts, NULL, 0)));
+	begin_copy();
+	return used(sched_world_save(&world, NULL, 0));
 }
 
-static size_t save_object(const void *object, const struct sched_part *parts, bool alive, char *to,
-			  size_t room)
+static size_t save_world(char *snapshot, size_t room)
 {
-	*to = (char)alive;
-	return 1 + (alive ? used(sched_object_save(object, parts, to + 1, room - 1)) : 0);
+	return used(sched_world_save(&world, snapshot, room));
 }
 
-static size_t load_object(void *object, const struct sched_part *parts, const char *from,
-			  size_t size)
+static void restore_world(const char *snapshot, size_t size)
 {
-	return 1 + (*from ? used(sched_object_load(object, parts, loop, from + 1, size - 1)) : 0);
+	used(sched_world_restore(&world, snapshot, size));
 }
 
-static size_t save_objects(char *snapshot, size_t room)
-{
-	size_t at = used(sched_loop_save(loop, snapshot, room));
+const struct route by_world = {
+	"world", begin_world, play_step, save_world, restore_world, digest_world, pending, end,
+};
 
-	for (uint32_t i = 0; i < match.characters; i++)
-		at += save_object(&characters[i], character_parts, is_alive(i), snapshot + at,
-				  room - at);
-	for (struct projectile *p = projectiles; p < projectiles + match.projectiles; p++)
-		at += save_object(p, projectile_parts, sched_node_pending(&p->expire),
-				  snapshot + at, room - at);
-	return at;
+/* The same objects, reached through a table of pointers in no order. */
+static void *object_in_table(const struct sched_group *group, size_t index)
+{
+	return ((void **)group->objects)[index];
 }
 
-static size_t restore_loop(const char *snapshot, size_t size)
+static void scatter(struct sched_group *group, size_t size)
 {
-	sched_clock_fini(&loop->game);
-	return used(sched_loop_load(loop, snapshot, size));
+	void **table = allocate(group->count, sizeof(*table));
+	uint64_t dice = 1;
+
+	for (uint32_t i = 0; i < group->count; i++) {
+		uint32_t other = random_below(&dice, i + 1);
+
+		table[i] = table[other];
+		table[other] = (char *)group->objects + i * size;
+	}
+	group->objects = table;
+	group->at = object_in_table;
 }
 
-static void restore_objects(const char *snapshot, size_t size)
+static size_t begin_scattered(void)
 {
-	size_t at = restore_loop(snapshot, size);
+	size_t room = begin_world();
 
-	for (uint32_t i = 0; i < match.characters; i++)
-		at += load_object(&characters[i], character_parts, snapshot + at, size - at);
-	for (uint32_t i = 0; i < match.projectiles; i++)
-		at += load_object(&projectiles[i], projectile_parts, snapshot + at, size - at);
+	scatter(&groups[0], sizeof(*characters));
+	scatter(&groups[1], sizeof(*projectiles));
+	return room;
 }
 
-static uint64_t digest_loop(void)
+static void end_scattered(void)
 {
-	return sched_loop_digest(loop);
+	free(groups[0].objects);
+	free(groups[1].objects);
+	end();
 }
 
-const struct route by_objects = {
-	"objects",	 begin_objects, play_step, save_objects,
-	restore_objects, digest_loop,	pending,   end,
+const struct route by_scattered = {
+	"scattered",   begin_scattered, play_step, save_world,
+	restore_world, digest_world,	pending,   end_scattered,
 };
 
 /* A record for each pool. */
@@ -235,7 +251,7 @@ static size_t save_pools(char *to, size_t room)
 
 static size_t begin_arrays(void)
 {
-	begin_arena();
+	begin_block();
 	return SCHED_RECORD_MAX + save_pools(NULL, 0);
 }
 
@@ -248,12 +264,23 @@ static size_t save_arrays(char *snapshot, size_t room)
 
 static void restore_arrays(const char *snapshot, size_t size)
 {
-	size_t at = restore_loop(snapshot, size);
+	size_t at;
 
+	sched_clock_fini(&loop->game);
+	at = used(sched_loop_load(loop, snapshot, size));
 	at += used(sched_array_load(characters, match.characters, character_parts, loop,
 				    snapshot + at, size - at, NULL, 0));
 	used(sched_array_load(projectiles, match.projectiles, projectile_parts, loop, snapshot + at,
 			      size - at, NULL, 0));
+}
+
+static uint64_t digest_arrays(void)
+{
+	uint64_t first, second;
+
+	used(sched_array_digest(characters, match.characters, character_parts, NULL, &first));
+	used(sched_array_digest(projectiles, match.projectiles, projectile_parts, NULL, &second));
+	return fold(first, second);
 }
 
 const struct route by_arrays = {

@@ -29,7 +29,10 @@ struct route {
 	void (*end)(void);
 };
 
-extern const struct route by_integers, by_arena, by_objects, by_arrays, by_cxx;
+/* One multiplication for eight bytes.  It reads on to a multiple of 32. */
+uint64_t hash_bytes(const void *start, size_t size);
+
+extern const struct route by_integers, by_copy, by_world, by_scattered, by_arrays, by_cxx;
 
 #ifdef __cplusplus
 }
