@@ -14,18 +14,8 @@ void record_objects_init(struct record_objects *o)
 
 int record_save(const struct record_objects *o, char kind, void *buf, size_t size)
 {
-	switch (kind) {
-	case 'N':
-		return sched_node_save(&o->node, buf, size);
-	case 'O':
-		return sched_owner_save(&o->owner, buf, size);
-	case 'Q':
-		return sched_queue_save(&o->queue, buf, size);
-	case 'C':
-		return sched_clock_save(&o->clock, buf, size);
-	default:
-		return sched_loop_save(&o->loop, buf, size);
-	}
+	return kind == 'Q' ? sched_queue_save(&o->queue, buf, size)
+			   : sched_loop_save(&o->loop, buf, size);
 }
 
 int record_load(struct record_objects *o, char kind, const void *buf, size_t size)
@@ -58,19 +48,56 @@ int record_try(struct record_objects *o, char kind, const uint8_t *bytes, size_t
 	return result;
 }
 
+struct record record_blank(char kind, int version, size_t size)
+{
+	struct record record = {
+		{ 'G', 'S', (uint8_t)kind, (uint8_t)version, (uint8_t)size, (uint8_t)~size }, size
+	};
+
+	seal(record.bytes, size);
+	return record;
+}
+
+/* The fields that are not 0, at the offsets of gamesched-records(5). */
+/* clang-format off */
+static const struct {
+	char kind;
+	size_t offset, size;
+	uint64_t value;
+} sample_fields[] = {
+	{ 'N', 6, 1, 32 }, { 'N', 9, 4, 1000 }, { 'N', 17, 8, 30 }, { 'N', 25, 8, 20 },
+	{ 'O', 6, 4, 1 },
+	{ 'Q', 6, 8, 10 }, { 'Q', 14, 8, 10 }, { 'Q', 22, 8, 1 },
+	{ 'C', 7, 8, 50 }, { 'C', 15, 8, 100 }, { 'C', 27, 4, 2 }, { 'C', 31, 4, 1 },
+	{ 'C', 35, 8, 150 }, { 'C', 55, 4, 1 }, { 'C', 59, 4, 1 },
+	{ 'L', 6, 8, 150 }, { 'L', 14, 8, 150 }, { 'L', 30, 8, 150 },
+	{ 'L', 46, 8, SCHED_SECOND / 60 }, { 'L', 54, 8, SCHED_SECOND / 4 }, { 'L', 63, 8, 150 },
+	{ 'L', 83, 4, 1 }, { 'L', 87, 4, 1 }, { 'L', 123, 1, 1 },
+};
+/* clang-format on */
+
 struct record record_sample(char kind)
+{
+	static const char kinds[] = RECORD_KINDS;
+	static const size_t sizes[] = { 53, 14, 42, 67, 128 };
+	struct record record = record_blank(kind, 1, sizes[strchr(kinds, kind) - kinds]);
+
+	for (size_t i = 0; i < COUNT_OF(sample_fields); i++)
+		if (sample_fields[i].kind == kind)
+			record_patch(&record, sample_fields[i].offset, sample_fields[i].size,
+				     sample_fields[i].value);
+	return record;
+}
+
+struct record record_saved(char kind)
 {
 	struct record record = { .size = 0 };
 	struct record_objects o;
 	int size;
 
 	record_objects_init(&o);
-	sched_loop_frame(&o.loop, 100);
-	sched_clock_set_scale(&o.clock, 2);
-	sched_loop_frame(&o.loop, 50);
+	sched_loop_frame(&o.loop, 150);
 	sched_queue_tick(&o.queue, 10);
-	sched_owner_pause(&o.owner);
-	sched_node_after(&o.node, &o.queue, 20);
 	size = record_save(&o, kind, record.bytes, sizeof(record.bytes));
 	if (size <= 0)
 		FAIL("a save of kind %c gave %d", kind, size);

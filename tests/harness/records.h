@@ -5,6 +5,7 @@
 #include "harness.h"
 
 #define RECORD_KINDS "NOQCL"
+#define SAVED_KINDS  "QL" /* those that have a writer */
 
 struct record {
 	uint8_t bytes[SCHED_RECORD_MAX];
@@ -22,15 +23,24 @@ struct record_objects {
 /* Fresh objects.  The clock is under the game clock, and the node loads into the queue. */
 void record_objects_init(struct record_objects *o);
 
-/* Saves or loads the object that a letter of RECORD_KINDS stands for. */
+/* Saves or loads the object that the letter stands for. */
 int record_save(const struct record_objects *o, char kind, void *buf, size_t size);
 int record_load(struct record_objects *o, char kind, const void *buf, size_t size);
 
 /* Loads from a block of exactly that size, and fails the test if a refusal changed anything. */
 int record_try(struct record_objects *o, char kind, const uint8_t *bytes, size_t size);
 
-/* A record of an object that is not fresh, so that loading it shows. */
+/* A sound header and checksum, around fields that are all 0. */
+struct record record_blank(char kind, int version, size_t size);
+
+/*
+ * A record in version 1.  The loop is at 150, and the clock's scale became 2 at 100.  The queue is
+ * at 10, the node is due at 30, and the owner is paused.
+ */
 struct record record_sample(char kind);
+
+/* What the library writes for a loop at 150, or a queue at 10. */
+struct record record_saved(char kind);
 
 /* Overwrites a little-endian field, and puts the checksum right. */
 void record_patch(struct record *record, size_t offset, size_t size, uint64_t value);
