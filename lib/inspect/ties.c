@@ -19,15 +19,6 @@ static struct saved_run before_nodes(const struct section *section)
 	return before_saved_runs(section, NULL, SCHED_KIND_NODE, next_kind(section, &owners));
 }
 
-/* Gives the clock's parent, and its pace under one that reads 0. */
-static struct ref read_pace(const struct body *body, struct label label, struct sched_pace_ *pace)
-{
-	struct clock_state state;
-
-	set_pace(pace, sched__clock_labelled(body, label, &state), &state, 0);
-	return state.parent;
-}
-
 bool sched__next_saved_node(const struct body *body, struct saved_node *node)
 {
 	struct section *section = &node->section;
@@ -53,7 +44,7 @@ bool sched__next_saved_node(const struct body *body, struct saved_node *node)
 	node->pieces = sched__read_node(section, &saved->at, context, &node->state);
 	if (body->version > 3 && (node->pieces & WAITING) && context->on.type == REF_PART &&
 	    ends_at_a_time(node->pieces, &node->state)) {
-		read_pace(body, label_in(context->on, node->label), &pace);
+		sched__pace_labelled(body, label_in(context->on, node->label), &pace);
 		node->state.end =
 			(uint64_t)time_until(pace_time(&pace, 0), (int64_t)node->state.end);
 	}
@@ -92,7 +83,7 @@ static bool find_turn(const struct body *body, const struct saved_node *node, st
 		return false;
 	for (; on.type == REF_PART; on = parent) {
 		label = label_in(on, label);
-		parent = read_pace(body, label, &pace);
+		parent = sched__pace_labelled(body, label, &pace);
 		if (!wait_on_parent(&pace, flags, &is_end, &turn->due))
 			break;
 	}

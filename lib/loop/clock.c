@@ -40,8 +40,9 @@ static void set_parent_queue(struct sched_queue *queue, struct sched_queue *pare
 
 	queue->parent = parent;
 	sched__nest_set_ticks(queue, ticks);
-	sched__nest_refresh(queue, TIMED);
-	sched__nest_refresh(queue, TICKS);
+	for (enum place lane = TIMED; lane <= TICKS && parent; lane++)
+		if (nest_head(queue, lane))
+			sched__nest_refresh(queue, lane);
 }
 
 static int gather(struct sched_node *node, void *newcomers)

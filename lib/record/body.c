@@ -177,25 +177,35 @@ int sched__sections_error(const struct body *body, size_t most_rows)
 	return 0;
 }
 
+size_t sched__place_of_clock(const struct section *section, struct label label)
+{
+	size_t place = label.index;
+	struct row row;
+
+	for (const uint8_t *at = section->table; (row = take_row(&at)).number != label.number;)
+		place += row.kind == SCHED_KIND_CLOCK ? row.count : 0;
+	return place;
+}
+
 static bool find_element(const struct body *body, int kind, struct label label,
 			 struct section *section, const uint8_t **entry)
 {
 	const uint8_t *at = section_numbered(body, label.group);
-	size_t clocks = label.index, bytes = label.index * fixed_entry_size(kind);
+	size_t clocks, bytes = label.index * fixed_entry_size(kind);
 	struct row row = { 0 };
 
 	if (!at || !read_section(body, at, section) || label.object >= section->objects)
 		return false;
 	for (at = section->table;
 	     at < section->table_end && (row = take_row(&at)).number != label.number;) {
-		clocks += row.kind == SCHED_KIND_CLOCK ? row.count : 0;
 		bytes += row.count * fixed_entry_size(row.kind);
 	}
 	if (row.number != label.number || row.kind != kind || label.index >= row.count)
 		return false;
 	if (kind != SCHED_KIND_CLOCK)
 		return true;
-	clocks += label.object * section->elements[SCHED_KIND_CLOCK];
+	clocks = label.object * section->elements[SCHED_KIND_CLOCK] +
+		 sched__place_of_clock(section, label);
 	if (body->version > 2) {
 		at = section->offsets + clocks * OFFSET_SIZE;
 		bytes = (size_t)take(&at, OFFSET_SIZE);
@@ -221,6 +231,15 @@ uint32_t sched__clock_labelled(const struct body *body, struct label label,
 	if (!find_element(body, SCHED_KIND_CLOCK, label, &section, &entry))
 		return UNSOUND;
 	return sched__read_clock(&section, &entry, state);
+}
+
+struct ref sched__pace_labelled(const struct body *body, struct label label,
+				struct sched_pace_ *pace)
+{
+	struct clock_state state;
+
+	set_pace(pace, sched__clock_labelled(body, label, &state), &state, 0);
+	return state.parent;
 }
 
 const uint8_t *sched__first_owner(const struct section *section)

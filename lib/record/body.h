@@ -191,11 +191,50 @@ uint32_t sched__read_node(const struct section *section, const uint8_t **at,
 		break;                                                                             \
 	}
 
+/* sched__read_clock(), with the usual entries inline. */
+static HOT_INLINE uint32_t read_clock(const struct section *section, const uint8_t **at,
+				      struct clock_state *state)
+{
+	enum { USUAL = IS_SET_UP | IS_PAUSED | HAS_HOLDS | TWO_RATES };
+	const uint8_t *from = *at;
+	struct clock_state other;
+	uint32_t pieces;
+
+	if (likely(section->version > 3 &&
+		   section->end - from > (ptrdiff_t)size_of_clock_state(USUAL) &&
+		   (*from & (IS_SET_UP | ~USUAL)) == IS_SET_UP)) {
+		pieces = (*(*at)++ & USUAL) | IS_SET_UP;
+		*state = (struct clock_state){ 0 };
+		take_clock_state(at, pieces, state);
+		return pieces;
+	}
+	pieces = sched__read_clock(section, &from, &other);
+	*at = from;
+	*state = other;
+	return pieces;
+}
+
+/* Whether a clock is attached, by its place among those of a section of the newest version. */
+static HOT_INLINE bool is_saved_attached(const struct section *section, size_t place)
+{
+	const uint8_t *at = section->offsets + place * OFFSET_SIZE;
+
+	at = section->clocks + take(&at, OFFSET_SIZE);
+	return (take_pieces(&at) & IS_SET_UP) && *at != REF_NONE;
+}
+
+/* The place of a clock among those of its object. */
+size_t sched__place_of_clock(const struct section *section, struct label label);
+
 /* Where the owners start, in a section whose clocks have been judged. */
 const uint8_t *sched__first_owner(const struct section *section);
 
 /* Decodes a clock anywhere in a record whose offsets have been judged. */
 uint32_t sched__clock_labelled(const struct body *body, struct label label,
 			       struct clock_state *state);
+
+/* The same as its pace under a parent that reads 0.  Returns that parent. */
+struct ref sched__pace_labelled(const struct body *body, struct label label,
+				struct sched_pace_ *pace);
 
 #endif

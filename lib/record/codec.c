@@ -35,8 +35,8 @@ int sched__record_write(struct kind kind, const uint8_t *fields, void *buf, size
 	for (size_t i = 0; i < covered; i++)
 		bytes[i] = i < HEADER_SIZE ? header[i] : fields[i - HEADER_SIZE];
 	sum = checksum(bytes, covered);
-	for (size_t i = 0; i < CHECKSUM_SIZE; i++)
-		bytes[covered + i] = (uint8_t)(sum >> 8 * i);
+	bytes += covered;
+	put_exactly(&bytes, sum, CHECKSUM_SIZE);
 	return length;
 }
 

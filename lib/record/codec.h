@@ -32,15 +32,21 @@ static HOT_INLINE void copy_little_endian(void *to, const void *from, int bytes)
 /* Numbers are moved as whole words, so a buffer needs so many bytes to spare after the last. */
 enum { PADDING = 7 };
 
-static HOT_INLINE void put(uint8_t **at, uint64_t value, int bytes)
+static HOT_INLINE void put_exactly(uint8_t **at, uint64_t value, int bytes)
 {
 #ifdef COPIES_WHOLE_NUMBERS
-	copy_little_endian(*at, &value, 8);
+	copy_little_endian(*at, &value, bytes);
 #else
-	for (int i = 0; i < 8; i++)
+	for (int i = 0; i < bytes; i++)
 		(*at)[i] = (uint8_t)(value >> 8 * i);
 #endif
 	*at += bytes;
+}
+
+static HOT_INLINE void put(uint8_t **at, uint64_t value, int bytes)
+{
+	put_exactly(at, value, 8);
+	*at -= 8 - bytes;
 }
 
 static HOT_INLINE uint64_t all_ones(int bytes)
@@ -48,21 +54,6 @@ static HOT_INLINE uint64_t all_ones(int bytes)
 	return UINT64_MAX >> (64 - 8 * bytes);
 }
 
-static HOT_INLINE uint64_t take_padded(const uint8_t **at, int bytes)
-{
-	uint64_t value = 0;
-
-#ifdef COPIES_WHOLE_NUMBERS
-	copy_little_endian(&value, *at, 8);
-#else
-	for (int i = 0; i < 8; i++)
-		value |= (uint64_t)(*at)[i] << 8 * i;
-#endif
-	*at += bytes;
-	return value & all_ones(bytes);
-}
-
-/* The same with no need of padding. */
 static HOT_INLINE uint64_t take(const uint8_t **at, int bytes)
 {
 	uint64_t value = 0;
@@ -75,6 +66,14 @@ static HOT_INLINE uint64_t take(const uint8_t **at, int bytes)
 #endif
 	*at += bytes;
 	return value;
+}
+
+static HOT_INLINE uint64_t take_padded(const uint8_t **at, int bytes)
+{
+	uint64_t value = take(at, 8);
+
+	*at -= 8 - bytes;
+	return value & all_ones(bytes);
 }
 
 /* A size that a 64-bit machine saved is as good as none on a smaller one. */

@@ -60,13 +60,13 @@ static struct weight weigh_lane(const struct scan *scan, const struct lane *lane
 	return (struct weight){ weigh_context(pieces, &context), weigh_context(pieces, &one) };
 }
 
-static HOT_INLINE uint64_t weigh_node(const struct scan *scan, const struct weighed_lane *lane,
-				      size_t object, unsigned pieces, struct node_state state)
+static HOT_INLINE uint64_t weigh_node(bool is_world, const struct weighed_lane *lane, size_t object,
+				      unsigned pieces, struct node_state state)
 {
-	if (!scan->world) {
+	if (!is_world) {
 		pieces = pieces & WAITING ? pieces & ~(unsigned)HAS_GAP : 0;
 		state.age = 0;
-	} else if (scan->loop && unlikely(lane->lane.flags & ON_WALL_TIME)) {
+	} else if (unlikely(!lane->lane.in_game_time)) {
 		pieces = 0;
 	}
 	if (!pieces)
@@ -87,10 +87,10 @@ static OUT_OF_LINE uint64_t weigh_any_node(struct scan *scan, struct weighed_lan
 		lane->on_queue = weigh_lane(scan, &lane->lane, CONTEXT_OF_ANY | NEW_QUEUE);
 	}
 	pieces &= ~(unsigned)(CONTEXT_OF_ANY | NEW_QUEUE | NEW_COUNT);
-	return weigh_node(scan, lane, object, pieces, state);
+	return weigh_node(scan->world, lane, object, pieces, state);
 }
 
-static OUT_OF_LINE uint64_t sum_nodes(struct scan *scan, size_t *pending)
+static HOT_INLINE uint64_t sum_nodes_of(bool is_world, struct scan *scan, size_t *pending)
 {
 	const struct sched_group *group = scan->group;
 	struct weighed_lane lanes[LANES];
@@ -113,22 +113,23 @@ static OUT_OF_LINE uint64_t sum_nodes(struct scan *scan, size_t *pending)
 			}
 			switch (scan_plain(&lane->lane, at.run.start, node, &state)) {
 			case 0: /* each case has its pieces as a constant */
-				weight = weigh_node(scan, lane, object, 0, state);
+				weight = weigh_node(is_world, lane, object, 0, state);
 				break;
 			case WAITING:
-				weight = weigh_node(scan, lane, object, WAITING, state);
+				weight = weigh_node(is_world, lane, object, WAITING, state);
 				break;
 			case WAITING | HAS_PERIOD:
 				weight =
 					weigh_node(scan, lane, object, WAITING | HAS_PERIOD, state);
 				break;
 			case HAS_PAST:
-				weight = weigh_node(scan, lane, object, HAS_PAST, state);
+				weight = weigh_node(is_world, lane, object, HAS_PAST, state);
 				break;
 			default:
 				weight = weigh_any_node(scan, lane, object, at.run.start, node);
 			}
-			waiting += waits_in_game_time(scan, node);
+			if (is_world && node->link.address_tag)
+				waiting += lane->lane.in_game_time;
 			sum += term(place, weight);
 			place += step_of_run(&at.run);
 		}
@@ -137,7 +138,13 @@ static OUT_OF_LINE uint64_t sum_nodes(struct scan *scan, size_t *pending)
 	return sum;
 }
 
-static uint64_t weigh_part(struct scan *scan, int kind, uintptr_t start, const void *element)
+static OUT_OF_LINE uint64_t sum_nodes(struct scan *scan, size_t *pending)
+{
+	return scan->world ? sum_nodes_of(true, scan, pending) : sum_nodes_of(false, scan, pending);
+}
+
+static HOT_INLINE uint64_t weigh_part(struct scan *scan, int kind, uintptr_t start,
+				      const void *element)
 {
 	const struct sched_clock *clock = element;
 	struct clock_state state;
@@ -145,13 +152,13 @@ static uint64_t weigh_part(struct scan *scan, int kind, uintptr_t start, const v
 
 	if (kind == SCHED_KIND_OWNER)
 		return ((const struct sched_owner *)element)->pauses;
-	pieces = sched__scan_clock(scan, start, clock, &state);
+	pieces = scan_clock(scan, start, clock, &state);
 	if (scan->world && clock->loop && clock->update.is_real_time)
 		return REF_REAL;
 	return pieces * ODD + weigh_clock_state(pieces, &state);
 }
 
-static uint64_t sum_parts(struct scan *scan, int kind)
+static HOT_INLINE uint64_t sum_parts(struct scan *scan, int kind)
 {
 	const void *element;
 	uint64_t sum = 0;

@@ -1,23 +1,7 @@
 /* Loading the records of single parts, which only releases before 2.0 wrote. */
-#include "record/old.h"
+#include "queue/carry.h"
+#include "record/nodes.h"
 #include "record/present.h"
-#include "record/restore.h"
-
-static void load_single_wait(struct sched_node *node, struct sched_queue *queue,
-			     const struct single *saved)
-{
-	struct sched_root_ *root = root_of(queue);
-	uint64_t seq = root->oldest + saved->context.count - saved->node.age;
-
-	make_home(queue);
-	restore_wait(node, queue, saved->pieces, &saved->node, (int64_t)saved->node.end);
-	set_seq(&node->link, seq);
-	if (root->seq <= seq) /* a new arming must come after it */
-		root->seq = seq + 1;
-	sched__put_in(node);
-	settle_loaded(node);
-	trace_arming(node);
-}
 
 int sched_node_load(struct sched_node *node, struct sched_queue *queue, const void *buf,
 		    size_t size)
@@ -42,11 +26,7 @@ int sched_node_load(struct sched_node *node, struct sched_queue *queue, const vo
 	if (node->link.address_tag)
 		sched__end_take_for_load(node->queue);
 	sched_node_cancel(node);
-	restore_settings(node, &saved.context);
-	if (queue)
-		load_single_wait(node, queue, &saved);
-	else
-		restore_idle(node);
+	sched__load_single_node(node, queue, &saved);
 	return record_size(buf);
 }
 

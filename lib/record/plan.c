@@ -208,12 +208,17 @@ static bool check_clocks(struct plan *plan, const struct section *section, enum 
 			section->version == 2 ||
 			take(&offset, OFFSET_SIZE) == (uint64_t)(saved.at - section->clocks);
 		struct clock_state state;
-		uint32_t pieces = sched__read_clock(section, &saved.at, &state);
+		uint32_t pieces = read_clock(section, &saved.at, &state);
 		struct sched_clock *clock = target_of(&saved);
 
 		if (!is_in_place || pieces == UNSOUND || !is_possible_clock(pieces, &state))
 			return plan_fails(plan, -EDOM);
 		plan->has_detached |= state.parent.type == REF_NONE;
+		plan->has_other_roots |=
+			state.parent.type == REF_REAL || state.parent.type == REF_OUTSIDE;
+		if (likely(round != PARENTS && state.parent.type == REF_GAME &&
+			   !state.parent.number && !plan->body.has_queue))
+			continue;
 		if (round == PARENTS && clock)
 			check_parent(plan, clock, state.parent, label_of_saved(section, &saved));
 		else if ((round == CHAINS || state.parent.type != REF_PART) &&
@@ -225,14 +230,19 @@ static bool check_clocks(struct plan *plan, const struct section *section, enum 
 	return has_more;
 }
 
+enum { SURE_OF_IDLE = 4 };
+
 /* A lane's context, and how much of it has been judged. */
 struct judged_lane {
 	struct context context;
 	size_t waits_for; /* the objects in which a node can wait on context.on */
+	size_t own_clock; /* 1 more than its place, if that may be detached in some objects */
 	bool knows_past;  /* a node can have run there */
 	bool has_queue,
-		has_owner; /* they have been found, which a node that is gone does not need */
-	bool is_standalone;
+		has_owner;  /* they have been found, which a node that is gone does not need */
+	unsigned bad_flags; /* IN_FIXED, on a standalone queue */
+	unsigned sure_of; /* the nodes that need no more of that: WAITING, HAS_PAST and SURE_OF_IDLE
+			   */
 	bool lacks_callback, needs_own_callback;
 };
 
@@ -243,10 +253,12 @@ static OUT_OF_LINE void check_context(struct plan *plan, struct judged_lane *lan
 
 	if (context->policy > SCHED_LATE_RESTART + 1 || !is_sound_seq(context->count))
 		plan_fails(plan, -EDOM);
+	if (pieces & (NEW_QUEUE | NEW_OWNER | NEW_CALLBACK))
+		lane->sure_of = 0;
 	if (pieces & NEW_QUEUE) {
 		lane->waits_for = FOR_NO_OBJECT;
 		lane->knows_past = lane->has_queue = false;
-		lane->is_standalone = is_standalone(plan, context->on);
+		lane->bad_flags = is_standalone(plan, context->on) ? IN_FIXED : 0;
 	}
 	if (pieces & NEW_OWNER) {
 		lane->has_owner = context->owner.type != REF_OUTSIDE;
@@ -284,19 +296,25 @@ static OUT_OF_LINE void check_past(struct plan *plan, struct judged_lane *lane, 
 		plan_fails(plan, -EDOM);
 }
 
-static OUT_OF_LINE void check_queue(struct plan *plan, struct judged_lane *lane,
-				    struct label object, bool is_wanted)
+static OUT_OF_LINE void check_queue(struct plan *plan, const struct section *section,
+				    struct judged_lane *lane, struct label object, bool is_wanted)
 {
 	struct ref on = lane->context.on;
 	bool is_own = on.type == REF_PART && on.object == SAME_OBJECT;
 	struct sched_queue *queue;
 
-	if (!lane->is_standalone)
+	if (!is_standalone(plan, on))
 		climb(plan, on, object, 0);
 	else if (!is_one_of(plan, on, 1 << REF_GAME | 1 << REF_QUEUE))
 		plan_fails(plan, -EDOM);
-	lane->waits_for = is_own && (plan->has_detached || !plan->world) ? object.object + (size_t)1
-									 : FOR_EVERY_OBJECT;
+	lane->waits_for = FOR_EVERY_OBJECT;
+	lane->own_clock = 0;
+	if (is_own && !plan->err) {
+		if (section->version < 4 || (is_wanted && is_dropped(plan, on, object)))
+			lane->waits_for = object.object + (size_t)1;
+		else if (plan->has_detached)
+			lane->own_clock = 1 + sched__place_of_clock(section, label_in(on, object));
+	}
 	lane->has_queue = is_wanted;
 	if (plan->err || !is_wanted || !(queue = sched__plan_queue(plan, on, object)))
 		return;
@@ -308,31 +326,58 @@ static OUT_OF_LINE void check_queue(struct plan *plan, struct judged_lane *lane,
 		plan_fails(plan, -EBUSY);
 }
 
-static HOT_INLINE void check_node(struct plan *plan, const struct section *section,
+/* What is left to judge of a node when its lane is not sure of everything. */
+static OUT_OF_LINE void check_refs(struct plan *plan, const struct section *section, size_t place,
+				   const struct sched_node *node, struct judged_lane *lane,
+				   uint32_t pieces)
+{
+	struct label object = { section->number, (uint32_t)place, 0, 0 };
+
+	if (!lane->has_owner && node)
+		check_outside_owner(plan, lane);
+	if ((pieces & HAS_PAST) && !lane->knows_past)
+		check_past(plan, lane, object);
+	if ((pieces & WAITING) && (!serves(lane->waits_for, place) || (!lane->has_queue && node)))
+		check_queue(plan, section, lane, object, node);
+	if ((pieces & WAITING) && node && lane->lacks_callback)
+		plan_fails(plan, -ENXIO);
+	lane->sure_of = 0;
+	if (!lane->has_owner)
+		return;
+	lane->sure_of = SURE_OF_IDLE | (lane->knows_past ? HAS_PAST : 0);
+	if (lane->waits_for == FOR_EVERY_OBJECT && (lane->has_queue || !plan->objects.count) &&
+	    !lane->lacks_callback)
+		lane->sure_of |= WAITING;
+}
+
+/* Returns whether all is well. */
+static HOT_INLINE bool check_node(struct plan *plan, const struct section *section,
 				  const struct saved_run *saved, struct judged_lane *lane,
 				  uint32_t pieces, const struct node_state *state)
 {
 	const struct sched_node *node = target_of(saved);
-	struct label object = { section->number, (uint32_t)saved->run.object, 0, 0 };
+	size_t object = saved->run.object;
 
-	if (unlikely(!is_possible_node(pieces, state) ||
-		     ((state->flags & IN_FIXED) && lane->is_standalone)))
-		plan_fails(plan, -EDOM);
-	if (unlikely(!lane->has_owner) && node)
-		check_outside_owner(plan, lane);
-	if ((pieces & HAS_PAST) && unlikely(!lane->knows_past))
-		check_past(plan, lane, object);
+	if (unlikely(!is_possible_node(pieces, state) || (state->flags & lane->bad_flags)))
+		return plan_fails(plan, -EDOM);
+	if (unlikely(
+		    !(lane->sure_of & (pieces & (WAITING | HAS_PAST) ? pieces & (WAITING | HAS_PAST)
+								     : SURE_OF_IDLE)))) {
+		check_refs(plan, section, object, node, lane, pieces);
+		if (plan->err)
+			return false;
+	}
 	if (!(pieces & WAITING))
-		return;
-	if (unlikely(state->age - 1 >= lane->context.count))
-		plan_fails(plan, -EDOM);
-	if (unlikely(!serves(lane->waits_for, object.object) || (!lane->has_queue && node)))
-		check_queue(plan, lane, object, node);
-	if (unlikely(lane->lacks_callback | lane->needs_own_callback) && node &&
-	    (lane->lacks_callback || !node->fn))
-		plan_fails(plan, -ENXIO);
+		return true;
+	if (unlikely(state->age - 1 >= lane->context.count) ||
+	    (lane->own_clock &&
+	     !is_saved_attached(section, object * section->elements[SCHED_KIND_CLOCK] +
+						 lane->own_clock - 1)))
+		return plan_fails(plan, -EDOM);
+	return !lane->needs_own_callback || !node || node->fn || plan_fails(plan, -ENXIO);
 }
 
+/* Returns where the next entry starts, or NULL. */
 static OUT_OF_LINE const uint8_t *check_any_node(struct plan *plan, const struct section *section,
 						 struct saved_run saved, struct judged_lane *lane)
 {
@@ -342,17 +387,17 @@ static OUT_OF_LINE const uint8_t *check_any_node(struct plan *plan, const struct
 	if (pieces == UNSOUND)
 		return plan_fails(plan, -EDOM);
 	check_context(plan, lane, pieces, label_of_saved(section, &saved));
-	if (!plan->err)
-		check_node(plan, section, &saved, lane, pieces, &state);
-	return saved.at;
+	return !plan->err && check_node(plan, section, &saved, lane, pieces, &state) ? saved.at
+										     : NULL;
 }
 
-static void check_owners_and_nodes(struct plan *plan, const struct section *section)
+static OUT_OF_LINE void check_owners_and_nodes(struct plan *plan, const struct section *section)
 {
 	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
 	struct saved_run saved =
 		before_saved_runs(section, NULL, SCHED_KIND_OWNER, sched__first_owner(section));
 	struct judged_lane lanes[LANES];
+	const struct section copy = *section; /* which no call can change */
 	struct owner_state owner;
 
 	FOR_EACH_SAVED(saved, section, NULL, SCHED_KIND_OWNER)
@@ -366,10 +411,13 @@ static void check_owners_and_nodes(struct plan *plan, const struct section *sect
 		struct judged_lane *lane = LANE_OF(lanes, saved.run);
 
 		for (; saved.run.left; step_run(&saved.run)) {
-#define CHECK_PLAIN(pieces, state) check_node(plan, section, &saved, lane, pieces, state)
-			TAKE_PLAIN_NODE(section, saved.at, CHECK_PLAIN,
-					saved.at = check_any_node(plan, section, saved, lane));
-			if (unlikely(plan->err))
+#define CHECK_PLAIN(pieces, state) is_sound = check_node(plan, section, &saved, lane, pieces, state)
+			bool is_sound;
+
+			TAKE_PLAIN_NODE(
+				&copy, saved.at, CHECK_PLAIN,
+				is_sound = (saved.at = check_any_node(plan, section, saved, lane)));
+			if (unlikely(!is_sound))
 				return;
 		}
 	}

@@ -22,6 +22,7 @@ struct plan {
 	struct time_state time; /* a world's */
 	bool lacks_parts;	/* the objects have some that the record has not */
 	bool has_detached;	/* the record has a clock that nothing can hang on */
+	bool has_other_roots;	/* it has one that may not be under the game clock */
 	bool is_fresh;		/* the game's timers have been ended, and no frame has come since */
 	bool forgets; /* the game's timers are all in the objects, and can go at one stroke */
 	int err;      /* the first that was met */
@@ -81,6 +82,12 @@ struct sched_clock *sched__plan_clock(struct plan *plan, struct ref ref, struct 
 struct sched_owner *sched__plan_owner(struct plan *plan, struct ref ref, struct label object);
 /* A standalone queue, or a clock's Update queue. */
 struct sched_queue *sched__plan_queue(struct plan *plan, struct ref ref, struct label object);
+
+static inline bool is_dropped(const struct plan *plan, struct ref on, struct label object)
+{
+	return on.type == REF_PART &&
+	       !sched__labelled(&plan->objects, SCHED_KIND_CLOCK, label_in(on, object));
+}
 
 /* Whether the load gives something a state, and if so from which entry. */
 bool sched__is_loaded(struct plan *plan, int kind, const void *thing, struct label *label);

@@ -188,6 +188,20 @@ static bool hold_what_is_claimed(const struct plan *plan, size_t placed)
 	return marked == placed;
 }
 
+/* The whole check takes time, which the load of one array after another must not spend on each. */
+static bool seems_sound(const struct plan *plan, struct findings found, size_t parts)
+{
+	const struct sched_loop *loop = plan->loop;
+	size_t nodes = sched_loop_count(loop) + sched_queue_count(plan->queue);
+
+	if (plan->world || found.has_stale)
+		return hold_what_is_claimed(plan, found.placed);
+	if (loop && restored_root(&loop->game.update) && !found.placed &&
+	    !has_any(&loop->real.update) && !has_any(&loop->real.fixed))
+		return true;
+	return nodes / WORTH_CHECKING > parts || hold_what_is_claimed(plan, found.placed);
+}
+
 static void look_at_owner(struct plan *plan, const struct sched_owner *owner,
 			  struct findings *found)
 {
@@ -214,7 +228,6 @@ int sched__survey_present(struct plan *plan)
 	const struct sched_clock *clock;
 	const struct sched_owner *owner;
 	const struct sched_node *node;
-	size_t size;
 
 	plan->forgets = !plan->err && plan->world && can_forget(plan, &claims);
 	if (plan->err || plan->forgets)
@@ -229,11 +242,7 @@ int sched__survey_present(struct plan *plan)
 	FOR_EACH_ELEMENT(owner, &plan->objects, SCHED_KIND_OWNER)
 		if (!plan->err)
 			look_at_owner(plan, owner, &found);
-	size = sched_loop_count(plan->loop) + sched_queue_count(plan->queue);
-	if (!plan->err &&
-	    (plan->world || found.has_stale ||
-	     size / WORTH_CHECKING <= claims.nodes + claims.clocks) &&
-	    !hold_what_is_claimed(plan, found.placed))
+	if (!plan->err && !seems_sound(plan, found, claims.nodes + claims.clocks))
 		plan_fails(plan, -EFAULT);
 	return plan->err;
 }

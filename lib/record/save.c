@@ -41,7 +41,7 @@ static OUT_OF_LINE struct output any_node(struct scan *scan, enum job job, struc
 static HOT_INLINE bool emit_plain(enum job job, struct output *out, unsigned pieces,
 				  const struct node_state *state)
 {
-	if (job != SURVEY && unlikely(is_wide_node_state(pieces, state)))
+	if (unlikely(is_wide_node_state(pieces, state)))
 		return false;
 	emit_node(job, out, pieces, NULL, state);
 	return true;
@@ -52,6 +52,9 @@ static HOT_INLINE bool plain_node(enum job job, struct output *out, const struct
 {
 	struct node_state state = { 0 };
 
+	if (job == SURVEY) /* which only looks for what has no name */
+		return is_bound_as(lane, start, node) &&
+		       (!node->link.address_tag || is_on(lane->waits_on, lane, start, node));
 	switch (scan_plain(lane, start, node, &state)) { /* for the pieces to be constants */
 	case 0:
 		return emit_plain(job, out, 0, &state);
@@ -83,8 +86,8 @@ static HOT_INLINE struct output nodes_for(enum job job, struct scan *scan, struc
 			}
 			if (!plain_node(job, &out, lane, at.run.start, node))
 				out = any_node(scan, job, out, lane, at.run.start, node);
-			if (job != WRITE)
-				out.pending += waits_in_game_time(scan, node);
+			if (job != WRITE && node->link.address_tag)
+				out.pending += lane->in_game_time;
 		}
 	}
 	return out;
@@ -97,7 +100,19 @@ static OUT_OF_LINE struct output nodes(enum job job, struct scan *scan, struct o
 	return job == SURVEY ? nodes_for(SURVEY, scan, out) : nodes_for(MEASURE, scan, out);
 }
 
-static struct output clocks(enum job job, struct scan *scan, struct output out, uint8_t *offsets)
+static HOT_INLINE void emit_clock(enum job job, struct output *out, unsigned pieces,
+				  const struct clock_state *state)
+{
+	if (job == MEASURE)
+		out->size += size_of_pieces(pieces) + size_of_clock_state(pieces);
+	if (job != WRITE)
+		return;
+	put_pieces(&out->at, pieces);
+	put_clock_state(&out->at, pieces, state);
+}
+
+static HOT_INLINE struct output clocks(enum job job, struct scan *scan, struct output out,
+				       uint8_t *offsets)
 {
 	const uint8_t *first = out.at;
 	const struct sched_clock *clock;
@@ -105,19 +120,14 @@ static struct output clocks(enum job job, struct scan *scan, struct output out, 
 	FOR_EACH_RUN(at, scan->group, SCHED_KIND_CLOCK)
 		FOR_EACH_IN_RUN(clock, at.run) {
 			struct clock_state state;
-			unsigned pieces = sched__scan_clock(scan, at.run.start, clock, &state);
+			unsigned pieces = scan_clock(scan, at.run.start, clock, &state);
 
-			if (job == SURVEY)
-				continue;
-			pieces |= is_wide_clock_state(pieces, &state) ? WIDE : 0;
-			out.size += size_of_pieces(pieces) + size_of_clock_state(pieces);
-			if (job != WRITE)
-				continue;
-			for (int i = 0; i < OFFSET_SIZE;
-			     i++) /* no more, or it would reach the first */
-				*offsets++ = (uint8_t)((size_t)(out.at - first) >> 8 * i);
-			put_pieces(&out.at, pieces);
-			put_clock_state(&out.at, pieces, &state);
+			if (job == WRITE)
+				put_exactly(&offsets, (size_t)(out.at - first), OFFSET_SIZE);
+			if (unlikely(is_wide_clock_state(pieces, &state)))
+				emit_clock(job, &out, pieces | WIDE, &state);
+			else
+				emit_clock(job, &out, pieces & UINT8_MAX, &state);
 		}
 	return out;
 }
@@ -175,8 +185,7 @@ static uint8_t *write_section(struct scan *scan, uint8_t *start)
 	offsets = out.at;
 	out.at += offsets_size(group);
 	out = nodes(WRITE, scan, owners(WRITE, scan, clocks(WRITE, scan, out, offsets)));
-	for (int i = 0; i < 4; i++)
-		start[i] = (uint8_t)((size_t)(out.at - start) >> 8 * i);
+	put_exactly(&start, (size_t)(out.at - start), 4);
 	return out.at;
 }
 
@@ -225,8 +234,9 @@ static int survey(struct scan *scan, enum job job, uint64_t *size)
 		return err;
 	FOR_EACH_GROUP(group, &scan->objects) {
 		scan->group = group;
-		out = clocks(job, scan, out, NULL);
-		out = nodes(job, scan, job == MEASURE ? owners(job, scan, out) : out);
+		out = job == SURVEY ? clocks(SURVEY, scan, out, NULL)
+				    : owners(job, scan, clocks(MEASURE, scan, out, NULL));
+		out = nodes(job, scan, out);
 	}
 	*size = out.size;
 	return scan->err || !scan->world ? scan->err : sched__world_lacks(scan, out.pending);
@@ -251,8 +261,7 @@ static long save(struct scan *scan, uint8_t *buf, size_t size)
 		scan->group = group;
 		at = write_section(scan, at);
 	}
-	for (int i = 0; i < PADDING; i++)
-		*at++ = 0;
+	put_exactly(&at, 0, PADDING);
 	sched__body_seal(buf, (size_t)(at - buf), scan->world);
 	return (long)(at - buf);
 }

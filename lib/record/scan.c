@@ -36,7 +36,7 @@ static struct ref ref_to(struct scan *scan, uintptr_t start, enum sched_kind kin
 	return ref;
 }
 
-static struct ref ref_to_queue(struct scan *scan, uintptr_t start, const struct sched_queue *queue)
+struct ref sched__ref_to_queue(struct scan *scan, uintptr_t start, const struct sched_queue *queue)
 {
 	const struct sched_clock *clock = clock_of(queue);
 
@@ -52,8 +52,6 @@ static struct ref ref_to_queue(struct scan *scan, uintptr_t start, const struct 
 		return (struct ref){ .type = queue->is_real_time ? REF_REAL : REF_GAME };
 	return ref_to(scan, start, SCHED_KIND_CLOCK, clock);
 }
-
-_Static_assert(!offsetof(struct sched_clock, update), "a clock is known by its Update queue");
 
 /* A node's standalone queue, or its clock. */
 static uintptr_t hanger_of(const struct sched_node *node)
@@ -94,10 +92,11 @@ static unsigned enter_queue(struct scan *scan, struct lane *lane, uintptr_t star
 	if (!node->link.address_tag)
 		*is_known = ref_to_past(scan, start, node, &ref);
 	else if (!is_same || ref.type < REF_PART)
-		ref = ref_to_queue(scan, start, node->queue);
+		ref = sched__ref_to_queue(scan, start, node->queue);
 	if ((node->link.flags ^ lane->flags) & QUEUE_FLAGS || (*is_known && !is_same))
 		lane->waits_on = lane->ran_on = (struct address){ 0 };
 	lane->flags = node->link.flags & (SETTINGS | QUEUE_FLAGS);
+	lane->in_game_time = !(scan->loop && (node->link.flags & ON_WALL_TIME));
 	if (!node->link.address_tag) {
 		lane->forgets_past = !*is_known;
 		lane->ran_on = address_of(*is_known ? ref : (struct ref){ 0 }, start,
@@ -222,29 +221,6 @@ unsigned sched__scan_node(struct scan *scan, struct lane *lane, uintptr_t start,
 	if (scan->err && !had_failed)
 		scan->culprit = node;
 	return pieces;
-}
-
-unsigned sched__scan_clock(struct scan *scan, uintptr_t start, const struct sched_clock *clock,
-			   struct clock_state *state)
-{
-	const struct sched_queue *parent = clock->update.parent;
-	const struct sched_pace_ *pace = &clock->pace;
-	const struct sched_rate_ *rate = &pace->rate, *before = parent ? &pace->before : rate;
-	sched_time now = parent ? seen_on(parent) : rate->parent_at;
-	unsigned pieces =
-		IS_SET_UP | (pace->paused ? IS_PAUSED : 0) | (pace->holds ? HAS_HOLDS : 0);
-
-	if (!pace->den)
-		return 0;
-	state->parent = parent ? ref_to_queue(scan, start, parent) : (struct ref){ 0 };
-	state->rate = saved_rate_of(rate, now);
-	state->rate.num = pace->num;
-	state->rate.den = pace->den;
-	state->holds = pace->holds;
-	state->before = saved_rate_of(before, now);
-	if (has_two_rates(rate, before))
-		pieces |= TWO_RATES;
-	return pieces | (state->parent.type >= REF_PART ? ON_A_THING : 0);
 }
 
 int sched__scan_parts_error(const struct objects *objects)

@@ -47,32 +47,60 @@ struct lane {
 	int64_t rank;				    /* of the next arming */
 	uint32_t cap;
 	uint16_t flags;	   /* its SETTINGS and QUEUE_FLAGS */
+	bool in_game_time; /* the nodes on waits_on are, as a world counts them */
 	bool forgets_past; /* of the nodes on ran_on */
 };
 
 /* These return the pieces of an entry, without WIDE.  A ref that has no name sets scan->err. */
 unsigned sched__scan_node(struct scan *scan, struct lane *lane, uintptr_t start,
 			  const struct sched_node *node, struct node_state *state);
-unsigned sched__scan_clock(struct scan *scan, uintptr_t start, const struct sched_clock *clock,
-			   struct clock_state *state);
+struct ref sched__ref_to_queue(struct scan *scan, uintptr_t start, const struct sched_queue *queue);
+
+static HOT_INLINE unsigned scan_clock(struct scan *scan, uintptr_t start,
+				      const struct sched_clock *clock, struct clock_state *state)
+{
+	const struct sched_queue *parent = clock->update.parent;
+	const struct sched_pace_ *pace = &clock->pace;
+	sched_time now = parent ? seen_on(parent) : pace->rate.parent_at;
+	unsigned pieces =
+		IS_SET_UP | (pace->paused ? IS_PAUSED : 0) | (pace->holds ? HAS_HOLDS : 0);
+
+	*state = (struct clock_state){ .parent.type = parent ? REF_GAME : REF_NONE };
+	if (!pace->den)
+		return 0;
+	if (unlikely(parent != (const void *)scan->loop) && parent) {
+		state->parent = sched__ref_to_queue(scan, start, parent);
+		pieces |= state->parent.type >= REF_PART ? ON_A_THING : 0;
+	}
+	state->rate = saved_rate_of(&pace->rate, now);
+	state->rate.num = pace->num;
+	state->rate.den = pace->den;
+	state->holds = pace->holds;
+	if (!parent || !has_two_rates(&pace->rate, &pace->before))
+		return pieces;
+	state->before = saved_rate_of(&pace->before, now);
+	return pieces | TWO_RATES;
+}
+
+_Static_assert(!offsetof(struct sched_loop, game) && !offsetof(struct sched_clock, update),
+	       "a loop is known by its game clock, and a clock by its Update queue");
 
 enum { NOT_PLAIN = MORE };
 
-/* Whether a node that is no byte copy has a lane's callback, owner and settings. */
-static HOT_INLINE bool is_like_lane(const struct lane *lane, uintptr_t start,
-				    const struct sched_node *node)
+/* Whether a node that is no byte copy has a lane's callback and owner. */
+static HOT_INLINE bool is_bound_as(const struct lane *lane, uintptr_t start,
+				   const struct sched_node *node)
 {
-	return likely(node->fn == lane->fn && node->cap == lane->cap &&
-		      (uintptr_t)owner_of(node) == address_in(lane->owner, start) &&
-		      !((node->link.rank ^ lane->rank) & -SEQ_LIMIT) &&
-		      !((node->link.flags ^ lane->flags) & SETTINGS));
+	return likely(node->fn == lane->fn) &&
+	       (likely(!(node->owner_mix | lane->context.owner.type)) ||
+		(uintptr_t)owner_of(node) == address_in(lane->owner, start));
 }
 
 static HOT_INLINE bool is_on(struct address queue, const struct lane *lane, uintptr_t start,
 			     const struct sched_node *node)
 {
 	return likely((uintptr_t)node->queue == address_in(queue, start) &&
-		      !((node->link.flags ^ lane->flags) & QUEUE_FLAGS));
+		      !((node->link.flags ^ lane->flags) & (QUEUE_FLAGS | SETTINGS)));
 }
 
 /* What an idle node keeps of its flags. */
@@ -99,11 +127,12 @@ static HOT_INLINE unsigned scan_past(const struct sched_node *node, struct node_
 static HOT_INLINE unsigned scan_plain(const struct lane *lane, uintptr_t start,
 				      const struct sched_node *node, struct node_state *state)
 {
-	if (!is_like_lane(lane, start, node))
+	if (!is_bound_as(lane, start, node) || unlikely(node->cap != lane->cap) ||
+	    unlikely((uint64_t)(node->link.rank ^ lane->rank) / SEQ_LIMIT))
 		return NOT_PLAIN;
 	if (!node->link.address_tag) {
 		if (!was_due(node))
-			return 0;
+			return (node->link.flags ^ lane->flags) & SETTINGS ? NOT_PLAIN : 0;
 		if (!is_on(lane->ran_on, lane, start, node))
 			return NOT_PLAIN;
 		return lane->forgets_past ? 0 : scan_past(node, state);
@@ -127,10 +156,5 @@ int sched__world_error(const struct sched_world *world, struct scan *scan);
 
 /* The error, if the nodes that a scan has found pending in game time are not all that are. */
 int sched__world_lacks(struct scan *scan, size_t pending);
-
-static inline bool waits_in_game_time(const struct scan *scan, const struct sched_node *node)
-{
-	return node->link.address_tag && !(scan->loop && (node->link.flags & ON_WALL_TIME));
-}
 
 #endif
