@@ -8,17 +8,6 @@
 
 _Static_assert(TIE_RUN % TIE_BLOCK == 0 && TIE_BLOCK <= UINT8_MAX + 1, "see struct ties");
 
-static struct saved_run before_nodes(const struct section *section)
-{
-	struct saved_run owners =
-		before_saved_runs(section, NULL, SCHED_KIND_OWNER, sched__first_owner(section));
-	struct owner_state state;
-
-	FOR_EACH_SAVED(owners, section, NULL, SCHED_KIND_OWNER)
-		sched__read_owner(section, &owners.at, &state);
-	return before_saved_runs(section, NULL, SCHED_KIND_NODE, next_kind(section, &owners));
-}
-
 bool sched__next_saved_node(const struct body *body, struct saved_node *node)
 {
 	struct section *section = &node->section;
@@ -32,7 +21,8 @@ bool sched__next_saved_node(const struct body *body, struct saved_node *node)
 		if (section->end && next_saved_run(section, NULL, SCHED_KIND_NODE, saved)) {
 			(void)LANE_OF(node->lanes, saved->run);
 		} else if (sched__next_section(body, section)) {
-			*saved = before_nodes(section);
+			*saved = before_saved_runs(section, NULL, SCHED_KIND_NODE,
+						   sched__first_node(section));
 			node->lanes[0] = (struct context){ 0 };
 		} else {
 			return false;

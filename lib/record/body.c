@@ -254,6 +254,18 @@ const uint8_t *sched__first_owner(const struct section *section)
 	return at;
 }
 
+const uint8_t *sched__first_node(const struct section *section)
+{
+	struct saved_run owners =
+		before_saved_runs(section, NULL, SCHED_KIND_OWNER, sched__first_owner(section));
+	struct owner_state state;
+
+	FOR_EACH_SAVED(owners, section, NULL, SCHED_KIND_OWNER)
+		if (sched__read_owner(section, &owners.at, &state) == UNSOUND)
+			return NULL;
+	return next_kind(section, &owners);
+}
+
 /* The padding of the body lets the pieces be read before it is known that there are any. */
 static uint32_t read_pieces(const struct section *section, const uint8_t **at, uint32_t known)
 {

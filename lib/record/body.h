@@ -228,6 +228,8 @@ size_t sched__place_of_clock(const struct section *section, struct label label);
 
 /* Where the owners start, in a section whose clocks have been judged. */
 const uint8_t *sched__first_owner(const struct section *section);
+/* The same for the nodes, or NULL if an owner's entry is unsound. */
+const uint8_t *sched__first_node(const struct section *section);
 
 /* Decodes a clock anywhere in a record whose offsets have been judged. */
 uint32_t sched__clock_labelled(const struct body *body, struct label label,

@@ -351,13 +351,10 @@ static OUT_OF_LINE void check_refs(struct plan *plan, const struct section *sect
 }
 
 /* Returns whether all is well. */
-static HOT_INLINE bool check_node(struct plan *plan, const struct section *section,
-				  const struct saved_run *saved, struct judged_lane *lane,
+static HOT_INLINE bool check_node(struct plan *plan, const struct section *section, size_t object,
+				  const struct sched_node *node, struct judged_lane *lane,
 				  uint32_t pieces, const struct node_state *state)
 {
-	const struct sched_node *node = target_of(saved);
-	size_t object = saved->run.object;
-
 	if (unlikely(!is_possible_node(pieces, state) || (state->flags & lane->bad_flags)))
 		return plan_fails(plan, -EDOM);
 	if (unlikely(
@@ -379,44 +376,43 @@ static HOT_INLINE bool check_node(struct plan *plan, const struct section *secti
 
 /* Returns where the next entry starts, or NULL. */
 static OUT_OF_LINE const uint8_t *check_any_node(struct plan *plan, const struct section *section,
-						 struct saved_run saved, struct judged_lane *lane)
+						 size_t object, const struct sched_node *node,
+						 struct judged_lane *lane, const uint8_t *at)
 {
 	struct node_state state;
-	uint32_t pieces = sched__read_node(section, &saved.at, &lane->context, &state);
+	uint32_t pieces = sched__read_node(section, &at, &lane->context, &state);
 
 	if (pieces == UNSOUND)
 		return plan_fails(plan, -EDOM);
-	check_context(plan, lane, pieces, label_of_saved(section, &saved));
-	return !plan->err && check_node(plan, section, &saved, lane, pieces, &state) ? saved.at
-										     : NULL;
+	check_context(plan, lane, pieces,
+		      (struct label){ section->number, (uint32_t)object, 0, 0 });
+	return !plan->err && check_node(plan, section, object, node, lane, pieces, &state) ? at
+											   : NULL;
 }
 
-static OUT_OF_LINE void check_owners_and_nodes(struct plan *plan, const struct section *section)
+static OUT_OF_LINE void check_nodes(struct plan *plan, const struct section *section,
+				    const uint8_t *first)
 {
 	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
-	struct saved_run saved =
-		before_saved_runs(section, NULL, SCHED_KIND_OWNER, sched__first_owner(section));
-	struct judged_lane lanes[LANES];
+	struct saved_run saved = before_saved_runs(section, group, SCHED_KIND_NODE, first);
 	const struct section copy = *section; /* which no call can change */
-	struct owner_state owner;
+	struct judged_lane lanes[LANES];
 
-	FOR_EACH_SAVED(saved, section, NULL, SCHED_KIND_OWNER)
-		if (sched__read_owner(section, &saved.at, &owner) == UNSOUND) {
-			plan_fails(plan, -EDOM);
-			return;
-		}
 	lanes[0] = (struct judged_lane){ .has_owner = true };
-	saved = before_saved_runs(section, group, SCHED_KIND_NODE, next_kind(section, &saved));
-	FOR_EACH_SAVED_RUN(saved, section, group, SCHED_KIND_NODE) {
+	FOR_EACH_SAVED_RUN(saved, &copy, group, SCHED_KIND_NODE) {
 		struct judged_lane *lane = LANE_OF(lanes, saved.run);
 
 		for (; saved.run.left; step_run(&saved.run)) {
-#define CHECK_PLAIN(pieces, state) is_sound = check_node(plan, section, &saved, lane, pieces, state)
+			const struct sched_node *node = target_of(&saved);
+			size_t object = saved.run.object;
 			bool is_sound;
 
-			TAKE_PLAIN_NODE(
-				&copy, saved.at, CHECK_PLAIN,
-				is_sound = (saved.at = check_any_node(plan, section, saved, lane)));
+#define CHECK_PLAIN(pieces, state)                                                                 \
+	is_sound = check_node(plan, section, object, node, lane, pieces, state)
+			TAKE_PLAIN_NODE(&copy, saved.at, CHECK_PLAIN,
+					is_sound =
+						(saved.at = check_any_node(plan, section, object,
+									   node, lane, saved.at)));
 			if (unlikely(!is_sound))
 				return;
 		}
@@ -440,9 +436,14 @@ int sched__plan_check(struct plan *plan)
 	FOR_EACH_SECTION(section, &plan->body)
 		if (has_parents && !plan->err)
 			check_clocks(plan, &section, PARENTS);
-	FOR_EACH_SECTION(section, &plan->body)
-		if (!plan->err)
-			check_owners_and_nodes(plan, &section);
+	FOR_EACH_SECTION(section, &plan->body) {
+		const uint8_t *first = plan->err ? NULL : sched__first_node(&section);
+
+		if (first)
+			check_nodes(plan, &section, first);
+		else
+			plan_fails(plan, -EDOM);
+	}
 	return plan->err;
 }
 
