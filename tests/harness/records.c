@@ -48,6 +48,65 @@ int record_try(struct record_objects *o, char kind, const uint8_t *bytes, size_t
 	return result;
 }
 
+static bool name_anything(struct sched_directory *directory, enum sched_kind kind,
+			  const void *thing, uint64_t *id)
+{
+	(void)directory;
+	(void)thing;
+	*id = kind;
+	return true;
+}
+
+static void expect_sound_parts(const struct record_objects *o)
+{
+	static const struct sched_part parts[] = { SCHED_PART(struct record_objects, clock, 1),
+						   SCHED_PART(struct record_objects, owner, 2),
+						   SCHED_PART(struct record_objects, node, 3),
+						   SCHED_PARTS_END };
+	struct sched_directory directory = { .name = name_anything };
+	uint8_t bytes[512];
+	long size = sched_object_save_with(o, parts, bytes, sizeof(bytes), &directory);
+
+	GT(size, 0);
+	EQ(sched_record_check(bytes, sizeof(bytes)), size);
+}
+
+static void expect_round_trip(const struct record_objects *o, char kind)
+{
+	static struct record_objects twin;
+	uint8_t first[SCHED_RECORD_MAX] = { 0 }, second[SCHED_RECORD_MAX] = { 0 };
+	int size = record_save(o, kind, first, sizeof(first));
+
+	GT(size, 0);
+	record_objects_init(&twin);
+	EQ(record_load(&twin, kind, first, sizeof(first)), size);
+	EQ(record_save(&twin, kind, second, sizeof(second)), size);
+	EQ_MEM(second, first, sizeof(first));
+}
+
+bool record_is_possible(struct record record)
+{
+	static struct record_objects o;
+	char kind = (char)record.bytes[2];
+	int result;
+
+	record_objects_init(&o);
+	result = record_try(&o, kind, record.bytes, record.size);
+	EQ(sched_record_check(record.bytes, record.size), result);
+	if (result == -EDOM)
+		return false;
+	EQ(result, record.size);
+	if (strchr(SAVED_KINDS, kind))
+		expect_round_trip(&o, kind);
+	else
+		expect_sound_parts(&o);
+	GE(sched_queue_tick(&o.queue, SECOND), 0);
+	GE(sched_loop_frame(&o.loop, SECOND), 0);
+	SOUND_QUEUE(&o.queue);
+	SOUND_LOOP(&o.loop);
+	return true;
+}
+
 struct record record_blank(char kind, int version, size_t size)
 {
 	struct record record = {
@@ -110,4 +169,10 @@ void record_patch(struct record *record, size_t offset, size_t size, uint64_t va
 	for (; size--; value >>= 8)
 		record->bytes[offset++] = (uint8_t)value;
 	seal(record->bytes, record->size);
+}
+
+struct record record_with(struct record record, size_t offset, size_t size, int64_t value)
+{
+	record_patch(&record, offset, size, (uint64_t)value);
+	return record;
 }

@@ -30,6 +30,12 @@ int record_load(struct record_objects *o, char kind, const void *buf, size_t siz
 /* Loads from a block of exactly that size, and fails the test if a refusal changed anything. */
 int record_try(struct record_objects *o, char kind, const uint8_t *bytes, size_t size);
 
+/*
+ * Whether it loads into fresh objects, or is refused as impossible.  What loads must be safe to
+ * run, and be saved again as something that loads.
+ */
+bool record_is_possible(struct record record);
+
 /* A sound header and checksum, around fields that are all 0. */
 struct record record_blank(char kind, int version, size_t size);
 
@@ -44,5 +50,6 @@ struct record record_saved(char kind);
 
 /* Overwrites a little-endian field, and puts the checksum right. */
 void record_patch(struct record *record, size_t offset, size_t size, uint64_t value);
+struct record record_with(struct record record, size_t offset, size_t size, int64_t value);
 
 #endif

@@ -253,11 +253,11 @@ TEST(a_damaged_owner_is_found)
 	found_at("the owner of a pending node was freed", 0);
 	sched_owner_init(&s.owner, NULL);
 	found_at(UNLISTED, 2);
-	s.node[1].owner_prev = NULL;
+	s.node[1].owner_mix = 0;
 	found_at(UNLISTED, 1);
 	s.node[0].owner_next = &s.node[2]; /* a cycle */
 	found_at(UNLISTED, 2);
-	s.node[0].owner = &intact.owner;
+	s.node[0].owner_mix ^= (uintptr_t)&s.owner ^ (uintptr_t)&intact.owner;
 	found_at(OVERWRITTEN, 0);
 	s.owner.pauses++;
 	found_at("a node and its owner disagree about a pause", 0);

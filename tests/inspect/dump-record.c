@@ -133,8 +133,6 @@ TEST(an_object_dumps_like_an_array_of_one)
 	struct hero *hero = hero_busy(0);
 	struct saved object = save_hero(hero), array = save_heroes(hero, 1);
 
-	EQ(object.bytes[3], 2);
-	EQ(array.bytes[3], 3);
 	for (enum sched_format format = SCHED_DUMP_TABLE; format <= SCHED_DUMP_JSON; format++) {
 		struct sink first;
 
@@ -233,7 +231,8 @@ TEST(an_unsound_record_writes_nothing)
 	struct saved saved = save_hero(hero_busy(0));
 
 	expect_no_dump(NULL, saved.size);
-	expect_no_dump(forged_ref(saved, PET_AT, REF_PART, PART_ID(5, 0)).bytes, saved.size);
+	expect_no_dump(forged_ref(old_busy_hero(), PET_AT, REF_PART, PART_ID(5, 0)).bytes,
+		       OLD_HERO_SIZE);
 	for (size_t i = 0; i < saved.size; i++) {
 		expect_no_dump(saved.bytes, i);
 		saved.bytes[i] ^= 1;

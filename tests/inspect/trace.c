@@ -20,6 +20,8 @@ TEST(every_arming_is_traced_and_a_requeue_is_not)
 {
 	struct scene s;
 	struct sched_queue *queue = set_up(&s);
+	static const struct sched_part parts[] = { SCHED_PART(struct scene, node[1], 1),
+						   SCHED_PARTS_END };
 	char record[SCHED_RECORD_MAX];
 
 	sched_node_after(&s.node[0], queue, 5);
@@ -31,8 +33,8 @@ TEST(every_arming_is_traced_and_a_requeue_is_not)
 	sched_node_resume(&s.node[0]);
 	sched_node_every(&s.node[1], queue, 8, SCHED_SECOND);
 	sched_node_each_tick(&s.node[2], &s.loop.real.fixed);
-	sched_node_save(&s.node[1], record, sizeof(record));
-	sched_node_load(&s.node[1], queue, record, sizeof(record));
+	GT(sched_object_save(&s, parts, record, sizeof(record)), 0);
+	GT(sched_object_load(&s, parts, &s.loop, record, sizeof(record)), 0);
 	sched_loop_frame(&s.loop, SCHED_SECOND / 60);
 	TRACED("+a+a+a+b+c-b+b(c)(a)(b)");
 }

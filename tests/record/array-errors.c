@@ -285,12 +285,12 @@ TEST(other_kinds_and_versions_are_told_apart)
 	party_busy();
 	saved = save_party();
 	EQ(try_party(PARTY, hero_parts, LOOP, save_loop(LOOP), 0), -ENOMSG);
-	EQ(try_party(1, hero_parts, LOOP, save_node(&party[0].cast), 0), -ENOMSG);
+	EQ(try_party(1, hero_parts, LOOP, read_fixture(1, "node-once"), 0), -ENOMSG);
 	REFUSED(sched_node_load(A, QUEUE, saved.bytes, saved.size), ENOMSG);
 	REFUSED(sched_loop_load(SPARE, saved.bytes, saved.size), ENOMSG);
 	refused_by_load_and_check(forged(saved, 2, 1, 'Z'), ENOMSG);
-	refused_by_load_and_check(forged(saved, 3, 1, 4), ENOTSUP);
+	refused_by_load_and_check(forged(saved, 3, 1, 5), ENOTSUP);
 	refused_by_load_and_check(forged(saved, 3, 1, 255), ENOTSUP);
-	for (int version = 0; version < 3; version++)
+	for (int version = 0; version < 4; version++)
 		refused_by_load_and_check(forged(saved, 3, 1, version), EDOM);
 }

@@ -20,10 +20,14 @@ struct game {
 
 struct snapshot {
 	struct saved loop, queue;
-	uint8_t zone[SCHED_RECORD_MAX], squad[SCHED_RECORD_MAX], heroes[ROOM];
+	uint8_t others[SCHED_RECORD_MAX], heroes[ROOM];
 	long size;
 	uint64_t seed, trail, digest;
 };
+
+static const struct sched_part other_parts[] = { SCHED_PART(struct game, zone, 1),
+						 SCHED_PART(struct game, squad, 2),
+						 SCHED_PARTS_END };
 
 static struct game games[2], *game;
 
@@ -221,8 +225,7 @@ static void take(struct snapshot *to)
 {
 	to->loop = save_loop(&game->loop);
 	to->queue = save_queue(&game->queue);
-	GT(sched_clock_save(&game->zone, to->zone, sizeof(to->zone)), 0);
-	GT(sched_owner_save(&game->squad, to->squad, sizeof(to->squad)), 0);
+	GT(sched_object_save(game, other_parts, to->others, sizeof(to->others)), 0);
 	to->size = sched_array_save(game->hero, HEROES, hero_parts, to->heroes, ROOM,
 				    &game->directory);
 	GT(to->size, 0);
@@ -243,8 +246,8 @@ static void restore(const struct snapshot *from, bool detach)
 	}
 	restore_queue(&game->queue, from->queue);
 	GT(sched_loop_load(&game->loop, from->loop.bytes, from->loop.size), 0);
-	GT(sched_clock_load(&game->zone, from->zone, sizeof(from->zone)), 0);
-	GT(sched_owner_load(&game->squad, from->squad, sizeof(from->squad)), 0);
+	GT(sched_object_load(game, other_parts, &game->loop, from->others, sizeof(from->others)),
+	   0);
 	EQ(sched_array_load(game->hero, HEROES, hero_parts, &game->loop, from->heroes, ROOM,
 			    &game->directory, 0),
 	   from->size);
@@ -329,7 +332,7 @@ static bool change_node(struct sched_node *node, enum change change)
 	case PERIOD:
 		return periodic && !sched_node_set_period(node, sched_node_period(node) + 1);
 	case RUNS_LEFT:
-		return periodic && !sched_node_set_runs_left(node, sched_node_runs_left(node) + 1);
+		return periodic && !sched_node_set_runs_left(node, 5);
 	case TICKS:
 		return ticks && !sched_node_after_ticks(node, sched_node_queue(node),
 							sched_node_ticks_left(node) + 1);

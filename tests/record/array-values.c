@@ -1,7 +1,5 @@
-/* Arrays that are written by hand from gamesched-records(5): the limit of each field. */
+/* Arrays of version 3, written by hand from gamesched-records(5): the limit of each field. */
 #include "party.h"
-
-#include <stdlib.h>
 
 /* The count of rows, the rows, and the number of objects. */
 #define TIME_ROW   "01000000 03 01000000 "
@@ -40,14 +38,7 @@ struct verdict {
 
 static struct saved by_hand(const char *body)
 {
-	struct saved saved = { { 'G', 'S', 'J', 3, HEAD_SIZE, 255 - HEAD_SIZE }, HEAD_SIZE };
-
-	for (; *body; body += *body == ' ' ? 1 : 2)
-		if (*body != ' ')
-			saved.bytes[saved.size++] =
-				(uint8_t)strtoul((char[]){ body[0], body[1], 0 }, NULL, 16);
-	forge_seal(saved.bytes, saved.size);
-	return saved;
+	return array_by_hand(3, body);
 }
 
 /* The check, a load, and a load that drops every part are of one mind. */

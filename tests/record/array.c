@@ -94,7 +94,7 @@ TEST(ties_keep_their_order_and_go_to_the_back_in_another_game)
 	FRAME(MS, "gaAjd");
 	restore_loop(LOOP, time);
 	load_party(LOOP, saved);
-	GIVES(sched_node_load(A, &GAME->update, between.bytes, between.size), between.size);
+	load_node(A, between);
 	FRAME(MS, "gaAjd");
 
 	OK(sched_node_after(A, &GAME->update, MS));
@@ -115,7 +115,7 @@ TEST(ties_keep_their_order_on_a_standalone_queue_and_need_no_loop)
 	TICK(MS, "gaAjd");
 	restore_queue(QUEUE, time);
 	load_party(NULL, saved);
-	GIVES(sched_node_load(A, QUEUE, between.bytes, between.size), between.size);
+	load_node(A, between);
 	TICK(MS, "gaAjd");
 
 	OK(sched_node_after(A, QUEUE, MS));
@@ -327,7 +327,6 @@ TEST(holds_are_kept_by_an_array_and_by_an_object)
 		OK((paused ? sched_clock_pause : sched_clock_resume)(pet));
 		FRAME(MS, "");
 		held = whole ? save_party() : save_hero(party);
-		YES(whole || held.size == released.size);
 		EQ(try_party(count, hero_parts, LOOP, released, 0), released.size);
 		EQ(sched_clock_holds(pet), 0);
 		EQ(try_party(count, hero_parts, LOOP, held, 0), held.size);
@@ -342,36 +341,39 @@ TEST(holds_are_kept_by_an_array_and_by_an_object)
 	}
 }
 
-TEST(the_padding_of_a_held_object_is_written_too)
+TEST(the_padding_is_written_too)
 {
+	static const uint8_t zeros[PADDING];
 	uint8_t buf[1024];
 	long size;
 
 	party_born();
-	OK(sched_clock_hold(&party[0].time));
 	memset(buf, 0xa5, sizeof(buf));
 	size = sched_object_save(party, hero_parts, buf, sizeof(buf));
-	EQ(size, HERO_SIZE);
 	EQ(sched_record_check(buf, sizeof(buf)), size);
+	EQ_MEM(buf + size - PADDING, zeros, PADDING);
+	EQ(buf[size], 0xa5);
 }
 
-TEST(a_held_object_with_large_numbers_outgrows_the_usual_length)
+TEST(a_clock_with_large_numbers_has_a_longer_entry)
 {
 	const struct sched_part *parts = LIST(ONE(time, 1));
-	long usual = sched_object_save(party, parts, NULL, 0);
 	uint8_t buf[256];
 	struct saved saved;
+	size_t usual;
 
 	party_born();
 	world_nest(ZONE, GAME, 1);
 	OK(sched_clock_set_parent(&party[0].time, ZONE));
+	OK(sched_clock_hold(&party[0].time));
+	usual = save_parts(party, parts).size;
+	OK(sched_clock_release(&party[0].time));
 	OK(sched_clock_skip(&party[0].time, 5 * DAY));
 	OK(sched_clock_skip(ZONE, 5 * DAY));
 	OK(sched_clock_hold(&party[0].time));
 	saved = save_parts(party, parts);
 	GT(saved.size, usual);
-	GE(sched_array_save(party, 1, parts, NULL, 0, NULL), saved.size);
-	EQ(sched_object_save_with(party, parts, NULL, 0, &book.directory), saved.size);
+	GE(sched_object_save(party, parts, NULL, 0), saved.size);
 	REFUSED(sched_object_save_with(party, parts, buf, saved.size - 1, &book.directory),
 		ENOBUFS);
 	load_parts(&party[1], parts, LOOP, saved);
@@ -684,7 +686,7 @@ TEST(a_tie_keeps_its_order_over_more_armings_than_three_bytes_count)
 		world_reset();
 		party_blank();
 		OK(sched_node_after(&party[1].cast, QUEUE, MS));
-		QUEUE->as.own.seq += armings;
+		QUEUE->as.own.root.seq += armings;
 		OK(sched_node_after(&party[0].cast, QUEUE, MS));
 		saved = save_party();
 		EQ(check_saved(saved), saved.size);

@@ -14,9 +14,10 @@ TEST(it_steps_through_records_of_every_kind_and_version)
 		{ 1, "clock-scaled" },	{ 1, "loop" },	       { 2, "node-deep" },
 		{ 2, "queue-in-tick" }, { 2, "loop-in-step" }, { 2, "object-busy" },
 		{ 3, "clock-held" },	{ 3, "loop-held" },    { 3, "object-held" },
-		{ 3, "array-long" },
+		{ 3, "array-long" },	{ 4, "loop" },	       { 4, "queue" },
+		{ 4, "array" },		{ 4, "world" },
 	};
-	uint8_t file[4096];
+	uint8_t file[8192];
 	size_t size = 0, sizes[COUNT_OF(kept)];
 
 	for (size_t i = 0; i < COUNT_OF(kept); i++) {
@@ -60,6 +61,8 @@ TEST(it_judges_each_field_as_a_load_does)
 {
 	for (const char *kind = RECORD_KINDS; *kind; kind++)
 		expect_the_verdicts_of_a_load(record_sample(*kind));
+	for (const char *kind = SAVED_KINDS; *kind; kind++)
+		expect_the_verdicts_of_a_load(record_saved(*kind));
 	for (int i = 0; i < 2; i++) {
 		struct saved saved = read_fixture(3, i ? "clock-held" : "loop-held");
 		struct record record = { .size = saved.size };
@@ -71,7 +74,7 @@ TEST(it_judges_each_field_as_a_load_does)
 
 TEST(an_idle_node_of_version_2_refers_to_nothing)
 {
-	struct saved saved = save_hero(hero_born(0, GAME));
+	struct saved saved = old_born_hero();
 
 	EQ(check_saved(saved), saved.size);
 	EQ(check_saved(forged_ref(saved, CAST_AT, REF_NONE, 1)), -EDOM);
@@ -85,7 +88,7 @@ static void judge_a_table(uint32_t rows, int checked, int loaded)
 
 	if (!bytes)
 		abort();
-	memcpy(bytes, save_hero(party).bytes, HEAD_SIZE);
+	memcpy(bytes, old_born_hero().bytes, HEAD_SIZE);
 	forge_put(bytes + HEAD_SIZE, 4, rows);
 	for (size_t i = 0; i < rows; i++) {
 		forge_put(bytes + ROWS_AT + i * ROW_SIZE, 4, rows + 10 - i);
@@ -99,10 +102,8 @@ static void judge_a_table(uint32_t rows, int checked, int loaded)
 
 TEST(a_row_is_never_of_a_queue_a_loop_or_a_calendar)
 {
-	struct saved saved;
+	struct saved saved = old_born_hero();
 
-	party_born();
-	saved = save_hero(party);
 	for (int kind = SCHED_KIND_QUEUE; kind <= SCHED_KIND_CALENDAR; kind++) {
 		saved.bytes[ROWS_AT + 4] = (uint8_t)kind;
 		forge_seal(saved.bytes, saved.size);
@@ -123,6 +124,7 @@ TEST(a_long_table_is_refused)
 /* Each clock of a tower is an object.  The last stands apart, until its ref is forged. */
 TEST(the_clocks_of_a_record_are_not_nested_too_deeply)
 {
+	enum { OBJECT_FROM_END = 3 + 2 + 1 + 20 + PADDING };
 	static struct level {
 		struct sched_clock clock;
 	} tower[SCHED_CLOCK_DEPTH + 1];
@@ -136,12 +138,12 @@ TEST(the_clocks_of_a_record_are_not_nested_too_deeply)
 	size = sched_array_save(tower, COUNT_OF(tower), parts, bytes, sizeof(bytes), NULL);
 	EQ(sched_record_check(bytes, sizeof(bytes)), size);
 
-	/* After the ref's object come paused, a rate of 24 bytes, and holds. */
-	EQ(bytes[size - 30], 1);
+	/* After the ref's object come the rest of the ref, a rate, and the padding. */
+	EQ(bytes[size - OBJECT_FROM_END], 1);
 	for (int above = SCHED_CLOCK_DEPTH - 1; above <= SCHED_CLOCK_DEPTH; above++) {
 		long want = above < SCHED_CLOCK_DEPTH ? size : -ELOOP;
 
-		bytes[size - 30] = (uint8_t)above;
+		bytes[size - OBJECT_FROM_END] = (uint8_t)above;
 		forge_seal(bytes, (size_t)size);
 		EQ(sched_record_check(bytes, sizeof(bytes)), want);
 		GIVES(sched_array_load(tower, COUNT_OF(tower), parts, LOOP, bytes, sizeof(bytes),

@@ -1,6 +1,16 @@
 /* Records and calls that are refused.  record_try() proves that each refusal changed nothing. */
 #include "records.h"
 
+/* One of each kind in version 1, and then each that the library writes. */
+enum { SAMPLES = 7 };
+
+static struct record any_sample(size_t i)
+{
+	size_t old = strlen(RECORD_KINDS);
+
+	return i < old ? record_sample(RECORD_KINDS[i]) : record_saved(SAVED_KINDS[i - old]);
+}
+
 static int try_record(char kind, const struct record *record, size_t size)
 {
 	struct record_objects o;
@@ -13,39 +23,42 @@ static int try_record(char kind, const struct record *record, size_t size)
 
 TEST(every_truncation_is_short_and_trailing_bytes_are_ignored)
 {
-	for (const char *kind = RECORD_KINDS; *kind; kind++) {
-		struct record record = record_sample(*kind);
+	for (size_t i = 0; i < SAMPLES; i++) {
+		struct record record = any_sample(i);
+		char kind = (char)record.bytes[2];
 
 		for (size_t size = 0; size < record.size; size++)
-			if (try_record(*kind, &record, size) != -EMSGSIZE)
-				FAIL("kind %c cut to %zu bytes", *kind, size);
-		EQ(try_record(*kind, &record, record.size), record.size);
-		EQ(try_record(*kind, &record, record.size + 1), record.size);
+			if (try_record(kind, &record, size) != -EMSGSIZE)
+				FAIL("kind %c cut to %zu bytes", kind, size);
+		EQ(try_record(kind, &record, record.size), record.size);
+		EQ(try_record(kind, &record, record.size + 1), record.size);
 	}
 }
 
 TEST(every_flipped_bit_is_damage)
 {
-	for (const char *kind = RECORD_KINDS; *kind; kind++) {
-		const struct record good = record_sample(*kind);
+	for (size_t i = 0; i < SAMPLES; i++) {
+		const struct record good = any_sample(i);
+		char kind = (char)good.bytes[2];
 
 		for (size_t bit = 0; bit < 8 * good.size; bit++) {
 			struct record record = good;
 
 			record.bytes[bit / 8] ^= 1 << bit % 8;
-			if (try_record(*kind, &record, record.size) != -EBADMSG)
-				FAIL("kind %c with bit %zu flipped", *kind, bit);
+			if (try_record(kind, &record, record.size) != -EBADMSG)
+				FAIL("kind %c with bit %zu flipped", kind, bit);
 		}
 	}
 }
 
 TEST(another_kind_is_told_apart)
 {
-	for (const char *kind = RECORD_KINDS; *kind; kind++) {
-		struct record record = record_sample(*kind);
+	for (size_t i = 0; i < SAMPLES; i++) {
+		struct record record = any_sample(i);
+		char kind = (char)record.bytes[2];
 
 		for (const char *other = RECORD_KINDS; *other; other++)
-			if (*other != *kind)
+			if (*other != kind)
 				EQ(try_record(*other, &record, record.size), -ENOMSG);
 	}
 }
@@ -70,11 +83,12 @@ TEST(a_good_checksum_does_not_excuse_a_bad_header)
 		EQ(try_envelope(*kind, 0, 5, 0), -EBADMSG);
 		EQ(try_envelope(*kind, 0, 3, 0), -EDOM);
 		EQ(try_envelope(*kind, 0, 3, 1), size);
-		EQ(try_envelope(*kind, 0, 3, 4), -ENOTSUP);
-		EQ(try_envelope(*kind, SCHED_RECORD_MAX, 3, 4), -ENOTSUP);
+		EQ(try_envelope(*kind, 0, 3, 4), -EDOM);
+		EQ(try_envelope(*kind, 0, 3, 5), -ENOTSUP);
+		EQ(try_envelope(*kind, SCHED_RECORD_MAX, 3, 5), -ENOTSUP);
 		EQ(try_envelope(*kind, size - 1, 3, 1), -EDOM);
 		EQ(try_envelope(*kind, size + 1, 3, 1), -EDOM);
-		EQ(try_envelope(*kind, 10, 3, 4), -ENOTSUP);
+		EQ(try_envelope(*kind, 10, 3, 5), -ENOTSUP);
 	}
 }
 
@@ -92,17 +106,16 @@ TEST(a_small_buffer_is_left_untouched)
 	struct record_objects o;
 
 	record_objects_init(&o);
-	for (const char *kind = RECORD_KINDS; *kind; kind++) {
+	for (const char *kind = SAVED_KINDS; *kind; kind++) {
 		uint8_t buf[SCHED_RECORD_MAX] = { 0 };
-		size_t size = record_sample(*kind).size;
+		size_t size = record_saved(*kind).size;
 
 		EQ(record_save(&o, *kind, buf, 0), -ENOBUFS);
 		EQ(record_save(&o, *kind, buf, size - 1), -ENOBUFS);
 		EQ_MEM(buf, zeros, sizeof(buf));
 		EQ(record_save(&o, *kind, buf, size), size);
 		EQ_MEM(buf + size, zeros, sizeof(buf) - size);
-		EQ(record_save(&o, *kind, NULL, size), -EINVAL);
-		EQ(record_load(&o, *kind, NULL, size), -EINVAL);
+		EQ(record_save(&o, *kind, NULL, 0), size);
 	}
 }
 
@@ -114,18 +127,16 @@ TEST(objects_without_a_record_are_refused)
 	struct sched_queue *queues[] = { NULL, &o.loop.game.update, &o.clock.fixed };
 
 	record_objects_init(&o);
+	for (const char *kind = RECORD_KINDS; *kind; kind++)
+		EQ(record_load(&o, *kind, NULL, sizeof(buf)), -EINVAL);
 	sched_clock_fini(&o.clock);
-	for (size_t i = 0; i < COUNT_OF(clocks); i++) {
-		EQ(sched_clock_save(clocks[i], buf, sizeof(buf)), -EINVAL);
+	for (size_t i = 0; i < COUNT_OF(clocks); i++)
 		EQ(sched_clock_load(clocks[i], buf, sizeof(buf)), -EINVAL);
-	}
 	for (size_t i = 0; i < COUNT_OF(queues); i++) {
 		EQ(sched_queue_save(queues[i], buf, sizeof(buf)), -EINVAL);
 		EQ(sched_queue_load(queues[i], buf, sizeof(buf)), -EINVAL);
 	}
-	EQ(sched_node_save(NULL, buf, sizeof(buf)), -EINVAL);
 	EQ(sched_node_load(NULL, &o.queue, buf, sizeof(buf)), -EINVAL);
-	EQ(sched_owner_save(NULL, buf, sizeof(buf)), -EINVAL);
 	EQ(sched_owner_load(NULL, buf, sizeof(buf)), -EINVAL);
 	EQ(sched_loop_save(NULL, buf, sizeof(buf)), -EINVAL);
 	EQ(sched_loop_load(NULL, buf, sizeof(buf)), -EINVAL);
@@ -133,12 +144,13 @@ TEST(objects_without_a_record_are_refused)
 
 TEST(a_pending_record_needs_a_usable_queue_of_its_phase)
 {
+	enum { FLAGS = 6, FIXED = 1, PENDING = 32 };
 	struct record_objects o;
-	struct record update = record_sample('N'), fixed;
+	struct record update = record_sample('N'),
+		      fixed = record_with(update, FLAGS, 1, PENDING | FIXED);
 
 	record_objects_init(&o);
 	sched_node_after(&o.node, &o.loop.game.fixed, 1);
-	fixed.size = (size_t)sched_node_save(&o.node, fixed.bytes, sizeof(fixed.bytes));
 	sched_clock_fini(&o.clock);
 	EQ(record_try(&o, 'N', fixed.bytes, fixed.size), -EINVAL);
 	EQ(sched_node_load(&o.node, &o.loop.real.fixed, update.bytes, update.size), -EINVAL);
@@ -147,7 +159,7 @@ TEST(a_pending_record_needs_a_usable_queue_of_its_phase)
 	EQ(sched_node_end(&o.node), 1);
 }
 
-TEST(byte_copies_are_neither_saved_nor_loaded)
+TEST(nothing_is_loaded_into_a_byte_copy)
 {
 	struct record_objects o, copy;
 	struct record node = record_sample('N');
@@ -161,7 +173,6 @@ TEST(byte_copies_are_neither_saved_nor_loaded)
 		struct record record = record_sample(*kind);
 
 		EQ(record_try(&copy, *kind, record.bytes, record.size), -EFAULT);
-		EQ(record_save(&copy, *kind, record.bytes, record.size), -EFAULT);
 	}
 }
 

@@ -79,19 +79,108 @@ static const struct scene {
 	{ "waits-array", 2 },
 };
 
+/*
+ * These futures follow from a rule of the loop, and not from the records.  The scene loads and
+ * shows its state as its file says.  From its first frame on, it goes as it does here.
+ */
+/* clang-format off */
+static const struct amendment {
+	const char *scene;
+	int first_minor, last_minor;
+	const char *rule, *future;
+} amendments[] = {
+	{ "budget-roots", 0, 0, "each root has its own budget",
+	  "frame 1ms\n"
+	  "\tn3 at 11ms late 7ms\n"
+	  "\tn5 at 11ms late 5ms\n"
+	  "\tn0 at 11ms late 10ms\n"
+	  "\tn2 at 11ms late 8ms\n"
+	  "\tn4 at 11ms late 6ms\n"
+	  "frame 1ms\n"
+	  "\tn6 at 12ms late 5ms\n"
+	  "frame 1ms\n"
+	  "tick q0 21ms\n"
+	  "\tn9 at 21ms late 12ms\n"
+	  "\tn10 at 21ms late 11ms\n"
+	  "tick q0 22ms\n"
+	  "\tn11 at 22ms late 11ms\n" },
+	/* These were saved in a pass that had two runs left. */
+	{ "budget-roots", 1, 2, "each root has its own budget",
+	  "frame 1ms\n"
+	  "\tn3 at 10ms late 6ms\n"
+	  "\tn5 at 10ms late 4ms\n"
+	  "\tn0 at 10ms late 9ms\n"
+	  "\tn2 at 10ms late 7ms\n"
+	  "\tn4 at 11ms late 6ms\n"
+	  "\tn6 at 11ms late 4ms\n"
+	  "frame 1ms\n"
+	  "frame 1ms\n"
+	  "tick q0 21ms\n"
+	  "\tn9 at 21ms late 12ms\n"
+	  "\tn10 at 21ms late 11ms\n"
+	  "tick q0 22ms\n"
+	  "\tn11 at 22ms late 11ms\n" },
+	{ "cap-under-step", 0, 2, "a frame cap is never under one step",
+	  "frame 50ms\n"
+	  "\tn0 at 50ms\n"
+	  "frame 50ms\n"
+	  "\tn0 at 100ms\n"
+	  "\tn1 at 120ms late 30ms\n"
+	  "frame 5ms\n"
+	  "frame 300ms\n"
+	  "\tn0 at 150ms\n"
+	  "frame 50ms\n"
+	  "\tn0 at 200ms\n"
+	  "frame 50ms\n"
+	  "\tn0 at 250ms\n"
+	  "show\n"
+	  "\tloop: step 50ms lost 265ms\n"
+	  "\tgame: now 275ms scale 1\n"
+	  "\treal: now 540ms scale 1\n"
+	  "\tn0: on game fixed ticks 1\n" },
+};
+/* clang-format on */
+
 static struct {
+	const struct amendment *amendment;
+	const char *rest; /* of the amendment, once it has taken over */
 	FILE *file;
 	char path[4096], line[256];
 	int number, told;
 } kept;
 
+static bool next_amended_line(void)
+{
+	int length = (int)strcspn(kept.rest, "\n");
+
+	snprintf(kept.line, sizeof(kept.line), "%.*s", length, kept.rest);
+	kept.rest += length ? length + 1 : 0;
+	return length;
+}
+
 static bool next_line(void)
 {
 	kept.number++;
+	if (kept.rest)
+		return next_amended_line();
 	if (!fgets(kept.line, sizeof(kept.line), kept.file))
 		return false;
 	kept.line[strcspn(kept.line, "\r\n")] = '\0';
-	return true;
+	if (!kept.amendment || strncmp(kept.line, "frame ", strlen("frame ")) != 0)
+		return true;
+	snprintf(kept.path, sizeof(kept.path), "%s, where %s", kept.amendment->scene,
+		 kept.amendment->rule);
+	kept.number = 1;
+	kept.rest = kept.amendment->future;
+	return next_amended_line();
+}
+
+static const struct amendment *amendment_to(const char *name, int minor)
+{
+	for (const struct amendment *a = amendments; a < amendments + COUNT_OF(amendments); a++)
+		if (!strcmp(a->scene, name) && a->first_minor <= minor && minor <= a->last_minor)
+			return a;
+	return NULL;
 }
 
 static void expect_line(const char *told)
@@ -108,6 +197,8 @@ static void play(const char *name, int minor)
 	snprintf(kept.path, sizeof(kept.path), "%s/tests/fixtures/1.%d.0/%s.scene", TOP_SRCDIR,
 		 minor, name);
 	kept.number = kept.told = 0;
+	kept.amendment = amendment_to(name, minor);
+	kept.rest = NULL;
 	kept.file = fopen(kept.path, "r");
 	if (!kept.file)
 		FAIL("cannot open %s", kept.path);

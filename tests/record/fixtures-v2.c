@@ -6,7 +6,7 @@
 
 static struct state played, loaded;
 
-static void load_node(struct sched_node *node, const char *name)
+static void load_kept(struct sched_node *node, const char *name)
 {
 	struct saved kept = read_fixture(2, name);
 
@@ -45,6 +45,8 @@ static void play_tick(void)
 	OK(sched_queue_set_budget(QUEUE, 1000));
 	probe_calls(A, spin);
 	probe_calls(B, spin);
+	for (int i = 0; i < 4; i++)
+		use_old_defaults(NODE(i));
 	OK(sched_node_set_priority(C, 7));
 	OK(sched_node_set_priority(D, -9));
 	probe_arm_row(QUEUE, 2, 3, 1);
@@ -60,10 +62,10 @@ TEST(a_tick_of_two_long_chains_goes_on)
 	play_tick();
 	world_reset();
 	restore_queue(QUEUE, read_fixture(2, "queue-in-tick"));
-	load_node(D, "node-idle");
-	load_node(C, "node-priority");
-	load_node(B, "node-deep");
-	load_node(A, "node-aside");
+	load_kept(D, "node-idle");
+	load_kept(C, "node-priority");
+	load_kept(B, "node-deep");
+	load_kept(A, "node-aside");
 	note_tick(&loaded);
 	expect_state(&loaded, &played);
 	probe_calls(A, spin);
@@ -105,6 +107,7 @@ static void play_frame(void)
 	world_nest(ZONE, GAME, 1);
 	hero = hero_born(0, ZONE);
 	sleeper = hero_born(1, GAME);
+	use_old_defaults_in(hero);
 	OK(sched_clock_set_scale(&hero->time, 2));
 	OK(sched_clock_pause(&hero->pet));
 	OK(sched_node_set_priority(&hero->cast, 1));
@@ -113,6 +116,7 @@ static void play_frame(void)
 	OK(sched_node_after(&hero->cooldown[1], &REAL->update, 30 * MS));
 
 	log_nodes(&sleeper->cast, "s");
+	use_old_defaults_in(sleeper);
 	sched_clock_fini(&sleeper->pet);
 	OK(sched_owner_after(&sleeper->life, &sleeper->cast, &GAME->update, 4 * MS));
 	OK(sched_owner_pause(&sleeper->life));

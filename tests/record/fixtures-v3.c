@@ -53,6 +53,7 @@ TEST(holds_go_on)
 	struct hero *hero = hero_busy(0);
 	struct state played, zone = { 0 }, loaded_zone = { 0 };
 
+	use_old_defaults_in(hero);
 	world_nest(ZONE, REAL, 3);
 	OK(sched_clock_hold(&hero->pet));
 	OK(sched_clock_hold(GAME));
@@ -81,6 +82,8 @@ TEST(a_party_goes_on)
 	struct saved time;
 
 	party_busy();
+	for (int i = 0; i < PARTY; i++)
+		use_old_defaults_in(&party[i]);
 	time = save_loop(LOOP);
 	played = state_of(party, PARTY);
 	expect_the_busy_future(LOOP);
@@ -128,6 +131,8 @@ static void play_large_numbers(void)
 	struct sched_node *slow = &party[0].cooldown[1];
 
 	set_up_an_old_world();
+	use_old_defaults_in(&party[0]);
+	use_old_defaults_in(&party[1]);
 	GIVES(sched_node_load(&party[0].cast, QUEUE, deep.bytes, deep.size), deep.size);
 	GIVES(sched_node_load(&party[0].cooldown[0], QUEUE, aside.bytes, aside.size), aside.size);
 

@@ -67,6 +67,8 @@ static void set_up(struct game *g)
 static void arm_nodes(struct game *g)
 {
 #define ON(which) &g->node[which], home(g, which)
+	for (int i = 0; i < NODES; i++)
+		use_old_defaults(&g->node[i]);
 	sched_node_set_late_policy(&g->node[IDLE], SCHED_LATE_CATCH_UP);
 	sched_node_set_catch_up_cap(&g->node[IDLE], 7);
 	sched_node_set_late_policy(&g->node[COUNTED], SCHED_LATE_CATCH_UP);

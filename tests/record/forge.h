@@ -5,7 +5,9 @@
 #include "../harness/seal.h"
 
 enum { HEAD_LENGTH = 6, HEAD_SUM = 10, HEAD_SIZE = 22, ROWS_AT = HEAD_SIZE + 4 };
-enum { ROW_SIZE = 9, OWNER_ENTRY = 4, CLOCK_ENTRY = 66, NODE_ENTRY = 71 };
+enum { ROW_SIZE = 9, PADDING = 7 };
+/* The sizes of entries in version 2. */
+enum { OWNER_ENTRY = 4, CLOCK_ENTRY = 66, NODE_ENTRY = 71 };
 enum ref { REF_NONE, REF_GAME, REF_REAL, REF_PART, REF_OUTSIDE, REF_QUEUE };
 
 static inline uint64_t forge_get(const uint8_t *at, size_t size)
@@ -37,7 +39,7 @@ static inline void forge_seal(uint8_t *record, size_t size)
 	size_t at = HEAD_SIZE;
 
 	forge_put(record + HEAD_LENGTH, 4, sum);
-	if (record[3] == 3) {
+	if (record[3] >= 3) {
 		uint64_t sums[4] = { sum };
 
 		for (; size - at >= 32; at += 32)

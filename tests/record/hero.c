@@ -156,11 +156,65 @@ struct saved save_queue(const struct sched_queue *queue)
 	return saved;
 }
 
+struct lone {
+	struct sched_node node;
+};
+
+static const struct sched_part lone_parts[] = { SCHED_PART(struct lone, node, 1), SCHED_PARTS_END };
+
+static bool name_by_place(struct sched_directory *directory, enum sched_kind kind,
+			  const void *thing, uint64_t *id)
+{
+	(void)directory;
+	(void)kind;
+	*id = (uintptr_t)thing - (uintptr_t)&test_world;
+	return *id < sizeof(test_world);
+}
+
+static void *find_by_place(struct sched_directory *directory, enum sched_kind kind, uint64_t id)
+{
+	(void)directory;
+	(void)kind;
+	return (char *)&test_world + id;
+}
+
+static struct sched_directory places = { name_by_place, find_by_place, NULL };
+
 struct saved save_node(const struct sched_node *node)
 {
 	struct saved saved = { .size = 0 };
 
-	saved.size = length(sched_node_save(node, saved.bytes, SCHED_RECORD_MAX));
+	saved.size = length(sched_object_save_with(node, lone_parts, saved.bytes,
+						   sizeof(saved.bytes), &places));
+	return saved;
+}
+
+void load_node(struct sched_node *node, struct saved saved)
+{
+	GIVES(sched_object_load_with(node, lone_parts, LOOP, saved.bytes, saved.size, &places),
+	      saved.size);
+}
+
+struct saved old_born_hero(void)
+{
+	return read_fixture(2, "object-born");
+}
+
+struct saved old_busy_hero(void)
+{
+	return read_fixture(2, "object-armed");
+}
+
+struct saved array_by_hand(int version, const char *body)
+{
+	struct saved saved = { { 'G', 'S', 'J', (uint8_t)version, HEAD_SIZE, 255 - HEAD_SIZE },
+			       HEAD_SIZE };
+
+	for (; *body; body += *body == ' ' ? 1 : 2)
+		if (*body != ' ')
+			saved.bytes[saved.size++] =
+				(uint8_t)strtoul((char[]){ body[0], body[1], 0 }, NULL, 16);
+	forge_seal(saved.bytes, saved.size);
 	return saved;
 }
 

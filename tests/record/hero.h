@@ -13,14 +13,14 @@ struct hero {
 	struct sched_clock pet;
 };
 
-/* Where the entries of a hero lie in its record. */
+/* Where the entries of a hero lie in a record of version 2. */
 enum {
 	TIME_AT = ROWS_AT + 5 * ROW_SIZE,
 	LIFE_AT = TIME_AT + CLOCK_ENTRY,
 	CAST_AT = LIFE_AT + OWNER_ENTRY,
 	COOLDOWN_AT = CAST_AT + NODE_ENTRY,
 	PET_AT = COOLDOWN_AT + 2 * NODE_ENTRY,
-	HERO_SIZE = PET_AT + CLOCK_ENTRY
+	OLD_HERO_SIZE = PET_AT + CLOCK_ENTRY
 };
 
 struct saved {
@@ -70,10 +70,20 @@ long try_hero(struct hero *hero, struct sched_loop *loop, struct saved saved);
 
 struct saved save_loop(const struct sched_loop *loop);
 struct saved save_queue(const struct sched_queue *queue);
+
+/* A node as an object of its own.  It comes back to the same queue and owner of the test world. */
 struct saved save_node(const struct sched_node *node);
+void load_node(struct sched_node *node, struct saved saved);
+
+/* What hero_born(0, GAME) and hero_busy(0) gave in version 2, whose fields have fixed places. */
+struct saved old_born_hero(void);
+struct saved old_busy_hero(void);
 
 /* A fixture is bytes in hex, with comments from '#' to the end of the line. */
 struct saved read_fixture(int version, const char *name);
+
+/* Bytes in hex, with spaces anywhere between them, as the body of an array's record. */
+struct saved array_by_hand(int version, const char *body);
 
 /* Empties a loop or a queue, and loads its record. */
 void restore_loop(struct sched_loop *loop, struct saved saved);

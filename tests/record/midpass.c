@@ -5,7 +5,6 @@
 
 static struct {
 	struct saved loop, queue, node[PROBES];
-	struct sched_queue *home[PROBES];
 } kept;
 
 static void save_all(struct sched_node *node)
@@ -13,10 +12,8 @@ static void save_all(struct sched_node *node)
 	(void)node;
 	kept.loop = save_loop(LOOP);
 	kept.queue = save_queue(QUEUE);
-	for (int i = 0; i < PROBES; i++) {
+	for (int i = 0; i < PROBES; i++)
 		kept.node[i] = save_node(NODE(i));
-		kept.home[i] = sched_node_pending(NODE(i)) ? sched_node_queue(NODE(i)) : NULL;
-	}
 }
 
 static void save_once(struct sched_node *node)
@@ -30,8 +27,15 @@ static void load_all(void)
 	restore_loop(LOOP, kept.loop);
 	restore_queue(QUEUE, kept.queue);
 	for (int i = PROBES; i--;)
-		GIVES(sched_node_load(NODE(i), kept.home[i], kept.node[i].bytes, kept.node[i].size),
-		      kept.node[i].size);
+		load_node(NODE(i), kept.node[i]);
+}
+
+static bool is_in_a_pass(struct saved saved)
+{
+	struct sink text = { .size = 0 };
+
+	OK(sched_record_dump(saved.bytes, saved.size, SCHED_DUMP_TABLE, sink_write, &text));
+	return strstr(text.bytes, " in_pass=");
 }
 
 static void save_at_step_5(struct sched_node *node)
@@ -70,7 +74,7 @@ TEST(the_other_steps_and_the_update_of_the_frame_follow)
 	FRAME(STEP, "BDCEC");
 	EQ(probe_of(B)->now, 3 * STEP);
 	EQ(probe_of(D)->now, 3 * STEP + 7);
-	EQ(save_loop(LOOP).size, 128);
+	NO(is_in_a_pass(save_loop(LOOP)));
 }
 
 TEST(an_update_pass_is_finished_at_its_own_time)
@@ -114,7 +118,8 @@ TEST(a_tick_is_finished_at_its_own_time)
 	EQ_MEM(save_queue(QUEUE).bytes, kept.queue.bytes, kept.queue.size);
 	TICK(20, "BCADE");
 	EQ(probe_of(C)->late, 2);
-	EQ(save_queue(QUEUE).size, 42);
+	YES(is_in_a_pass(kept.queue));
+	NO(is_in_a_pass(save_queue(QUEUE)));
 }
 
 TEST(what_is_left_of_the_budget_is_kept)
@@ -221,7 +226,7 @@ TEST(an_immediate_run_between_passes_leaves_no_pass_to_finish)
 	probe_calls(A, save_once);
 	probe_arm_row(QUEUE, 2, 0, 0);
 	RUNS(sched_node_run(A), "A");
-	EQ(kept.queue.size, 42);
+	NO(is_in_a_pass(kept.queue));
 }
 
 static jmp_buf handler;
@@ -285,8 +290,9 @@ TEST(outside_its_pass_a_node_that_was_set_aside_is_simply_due)
 	OK(sched_node_after(A, QUEUE, 0));
 	TICK(0, "A");
 	TICK(0, "A");
-	GIVES(sched_node_load(B, OTHER, kept.node[0].bytes, kept.node[0].size), 55);
-	RUNS(sched_queue_tick(OTHER, 0), "B");
+	GIVES(sched_node_cancel(A), true);
+	load_node(B, kept.node[0]);
+	TICK(0, "B");
 }
 
 TEST(after_a_load_an_arming_is_no_link_in_the_chain_of_the_node_that_saved)

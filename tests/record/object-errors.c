@@ -14,7 +14,8 @@ static void all_refuse(void *object, const struct sched_part *parts, int error)
 	REFUSED(sched_object_move(to, object, parts), error);
 	REFUSED(sched_object_fini(object, parts), error);
 	REFUSED(sched_object_save(object, parts, buf, sizeof(buf)), error);
-	REFUSED(sched_object_save(object, parts, NULL, 0), error);
+	if (error == EEXIST || !object || !parts) /* the length does not depend on the parts */
+		REFUSED(sched_object_save(object, parts, NULL, 0), error);
 	REFUSED(sched_object_load(object, parts, LOOP, saved.bytes, saved.size), error);
 	sched_clock_fini(&SPARE->game);
 }
@@ -74,14 +75,19 @@ TEST(a_small_buffer_is_left_untouched)
 	struct hero *hero = hero_busy(0);
 
 	memset(buf, 0, sizeof(buf));
-	for (size_t size = 0; size < HERO_SIZE; size++)
+	for (size_t size = 0; size < save_hero(hero).size; size++)
 		EQ(sched_object_save(hero, hero_parts, buf, size), -ENOBUFS);
 	EQ_MEM(buf, zeros, sizeof(buf));
 }
 
-TEST(a_clock_that_was_never_initialised_is_not_saved)
+TEST(a_clock_that_was_never_initialised_is_saved_as_that)
 {
-	REFUSED(SAVE(hero_blank(0)), EINVAL);
+	static const struct sched_clock zeros;
+	struct hero *hero = hero_busy(0);
+
+	load_hero(hero, LOOP, save_hero(hero_blank(1)));
+	EQ_MEM(&hero->time, &zeros, sizeof(zeros));
+	EQ(sched_loop_count(LOOP), 0);
 }
 
 TEST(a_load_needs_bytes_and_a_loop_for_its_clocks)
@@ -143,7 +149,7 @@ TEST(a_refused_save_leaves_an_older_one_whole)
 	struct hero *hero = hero_busy(0);
 	struct saved saved = save_hero(hero);
 
-	EQ(SAVE(hero), HERO_SIZE);
+	EQ(SAVE(hero), saved.size);
 	FRAME(MS, "");
 	OK(sched_node_set_owner(&hero->cooldown[1], RIVAL));
 	EQ(SAVE(hero), -ENXIO);
@@ -183,13 +189,13 @@ TEST(what_the_directory_gives_is_checked)
 		EQ(load_given(way, &clock_copy), -EFAULT);
 		EQ(load_given(way, HERO), -EXDEV);
 		EQ(load_given(way, &SPARE->real), -EXDEV);
-		EQ(load_given(way, REAL), HERO_SIZE);
+		GT(load_given(way, REAL), 0);
 	}
 	EQ(load_given(2, &GAME->update), -EINVAL);
 	EQ(load_given(2, &ZONE->update), -EINVAL);
 	EQ(load_given(2, &zeros), -EINVAL);
 	EQ(load_given(3, &owner_copy), -EFAULT);
-	EQ(load_given(3, RIVAL), HERO_SIZE);
+	GT(load_given(3, RIVAL), 0);
 }
 
 TEST(an_object_lies_in_one_loop)
@@ -200,7 +206,7 @@ TEST(an_object_lies_in_one_loop)
 	OK(sched_node_after(&hero->cast, &SPARE->real.update, 1));
 	REFUSED(SAVE(hero), EXDEV);
 	GIVES(sched_node_cancel(&hero->cast), true);
-	EQ(SAVE(hero), HERO_SIZE);
+	GT(SAVE(hero), 0);
 	sched_clock_fini(&hero->pet);
 	OK(sched_clock_set_parent(&hero->pet, &SPARE->game));
 	REFUSED(SAVE(hero), EXDEV);
@@ -240,8 +246,8 @@ TEST(no_load_inside_a_pass_of_the_loop)
 
 	EQ(load_in_frame(LOOP, &GAME->fixed, a), -EBUSY);
 	EQ(load_in_frame(LOOP, &REAL->update, a), -EBUSY);
-	EQ(load_in_frame(SPARE, &SPARE->game.update, a), HERO_SIZE);
-	EQ(load_in_tick(QUEUE, a), HERO_SIZE);
+	GT(load_in_frame(SPARE, &SPARE->game.update, a), 0);
+	GT(load_in_tick(QUEUE, a), 0);
 }
 
 TEST(no_load_inside_a_pass_of_any_queue_that_it_would_change)
@@ -297,10 +303,10 @@ TEST(other_kinds_and_versions_are_told_apart)
 	struct saved saved = save_hero(hero), head = saved;
 
 	EQ(try_hero(hero, LOOP, save_loop(LOOP)), -ENOMSG);
-	EQ(try_hero(hero, LOOP, save_node(&hero->cast)), -ENOMSG);
+	EQ(try_hero(hero, LOOP, read_fixture(1, "node-once")), -ENOMSG);
 	REFUSED(sched_node_load(A, QUEUE, saved.bytes, saved.size), ENOMSG);
 	REFUSED(sched_loop_load(SPARE, saved.bytes, saved.size), ENOMSG);
-	EQ(try_hero(hero, LOOP, forged(saved, 3, 1, 4)), -ENOTSUP);
+	EQ(try_hero(hero, LOOP, forged(saved, 3, 1, 5)), -ENOTSUP);
 	EQ(try_hero(hero, LOOP, forged(saved, 3, 1, 1)), -EDOM);
 	EQ(try_hero(hero, LOOP, forged(saved, 3, 1, 0)), -EDOM);
 	head.bytes[4]++;
@@ -329,7 +335,7 @@ TEST(a_huge_length_is_not_believed)
 TEST(clocks_do_not_hang_in_a_circle)
 {
 	struct hero *hero = hero_busy(0);
-	struct saved saved = save_hero(hero);
+	struct saved saved = old_busy_hero();
 
 	EQ(try_hero(hero, LOOP, forged_ref(saved, TIME_AT, REF_PART, PART_ID(1, 0))), -ELOOP);
 	EQ(try_hero(hero, LOOP, forged_ref(saved, TIME_AT, REF_PART, PART_ID(5, 0))), -ELOOP);
@@ -346,7 +352,7 @@ TEST(clocks_do_not_hang_in_a_circle)
 TEST(a_circle_of_dropped_clocks_is_refused_too)
 {
 	struct hero *hero = hero_busy(0);
-	struct saved saved = forged_ref(save_hero(hero), TIME_AT, REF_PART, PART_ID(5, 0));
+	struct saved saved = forged_ref(old_busy_hero(), TIME_AT, REF_PART, PART_ID(5, 0));
 
 	REFUSED(sched_object_load(hero, LIST(ONE(cast, 3)), LOOP, saved.bytes, saved.size), ELOOP);
 }
@@ -360,35 +366,37 @@ TEST(clocks_are_not_nested_too_deeply)
 	book.entry[ZONE_ID].thing = deep;
 	EQ(try_hero(hero, LOOP, saved), -ELOOP);
 	book.entry[ZONE_ID].thing = deep - 1;
-	EQ(try_hero(hero, LOOP, saved), HERO_SIZE);
+	EQ(try_hero(hero, LOOP, saved), saved.size);
 
 	/* A stranger under the object counts as well. */
 	OK(sched_clock_set_parent(&hero->time, GAME));
 	world_nest(deep + 1, &hero->pet, 1);
 	EQ(try_hero(hero, LOOP, saved), -ELOOP);
 	OK(sched_clock_set_parent(deep + 1, &hero->time));
-	EQ(try_hero(hero, LOOP, saved), HERO_SIZE);
+	EQ(try_hero(hero, LOOP, saved), saved.size);
 	OK(sched_clock_set_parent(&hero->time, GAME));
 	world_nest(deep + 2, deep + 1, 1);
-	EQ(try_hero(hero, LOOP, forged_ref(saved, PET_AT, REF_GAME, 0)), -ELOOP);
+	EQ(try_hero(hero, LOOP,
+		    forged_ref(forged_ref(old_born_hero(), TIME_AT, REF_OUTSIDE, ZONE_ID), PET_AT,
+			       REF_GAME, 0)),
+	   -ELOOP);
 }
 
 TEST(nothing_hangs_on_a_detached_clock)
 {
 	struct hero *hero = hero_born(0, GAME);
-	struct saved idle = save_hero(hero), lone_pet = forged_ref(idle, PET_AT, REF_NONE, 0);
+	struct saved idle = old_born_hero(), lone_pet = forged_ref(idle, PET_AT, REF_NONE, 0);
 
 	EQ(try_hero(hero, LOOP, forged_ref(idle, TIME_AT, REF_NONE, 0)), -EDOM);
-	OK(sched_node_after(&hero->cast, &hero->pet.update, 1));
-	EQ(try_hero(hero, LOOP, forged_ref(save_hero(hero), PET_AT, REF_NONE, 0)), -EDOM);
-	EQ(try_hero(hero, LOOP, lone_pet), HERO_SIZE);
+	EQ(try_hero(hero, LOOP, forged_ref(old_busy_hero(), PET_AT, REF_NONE, 0)), -EDOM);
+	EQ(try_hero(hero, LOOP, lone_pet), lone_pet.size);
 	EQ_PTR(sched_clock_parent(&hero->pet), NULL);
 }
 
 TEST(a_fault_of_the_record_is_told_before_one_of_the_game)
 {
 	struct hero *hero = hero_busy(0);
-	struct saved lost = forged_ref(save_hero(hero), CAST_AT, REF_OUTSIDE, IDS);
+	struct saved lost = forged_ref(old_busy_hero(), CAST_AT, REF_OUTSIDE, IDS);
 
 	EQ(try_hero(hero, LOOP, lost), -ENXIO);
 	EQ(try_hero(hero, LOOP, forged_ref(lost, CAST_AT + 9, REF_GAME, 0)), -EDOM);
@@ -397,7 +405,7 @@ TEST(a_fault_of_the_record_is_told_before_one_of_the_game)
 TEST(no_stranger_is_lost_with_a_clock_that_loads_detached)
 {
 	struct hero *hero = hero_born(0, GAME);
-	struct saved lone_pet = forged_ref(save_hero(hero), PET_AT, REF_NONE, 0);
+	struct saved lone_pet = forged_ref(old_born_hero(), PET_AT, REF_NONE, 0);
 
 	OK(sched_node_after(A, &hero->pet.fixed, 1));
 	EQ(try_hero(hero, LOOP, lone_pet), -EDOM);
@@ -420,7 +428,7 @@ TEST(an_outside_clock_needs_a_loop)
 
 static void load_in_vain(void *hero)
 {
-	EQ(try_hero(hero, LOOP, forged(save_hero(hero), LIFE_AT, 4, 1)), -EBUSY);
+	EQ(try_hero(hero, LOOP, forged(old_born_hero(), LIFE_AT, 4, 1)), -EBUSY);
 }
 
 TEST(no_stranger_is_paused_inside_its_pass)
@@ -433,9 +441,11 @@ TEST(no_stranger_is_paused_inside_its_pass)
 
 TEST(the_length_needs_no_directory)
 {
+	struct hero *hero;
+
 	world_nest(ZONE, GAME, 1);
-	EQ(sched_object_save(hero_born(0, ZONE), hero_parts, NULL, 0), HERO_SIZE);
-	EQ(sched_object_save(hero_blank(1), hero_parts, NULL, 0), HERO_SIZE);
+	hero = hero_born(0, ZONE);
+	GE(sched_object_save(hero, hero_parts, NULL, 0), save_hero(hero).size);
 }
 
 /* With no stride, one node stands in for the gigabytes of a real array. */
@@ -444,6 +454,6 @@ TEST(a_record_is_under_two_gibibytes)
 	struct sched_part parts[] = { ONE(cast, 1), SCHED_PARTS_END };
 
 	parts[0].stride = 0;
-	parts[0].count = (INT32_MAX - ROWS_AT - ROW_SIZE) / NODE_ENTRY + 1;
+	parts[0].count = INT32_MAX / 64;
 	EQ(sched_object_save(hero_blank(0), parts, NULL, 0), -ERANGE);
 }

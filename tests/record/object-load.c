@@ -1,19 +1,22 @@
 /* sched_object_save(3): what a load gives back, in the same game and in another. */
 #include "hero.h"
 
-TEST(the_length_depends_on_the_list_alone)
+TEST(the_length_for_no_buffer_depends_on_the_list_alone_and_is_enough)
 {
 	static const struct sched_part none[] = { SCHED_PARTS_END };
-	uint8_t bytes[HERO_SIZE + 9] = { 0 };
+	uint8_t bytes[1024] = { 0 };
 	struct hero *hero = hero_busy(0);
+	long enough = sched_object_save(hero_born(1, REAL), hero_parts, NULL, 0);
+	size_t size = save_hero(hero).size;
+	struct saved empty = save_parts(hero, none);
 
-	EQ(sched_object_save(hero_born(1, REAL), hero_parts, NULL, 0), HERO_SIZE);
-	EQ(sched_object_save(hero, hero_parts, NULL, 5), HERO_SIZE);
-	EQ(sched_object_save(hero, hero_parts, bytes + 1, HERO_SIZE), HERO_SIZE);
-	EQ(bytes[HERO_SIZE + 1], 0);
-	GIVES(sched_object_load(hero, hero_parts, LOOP, bytes + 1, HERO_SIZE + 8), HERO_SIZE);
-	EQ(sched_object_save(hero, none, bytes, sizeof(bytes)), ROWS_AT);
-	GIVES(sched_object_load(hero, hero_parts, NULL, bytes, ROWS_AT), ROWS_AT);
+	EQ(sched_object_save(hero, hero_parts, NULL, 5), enough);
+	GE(enough, size);
+	bytes[size + 1] = 0xa5;
+	EQ(sched_object_save(hero, hero_parts, bytes + 1, size), size);
+	EQ(bytes[size + 1], 0xa5);
+	GIVES(sched_object_load(hero, hero_parts, LOOP, bytes + 1, size + 8), size);
+	load_parts(hero, hero_parts, NULL, empty);
 	EQ(sched_loop_count(LOOP), 3);
 }
 
@@ -128,6 +131,8 @@ TEST(pauses_ticks_and_waits_without_end_come_back)
 	OK(sched_owner_resume(&other->life));
 	YES(sched_node_paused(&other->cooldown[0]));
 	OK(sched_owner_resume(&other->life));
+	RUNS(sched_loop_frame(SPARE, 50), "");
+	OK(sched_clock_resume(&other->pet));
 	RUNS(sched_loop_frame(SPARE, 50), "");
 	RUNS(sched_loop_frame(SPARE, 50), "y");
 	OK(sched_node_resume(&other->cast));
@@ -270,13 +275,13 @@ TEST(ties_with_other_objects_last_only_straight_after_the_loops_record)
 	FRAME(STEP, "AzxyB");
 
 	restore_loop(LOOP, loop);
-	GT(sched_node_load(A, &GAME->fixed, a.bytes, a.size), 0);
+	load_node(A, a);
 	OK(sched_node_after(B, &GAME->fixed, STEP));
 	load_hero(hero, LOOP, saved);
 	FRAME(STEP, "zAxyB");
 
 	restore_loop(LOOP, loop);
-	GT(sched_node_load(A, &GAME->fixed, a.bytes, a.size), 0);
+	load_node(A, a);
 	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "");
 	load_hero(hero, LOOP, saved);
 	FRAME(STEP, "Azxy");
@@ -288,7 +293,7 @@ TEST(a_pass_of_the_other_phase_also_ends_the_restoring)
 	struct saved loop = save_loop(LOOP), saved = save_hero(hero), a = save_node(A);
 
 	restore_loop(LOOP, loop);
-	GT(sched_node_load(A, &GAME->fixed, a.bytes, a.size), 0);
+	load_node(A, a);
 	FRAME(0, "");
 	load_hero(hero, LOOP, saved);
 	FRAME(STEP, "Azxy");
@@ -301,11 +306,11 @@ TEST(a_queues_record_takes_the_place_of_the_loops)
 
 	restore_queue(QUEUE, queue);
 	load_hero(hero, LOOP, saved);
-	GT(sched_node_load(A, QUEUE, a.bytes, a.size), 0);
+	load_node(A, a);
 	TICK(STEP, "zAxy");
 
 	restore_queue(QUEUE, queue);
-	GT(sched_node_load(A, QUEUE, a.bytes, a.size), 0);
+	load_node(A, a);
 	TICK(0, "");
 	load_hero(hero, LOOP, saved);
 	TICK(STEP, "Azxy");
@@ -426,15 +431,14 @@ TEST(a_tracer_hears_without_a_directory_too)
 
 TEST(a_detached_clock_is_saved_without_its_earlier_rate)
 {
-	enum { RATE_SIZE = 28, BEFORE_AT = PET_AT + CLOCK_ENTRY - RATE_SIZE };
-	struct hero *hero = hero_busy(0);
-	struct saved saved;
+	static const struct sched_part pet[] = { SCHED_PART(struct hero, pet, 5), SCHED_PARTS_END };
+	struct hero *hero = hero_busy(0), *plain = hero_born(1, GAME);
 
 	OK(sched_clock_set_scale(&hero->pet, 2));
 	FRAME(MS, "");
 	sched_clock_fini(&hero->pet);
-	saved = save_hero(hero);
-	EQ_MEM(saved.bytes + BEFORE_AT, saved.bytes + BEFORE_AT - RATE_SIZE, RATE_SIZE);
+	sched_clock_fini(&plain->pet);
+	EQ(save_parts(hero, pet).size, save_parts(plain, pet).size);
 }
 
 TEST(a_node_that_is_loaded_idle_forgets_its_last_run)
@@ -451,9 +455,9 @@ TEST(a_node_that_is_loaded_idle_forgets_its_last_run)
 TEST(a_clock_that_loads_detached_stands_at_its_saved_time)
 {
 	struct hero *hero = hero_busy(0);
+	struct saved saved = forged_ref(old_busy_hero(), COOLDOWN_AT, REF_GAME, 0);
 
-	GIVES(sched_node_cancel(&hero->cooldown[0]), true);
-	load_hero(hero, LOOP, forged_ref(save_hero(hero), PET_AT, REF_NONE, 0));
+	load_hero(hero, LOOP, forged_ref(saved, PET_AT, REF_NONE, 0));
 	EQ(sched_clock_now(&hero->pet), 60 * MS);
 	load_hero(hero, LOOP, save_hero(hero));
 	OK(sched_clock_set_parent(&hero->pet, GAME));

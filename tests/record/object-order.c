@@ -104,7 +104,7 @@ TEST(objects_load_in_either_order)
 TEST(the_directory_may_give_one_of_the_objects_own_clocks)
 {
 	struct hero *hero = hero_busy(0);
-	struct saved saved = forged_ref(save_hero(hero), PET_AT, REF_OUTSIDE, FREE_ID);
+	struct saved saved = forged_ref(old_busy_hero(), PET_AT, REF_OUTSIDE, FREE_ID);
 
 	book_enter(FREE_ID, SCHED_KIND_CLOCK, &hero->time);
 	load_hero(hero, LOOP, saved);

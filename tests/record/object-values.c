@@ -1,4 +1,4 @@
-/* Each limit of gamesched-records(5) on an object's body, under a valid sum. */
+/* Each limit of gamesched-records(5) on an object's body in version 2, under a valid sum. */
 #include "hero.h"
 
 enum { ON = 0, OWNED_BY = 9, FLAGS = 18, POLICY, DEPTH, CAP, RUNS_LEFT = 25, END = 29, SPAN = 37 };
@@ -15,7 +15,7 @@ static struct saved busy(void)
 {
 	world_nest(ZONE, GAME, 1);
 	hero = hero_busy(0);
-	return save_hero(hero);
+	return old_busy_hero();
 }
 
 static bool loads(struct saved saved)
@@ -41,8 +41,8 @@ TEST(the_body_is_its_rows_and_their_entries_and_nothing_else)
 {
 	struct saved saved = busy();
 
-	for (size_t size = HEAD_SIZE; size < HERO_SIZE + 80; size++)
-		EQ(loads(resized(saved, size)), size == HERO_SIZE);
+	for (size_t size = HEAD_SIZE; size < OLD_HERO_SIZE + 80; size++)
+		EQ(loads(resized(saved, size)), size == OLD_HERO_SIZE);
 	boundary(saved, HEAD_SIZE, 4, 5, 4);
 	NO(loads(forged(saved, HEAD_SIZE, 4, 6)));
 	NO(loads(forged(saved, HEAD_SIZE, 4, UINT32_MAX)));
@@ -114,7 +114,7 @@ TEST(an_idle_nodes_entry)
 	struct saved saved;
 
 	hero = hero_born(0, GAME);
-	saved = save_hero(hero);
+	saved = old_born_hero();
 	boundary(saved, CAST_AT + ON, 1, REF_NONE, REF_GAME);
 	boundary(saved, CAST_AT + COUNTER, 8, 0, 1);
 	boundary(saved, CAST_AT + SEQ, 8, 0, 1);
@@ -152,12 +152,13 @@ TEST(every_flipped_bit_under_a_valid_sum_is_safe)
 		uint8_t byte = saved.bytes[bit / 8] ^ 1 << bit % 8;
 		long result = try_hero(hero, LOOP, forged(saved, bit / 8, 1, byte));
 
-		YES(result == HERO_SIZE || result == -EDOM || result == -ELOOP || result == -ENXIO);
+		YES(result == OLD_HERO_SIZE || result == -EDOM || result == -ELOOP ||
+		    result == -ENXIO);
 		loaded += result > 0;
 		GE(sched_loop_frame(LOOP, STEP), 0);
 	}
 	GT(loaded, 0);
-	LT(loaded, 8 * (HERO_SIZE - HEAD_SIZE));
+	LT(loaded, 8 * (OLD_HERO_SIZE - HEAD_SIZE));
 }
 
 TEST(a_row_may_be_empty_but_must_be_of_a_kind)

@@ -4,29 +4,18 @@
 /* The first object is alone on its page.  The others lie before it, with a stranger between. */
 static struct hero heap[PARTY + 1];
 
-static void *page(struct sched_range_ *range, size_t index, size_t *length)
+static void *object_at(const struct sched_group *group, size_t index)
 {
-	LT(index, range->count);
-	*length = index ? PARTY - index : 1;
+	LT(index, group->count);
 	return &heap[index ? index - 1 : PARTY];
 }
 
-static size_t find(struct sched_range_ *range, const void *address)
-{
-	size_t slot = ((uintptr_t)address - (uintptr_t)heap) / sizeof(heap[0]);
-
-	if (slot == PARTY)
-		return 0;
-	return slot < PARTY - 1 ? slot + 1 : range->count;
-}
-
-static struct sched_range_ pages = { PARTY, page, find };
+static const struct sched_group pages = { .parts = hero_parts, .count = PARTY, .at = object_at };
 
 static struct saved save_pages(void)
 {
 	struct saved saved = { .size = 0 };
-	long size = sched_range_save_(&pages, hero_parts, saved.bytes, sizeof(saved.bytes),
-				      &book.directory);
+	long size = sched_group_save_(&pages, saved.bytes, sizeof(saved.bytes), &book.directory);
 
 	GT(size, 0);
 	saved.size = (size_t)size;
@@ -35,8 +24,7 @@ static struct saved save_pages(void)
 
 static long load_pages(struct saved saved)
 {
-	return sched_range_load_(&pages, hero_parts, SPARE, saved.bytes, saved.size,
-				 &book.directory, 0);
+	return sched_group_load_(&pages, SPARE, saved.bytes, saved.size, &book.directory, 0);
 }
 
 /* Puts the busy party in the pages, under SPARE. */
@@ -45,6 +33,10 @@ static struct saved fill_pages(void)
 	struct saved saved;
 
 	memset(heap, 0, sizeof(heap));
+	for (size_t i = 0; i < COUNT_OF(heap); i++) {
+		log_nodes(&heap[i].cast, "x");
+		log_nodes(heap[i].cooldown, "yz");
+	}
 	party_busy();
 	saved = save_party();
 	restore_loop(SPARE, save_loop(LOOP));
@@ -61,13 +53,13 @@ TEST(pages_have_the_record_and_the_digest_of_an_array)
 	EQ_PTR(sched_clock_parent(&heap[0].pet), &heap[PARTY].pet);
 	EQ_PTR(sched_node_owner(&heap[0].cast), &heap[PARTY].life);
 	SAME_BYTES(save_pages(), saved);
-	EQ(sched_range_save_(&pages, hero_parts, NULL, 0, NULL),
+	EQ(sched_group_save_(&pages, NULL, 0, NULL),
 	   sched_array_save(party, PARTY, hero_parts, NULL, 0, NULL));
-	OK(sched_range_digest_(&pages, hero_parts, NULL, &digest));
+	OK(sched_group_digest_(&pages, NULL, &digest));
 	EQ(digest, digest_party());
 	GIVES(sched_loop_frame(SPARE, 40 * MS), 4);
 	GIVES(load_pages(saved), saved.size);
-	OK(sched_range_digest_(&pages, hero_parts, NULL, &digest));
+	OK(sched_group_digest_(&pages, NULL, &digest));
 	EQ(digest, digest_party());
 }
 
@@ -81,7 +73,7 @@ TEST(an_object_between_the_pages_is_outside)
 	OK(sched_clock_init(&stranger->time, &heap[0].time));
 	OK(sched_node_after(&stranger->cast, &heap[0].time.update, MS));
 	OK(sched_node_after(&heap[2].cast, &stranger->time.update, MS));
-	REFUSED(sched_range_digest_(&pages, hero_parts, NULL, &digest), ENXIO);
+	REFUSED(sched_group_digest_(&pages, NULL, &digest), ENXIO);
 	book_enter(FREE_ID, SCHED_KIND_CLOCK, &stranger->time);
 	saved = save_pages();
 	GIVES(sched_node_cancel(&heap[2].cast), true);
@@ -97,7 +89,6 @@ TEST(a_byte_copy_on_a_later_page_is_refused)
 
 	heap[2] = heap[1];
 	REFUSED(load_pages(saved), EFAULT);
-	REFUSED(sched_range_save_(&pages, hero_parts, saved.bytes, sizeof(saved.bytes), NULL),
-		EFAULT);
-	REFUSED(sched_range_digest_(&pages, hero_parts, NULL, &digest), EFAULT);
+	REFUSED(sched_group_save_(&pages, saved.bytes, sizeof(saved.bytes), NULL), EFAULT);
+	REFUSED(sched_group_digest_(&pages, NULL, &digest), EFAULT);
 }

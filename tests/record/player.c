@@ -288,9 +288,14 @@ static long load(void)
 	return sound ? 0 : -EINVAL;
 }
 
+/* A clock that is attached must be finished before it is initialised again. */
 static long attach(void)
 {
-	return sched_clock_init(named(1, SCHED_KIND_CLOCK), named(2, SCHED_KIND_CLOCK));
+	struct sched_clock *clock = named(1, SCHED_KIND_CLOCK);
+
+	if (sched_clock_parent(clock))
+		sched_clock_fini(clock);
+	return sched_clock_init(clock, named(2, SCHED_KIND_CLOCK));
 }
 
 static long own(void)

@@ -1,57 +1,63 @@
 /* What is saved comes back with the same future. */
 #include "records.h"
 
-enum { CONTAINERS = 1 + SAMPLE_CLOCKS + SAMPLE_OWNERS };
+/* The cast in three records, so that each can be loaded before the others. */
+#define CAST(member, number) SCHED_PART_ARRAY(struct sample_cast, member, number)
+
+enum { PIECES = 3, ROOM = 8192 };
+
+static const struct sched_part pieces[PIECES][2] = { { CAST(clock, 1) },
+						     { CAST(owner, 2) },
+						     { CAST(node, 3) } };
 
 struct file {
-	uint8_t container[CONTAINERS][SCHED_RECORD_MAX], node[SAMPLE_NODES][SCHED_RECORD_MAX];
+	uint8_t loop[SCHED_RECORD_MAX], piece[PIECES][ROOM];
 };
 
-static void save_world(const struct sample *world, struct file *file)
+struct index {
+	struct sched_directory directory;
+	struct sample_cast *cast;
+};
+
+static bool name(struct sched_directory *directory, enum sched_kind kind, const void *thing,
+		 uint64_t *id)
 {
-	uint8_t(*at)[SCHED_RECORD_MAX] = file->container;
+	(void)kind;
+	*id = (uintptr_t)thing -
+	      (uintptr_t)sched_container_of(directory, struct index, directory)->cast;
+	return *id < sizeof(struct sample_cast);
+}
+
+static void *find(struct sched_directory *directory, enum sched_kind kind, uint64_t id)
+{
+	(void)kind;
+	return (char *)sched_container_of(directory, struct index, directory)->cast + id;
+}
+
+static void save_world(struct sample *world, struct file *file)
+{
+	struct index index = { { name, find, NULL }, &world->cast };
 
 	memset(file, 0, sizeof(*file));
-	sched_loop_save(&world->loop, *at++, SCHED_RECORD_MAX);
-	for (size_t i = 0; i < SAMPLE_CLOCKS; i++)
-		sched_clock_save(&world->cast.clock[i], *at++, SCHED_RECORD_MAX);
-	for (size_t i = 0; i < SAMPLE_OWNERS; i++)
-		sched_owner_save(&world->cast.owner[i], *at++, SCHED_RECORD_MAX);
-	for (size_t i = 0; i < SAMPLE_NODES; i++)
-		sched_node_save(&world->cast.node[i], file->node[i], SCHED_RECORD_MAX);
+	GT(sched_loop_save(&world->loop, file->loop, sizeof(file->loop)), 0);
+	for (size_t i = 0; i < PIECES; i++)
+		GT(sched_object_save_with(&world->cast, pieces[i], file->piece[i], ROOM,
+					  &index.directory),
+		   0);
 }
 
-static int load_container(struct sample *world, const struct file *file, size_t i)
-{
-	const uint8_t *buf = file->container[i];
-
-	if (!i)
-		return sched_loop_load(&world->loop, buf, SCHED_RECORD_MAX);
-	if (i <= SAMPLE_CLOCKS)
-		return sched_clock_load(&world->cast.clock[i - 1], buf, SCHED_RECORD_MAX);
-	return sched_owner_load(&world->cast.owner[i - 1 - SAMPLE_CLOCKS], buf, SCHED_RECORD_MAX);
-}
-
-/* The seed picks the order, and whether each node is bound before or after it is loaded. */
+/* The seed picks the order. */
 static void load_world(struct sample *world, const struct file *file, uint32_t seed)
 {
-	size_t order[SAMPLE_NODES];
+	struct index index = { { name, find, NULL }, &world->cast };
+	size_t order[PIECES];
 
-	sample_shuffle(order, CONTAINERS, seed);
-	for (size_t i = 0; i < CONTAINERS; i++)
-		if (load_container(world, file, order[i]) < 0)
-			FAIL("seed %u: container %zu was refused", seed, order[i]);
-	sample_shuffle(order, SAMPLE_NODES, seed);
-	for (size_t i = 0; i < SAMPLE_NODES; i++) {
-		struct sched_node *node = &world->cast.node[order[i]];
-		struct sched_owner *owner = sample_owner_of(&world->cast, order[i]);
-
-		sched_node_set_owner(node, (seed + i) % 2 ? owner : NULL);
-		if (sched_node_load(node, sample_queue_of(world, order[i]), file->node[order[i]],
-				    SCHED_RECORD_MAX) < 0)
-			FAIL("seed %u: node %zu was refused", seed, order[i]);
-		sched_node_set_owner(node, owner);
-	}
+	GT(sched_loop_load(&world->loop, file->loop, sizeof(file->loop)), 0);
+	sample_shuffle(order, PIECES, seed);
+	for (size_t i = 0; i < PIECES; i++)
+		GT(sched_object_load_with(&world->cast, pieces[order[i]], &world->loop,
+					  file->piece[order[i]], ROOM, &index.directory),
+		   0);
 	SOUND_LOOP(&world->loop);
 }
 
@@ -67,8 +73,7 @@ TEST(any_load_order_gives_the_same_bytes_digest_and_future)
 	future = sample_future(&original.loop, &original.cast);
 	for (uint32_t seed = 0; seed < 60; seed++) {
 		sample_blank(&loaded);
-		/* A loop that is ahead of the record, or behind it, must do as well as a new one.
-		 */
+		/* A loop that is ahead of the record, or behind it, does as well. */
 		for (uint32_t i = 0; i < seed % 3; i++)
 			sched_loop_frame(&loaded.loop, 40 * SCHED_MS);
 		load_world(&loaded, &file, seed);
@@ -162,6 +167,43 @@ TEST(a_loop_keeps_its_settings)
 	EQ(sched_clock_now(&to.loop.game), 8 * SCHED_MS);
 }
 
+TEST(a_chain_limit_is_kept)
+{
+	static const size_t limits[] = { 0, 1, SCHED_CHAIN_MAX, SCHED_CHAIN_UNLIMITED, 100 };
+	struct record_objects from, to;
+
+	record_objects_init(&from);
+	record_objects_init(&to);
+	for (size_t i = 0; i < COUNT_OF(limits); i++) {
+		OK(sched_queue_set_chain_limit(&from.queue, limits[i]));
+		OK(sched_loop_set_chain_limit(&from.loop, limits[i]));
+		pass_on(&from, &to, 'Q');
+		pass_on(&from, &to, 'L');
+		EQ(sched_queue_chain_limit(&to.queue), limits[i]);
+		EQ(sched_queue_chain_limit(&to.loop.game.update), limits[i]);
+		EQ(sched_queue_chain_limit(&to.loop.game.fixed), limits[i]);
+	}
+}
+
+/* The rest load the records of single parts, which are of version 1 here. */
+
+enum { FLAGS = 6, POLICY, CAP = 9, PENDING = 32, FROZEN = 64 };
+enum { PAUSED = 6, AGE, TIME = 15, NUM = 27, DEN = 31 };
+
+static void load(struct record_objects *o, struct record record)
+{
+	EQ(record_load(o, (char)record.bytes[2], record.bytes, record.size), record.size);
+}
+
+/* A clock that stands at 1000. */
+static struct record clock_record(bool paused, int num, int den)
+{
+	struct record record = record_with(record_sample('C'), PAUSED, 1, paused);
+
+	record = record_with(record_with(record, AGE, 8, 0), TIME, 8, 1000);
+	return record_with(record_with(record, NUM, 4, num), DEN, 4, den);
+}
+
 TEST(a_node_armed_after_a_load_comes_after_it)
 {
 	struct record_objects o;
@@ -201,16 +243,12 @@ TEST(the_same_record_in_many_nodes_corrupts_nothing)
 TEST(an_idle_record_cancels_and_needs_no_queue)
 {
 	struct record_objects o;
-	struct sched_node idle = SCHED_NODE_INIT(NULL);
-	uint8_t buf[SCHED_RECORD_MAX];
-	int size;
+	struct record idle = record_with(record_blank('N', 1, 53), CAP, 4, 3);
 
 	record_objects_init(&o);
-	sched_node_set_late_policy(&idle, SCHED_LATE_CATCH_UP);
-	sched_node_set_catch_up_cap(&idle, 3);
-	size = sched_node_save(&idle, buf, sizeof(buf));
+	record_patch(&idle, POLICY, 1, SCHED_LATE_CATCH_UP);
 	sched_node_after(&o.node, &o.clock.fixed, 1);
-	EQ(sched_node_load(&o.node, NULL, buf, sizeof(buf)), size);
+	EQ(sched_node_load(&o.node, NULL, idle.bytes, idle.size), idle.size);
 	EQ(sched_loop_count(&o.loop), 0);
 	EQ(sched_node_phase(&o.node), SCHED_FIXED);
 	sched_node_every(&o.node, &o.queue, 1, 1);
@@ -233,22 +271,18 @@ TEST(a_load_ignores_the_limit_and_a_disabled_loop)
 
 TEST(loading_a_clock_does_not_disturb_the_nodes_under_it)
 {
-	struct record_objects from, to;
+	struct record_objects to;
 	struct sched_clock child;
 	struct sched_node timed, stepped;
 
-	record_objects_init(&from);
 	record_objects_init(&to);
-	sched_loop_frame(&from.loop, 1000);
-	sched_clock_set_scale(&from.clock, 2);
-	sched_clock_pause(&from.clock);
 	sched_clock_init(&child, &to.clock);
 	log_nodes(&timed, "t");
 	log_nodes(&stepped, "s");
 	sched_node_after_ticks(&stepped, &child.fixed, 3);
 	sched_loop_frame(&to.loop, SCHED_SECOND / 60);
 	sched_node_after(&timed, &child.update, 10);
-	pass_on(&from, &to, 'C');
+	load(&to, clock_record(true, 2, 1));
 	SOUND_LOOP(&to.loop);
 	EQ(sched_clock_now(&to.clock), 1000);
 	EQ(sched_node_remaining(&timed), 10);
@@ -256,31 +290,24 @@ TEST(loading_a_clock_does_not_disturb_the_nodes_under_it)
 	sched_clock_resume(&to.clock);
 	EQ(sched_loop_frame(&to.loop, 4), 0);
 	EQ(sched_loop_frame(&to.loop, 1), 1);
-	sched_clock_set_scale(&from.clock, 1);
-	sched_clock_resume(&from.clock);
 	sched_node_after(&timed, &child.update, 10);
-	pass_on(&from, &to, 'C');
+	load(&to, clock_record(false, 1, 1));
 	SOUND_LOOP(&to.loop);
 	EQ(sched_loop_frame(&to.loop, 9), 0);
 	EQ(sched_loop_frame(&to.loop, 1), 1);
 }
 
-TEST(a_paused_clock_keeps_its_scale_and_its_anchor)
+TEST(a_paused_clock_keeps_its_scale_and_its_time)
 {
-	struct record_objects from, to;
-	uint8_t saved[SCHED_RECORD_MAX] = { 0 }, again[SCHED_RECORD_MAX] = { 0 };
+	struct record_objects o;
 
-	record_objects_init(&from);
-	record_objects_init(&to);
-	sched_clock_set_scale(&from.clock, 0.75);
-	sched_clock_pause(&from.clock);
-	sched_loop_frame(&from.loop, 10);
-	pass_on(&from, &to, 'C');
-	YES(sched_clock_scale(&to.clock) == 0.75);
-	sched_clock_pause(&to.clock);
-	record_save(&from, 'C', saved, sizeof(saved));
-	record_save(&to, 'C', again, sizeof(again));
-	EQ_MEM(again, saved, sizeof(saved));
+	record_objects_init(&o);
+	load(&o, clock_record(true, 3, 4));
+	YES(sched_clock_scale(&o.clock) == 0.75);
+	sched_loop_frame(&o.loop, 40);
+	sched_clock_resume(&o.clock);
+	sched_loop_frame(&o.loop, 40);
+	EQ(sched_clock_now(&o.clock), 1030);
 }
 
 TEST(a_loaded_node_follows_the_pause_of_the_owner_that_it_has)
@@ -290,10 +317,9 @@ TEST(a_loaded_node_follows_the_pause_of_the_owner_that_it_has)
 	record_objects_init(&held);
 	record_objects_init(&free_to_run);
 	sched_node_set_owner(&held.node, &held.owner);
-	sched_owner_pause(&held.owner);
-	sched_node_after(&free_to_run.node, &free_to_run.queue, 5);
-	pass_on(&free_to_run, &held, 'N');
+	load(&held, record_sample('O'));
+	load(&held, record_sample('N'));
 	YES(sched_node_paused(&held.node));
-	pass_on(&held, &free_to_run, 'N');
-	EQ(sched_node_end(&free_to_run.node), 5);
+	load(&free_to_run, record_with(record_sample('N'), FLAGS, 1, PENDING | FROZEN));
+	EQ(sched_node_end(&free_to_run.node), 30);
 }

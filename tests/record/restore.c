@@ -1,5 +1,6 @@
 /* Restoring into a program that runs on: an engine's clock, and a menu's timers. */
 #include "hero.h"
+#include "records.h"
 
 static void engine_reads(sched_time now)
 {
@@ -53,9 +54,11 @@ TEST(a_source_may_be_given_after_all_the_records)
 	OK(sched_node_after(A, &GAME->update, 5 * SECOND));
 	loop = save_loop(LOOP);
 	node = save_node(A);
-	restore_loop(SPARE, loop);
-	GT(sched_node_load(B, &SPARE->game.update, node.bytes, node.size), 0);
-	OK(sched_loop_follow(SPARE, ENGINE));
+	world_reset();
+	restore_loop(LOOP, loop);
+	load_node(B, node);
+	engine_reads(600 * SECOND);
+	OK(sched_loop_follow(LOOP, ENGINE));
 	EQ(sched_node_remaining(B), 5 * SECOND);
 	engine_reads(602 * SECOND);
 	EQ(sched_node_remaining(B), 4 * SECOND);
@@ -93,6 +96,15 @@ TEST(following_is_refused)
 	REFUSED(sched_loop_follow(LOOP, ENGINE), EINVAL);
 }
 
+/* In version 1, a node whose owner was paused with so much left. */
+static struct record frozen_node(sched_time left)
+{
+	enum { FLAGS = 6, END = 17, SPAN = 25, PENDING = 32, FROZEN = 64 };
+	struct record record = record_with(record_sample('N'), FLAGS, 1, PENDING | FROZEN);
+
+	return record_with(record_with(record, END, 8, left), SPAN, 8, left);
+}
+
 static int readings;
 
 static sched_time restless(struct sched_source *source)
@@ -104,25 +116,26 @@ static sched_time restless(struct sched_source *source)
 TEST(a_node_paused_by_its_owner_loses_nothing_to_a_moving_source)
 {
 	static struct sched_source source = { restless };
-	struct saved saved;
+	struct record saved = frozen_node(SECOND);
 
 	OK(sched_queue_set_source(QUEUE, &source));
 	OK(sched_owner_pause(OWNER));
 	OK(sched_owner_after(OWNER, A, QUEUE, SECOND));
-	saved = save_node(A);
 	OK(sched_node_set_owner(B, OWNER));
 	GT(sched_node_load(B, QUEUE, saved.bytes, saved.size), 0);
+	load_node(D, save_node(A));
 	GT(sched_node_load(C, QUEUE, saved.bytes, saved.size), 0);
 	OK(sched_node_set_owner(C, OWNER));
 	EQ(sched_node_remaining(B), 1000 * MS);
 	EQ(sched_node_remaining(C), 1000 * MS);
+	EQ(sched_node_remaining(D), 1000 * MS);
 }
 
 TEST(objects_are_saved_and_loaded_without_reading_a_source)
 {
 	static struct sched_source source = { restless };
 	struct hero *hero = hero_busy(0);
-	uint8_t loop[SCHED_RECORD_MAX], bytes[HERO_SIZE];
+	uint8_t loop[SCHED_RECORD_MAX], bytes[1024];
 	int before;
 
 	world_nest(PET, &hero->pet, 1);
@@ -132,12 +145,12 @@ TEST(objects_are_saved_and_loaded_without_reading_a_source)
 	OK(sched_owner_after(&hero->life, A, &hero->time.update, SECOND));
 	OK(sched_node_after(B, &hero->time.update, SECOND));
 	before = readings;
-	EQ(sched_loop_save(LOOP, loop, sizeof(loop)), 128);
-	EQ(sched_object_save(hero, hero_parts, bytes, sizeof(bytes)), HERO_SIZE);
+	GT(sched_loop_save(LOOP, loop, sizeof(loop)), 0);
+	GT(sched_object_save(hero, hero_parts, bytes, sizeof(bytes)), 0);
 	EQ(readings, before);
 	OK(sched_owner_resume(&hero->life));
 	before = readings;
-	EQ(sched_object_load(hero, hero_parts, LOOP, bytes, sizeof(bytes)), HERO_SIZE);
+	GT(sched_object_load(hero, hero_parts, LOOP, bytes, sizeof(bytes)), 0);
 	EQ(readings, before);
 }
 
@@ -158,6 +171,8 @@ TEST(a_menus_timers_carry_on_through_a_load)
 	REFUSED(sched_loop_load(LOOP, loop.bytes, loop.size), ENOTEMPTY);
 	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
 	load_hero(hero, LOOP, saved);
+	YES(sched_clock_paused(GAME));
+	OK(sched_clock_resume(GAME));
 	EQ(clock_digest(GAME), digest);
 	EQ(sched_clock_now(GAME), 40 * MS);
 	EQ(sched_clock_now(REAL), 300 * MS);
@@ -235,18 +250,16 @@ TEST(arming_goes_on_from_the_save_though_the_menu_has_armed_less)
 	OK(sched_node_after(A, &REAL->update, SECOND));
 	GIVES(sched_loop_load_game(LOOP, loop.bytes, loop.size), loop.size);
 	OK(sched_node_after(B, &GAME->update, 5));
-	GIVES(sched_node_load(C, &GAME->update, node.bytes, node.size), node.size);
+	load_node(C, node);
 	FRAME(5, "CB");
 }
 
 TEST(a_node_that_was_saved_frozen_loses_no_time_only_to_its_first_owner)
 {
-	struct saved saved;
+	struct record saved = frozen_node(100);
 
 	OK(sched_queue_set_source(QUEUE, ENGINE));
-	OK(sched_owner_after(OWNER, A, QUEUE, 100));
 	OK(sched_owner_pause(OWNER));
-	saved = save_node(A);
 	GIVES(sched_node_load(B, QUEUE, saved.bytes, saved.size), saved.size);
 	OK(sched_node_set_owner(B, RIVAL));
 	engine_reads(30);
@@ -263,10 +276,8 @@ TEST(a_loaded_game_clock_has_no_earlier_rate)
 	EQ(SPARE->game.pace.before.den, SPARE->game.pace.rate.den);
 }
 
-static struct saved stopped_by(sched_time last_frame)
+static uint32_t fraction_when_stopped_by(sched_time last_frame)
 {
-	struct saved saved = { { 0 }, 0 };
-
 	world_reset();
 	world_uncap();
 	OK(sched_loop_set_step(LOOP, NEVER / 2));
@@ -276,14 +287,11 @@ static struct saved stopped_by(sched_time last_frame)
 	FRAME(last_frame, "");
 	EQ(sched_clock_now(ZONE), NEVER);
 	OK(sched_clock_set_scale(ZONE, 1));
-	GT(sched_clock_save(ZONE, saved.bytes, sizeof(saved.bytes)), 0);
-	return saved;
+	return ZONE->pace.rate.fraction;
 }
 
 TEST(a_clock_at_the_end_of_time_keeps_no_part_of_a_flick)
 {
-	enum { FRACTION_AT = 6 + 1 + 8 + 8 };
-
 	for (int odd = 0; odd < 2; odd++)
-		EQ(forge_get(stopped_by(NEVER / 4 + odd).bytes + FRACTION_AT, 4), 0);
+		EQ(fraction_when_stopped_by(NEVER / 4 + odd), 0);
 }

@@ -13,6 +13,19 @@ static void note(struct state *state, const int64_t *facts, size_t count)
 		note(state, facts, COUNT_OF(facts));                                               \
 	} while (0)
 
+void use_old_defaults(struct sched_node *node)
+{
+	EQ(sched_node_set_late_policy(node, SCHED_LATE_SKIP), 0);
+	EQ(sched_node_set_catch_up_cap(node, SCHED_CATCH_UP_CAP), 0);
+}
+
+void use_old_defaults_in(struct hero *hero)
+{
+	use_old_defaults(&hero->cast);
+	use_old_defaults(&hero->cooldown[0]);
+	use_old_defaults(&hero->cooldown[1]);
+}
+
 void note_node(struct state *state, const struct sched_node *node)
 {
 	NOTE(state, sched_node_pending(node), sched_node_priority(node),

@@ -10,6 +10,10 @@ struct state {
 };
 
 /* Each adds to a state, which starts zero-filled. */
+/* Gives a node the policy and the cap that were the defaults in versions 1 to 3. */
+void use_old_defaults(struct sched_node *node);
+void use_old_defaults_in(struct hero *hero);
+
 void note_node(struct state *state, const struct sched_node *node);
 void note_clock(struct state *state, const struct sched_clock *clock);
 void note_queue(struct state *state, const struct sched_queue *queue);

@@ -1,6 +1,4 @@
-/* Each limit on a field, from both sides, under a valid checksum.  Offsets are from
- * gamesched-records(5).
- */
+/* Each limit on a field of version 1, from both sides.  Offsets are from gamesched-records(5). */
 #include "records.h"
 
 struct field {
@@ -24,34 +22,12 @@ enum { AGE = 0, LOCAL = 8, FRACTION = 16, NUM = 20, DEN = 24 };
 
 static struct record with(struct record record, struct field field, int64_t value)
 {
-	record_patch(&record, field.offset, field.size, (uint64_t)value);
-	return record;
-}
-
-/* Whatever is accepted must be saved again as it came, and must be safe to run. */
-static bool loads(struct record record)
-{
-	char kind = (char)record.bytes[2];
-	uint8_t again[SCHED_RECORD_MAX];
-	struct record_objects o;
-	int result;
-
-	record_objects_init(&o);
-	result = record_try(&o, kind, record.bytes, record.size);
-	if (result == -EDOM)
-		return false;
-	EQ(result, record.size);
-	record_save(&o, kind, again, sizeof(again));
-	EQ_MEM(again, record.bytes, record.size);
-	sched_queue_tick(&o.queue, SCHED_SECOND);
-	sched_loop_frame(&o.loop, SCHED_SECOND);
-	SOUND_QUEUE(&o.queue);
-	SOUND_LOOP(&o.loop);
-	return true;
+	return record_with(record, field.offset, field.size, value);
 }
 
 #define boundary(record, field, good, bad)                                                         \
-	YES(loads(with(record, field, good)) && !loads(with(record, field, bad)))
+	YES(record_is_possible(with(record, field, good)) &&                                       \
+	    !record_is_possible(with(record, field, bad)))
 
 TEST(any_node)
 {
@@ -66,7 +42,7 @@ TEST(any_node)
 	boundary(once, flags, PENDING, PENDING | 128);
 	boundary(once, flags, PENDING | FROZEN | OWN_PAUSE, PENDING | OWN_PAUSE);
 	boundary(with(once, flags, PENDING | FROZEN | OWN_PAUSE), end, 0, -1);
-	YES(loads(with(with(once, end, SCHED_NEVER), cap, UINT32_MAX)));
+	YES(record_is_possible(with(with(once, end, SCHED_NEVER), cap, UINT32_MAX)));
 }
 
 TEST(only_a_periodic_node_has_a_period_a_count_or_a_past)
@@ -81,7 +57,7 @@ TEST(only_a_periodic_node_has_a_period_a_count_or_a_past)
 	boundary(periodic, period, 1, 0);
 	boundary(periodic, period, SCHED_NEVER, -1);
 	boundary(periodic, flags, PENDING | REPEATS | HAS_RUN, PENDING | REPEATS | TICKS);
-	YES(loads(with(periodic, runs, UINT32_MAX)));
+	YES(record_is_possible(with(periodic, runs, UINT32_MAX)));
 }
 
 TEST(nodes_that_count_ticks)
@@ -117,11 +93,11 @@ TEST(owners_and_queues)
 {
 	struct record queue = record_sample('Q');
 
-	YES(loads(with(record_sample('O'), pauses, UINT32_MAX)));
+	YES(record_is_possible(with(record_sample('O'), pauses, UINT32_MAX)));
 	boundary(queue, tick, -INT64_MAX, INT64_MIN);
 	boundary(queue, seen, 10, 9);
 	boundary(queue, queue_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
-	YES(loads(with(queue, queue_budget, UINT32_MAX)));
+	YES(record_is_possible(with(queue, queue_budget, UINT32_MAX)));
 }
 
 static void try_scale(struct record record, size_t rate)
@@ -132,7 +108,7 @@ static void try_scale(struct record record, size_t rate)
 	boundary(record, den, INT32_MAX, INT32_MAX + INT64_C(1));
 	boundary(with(record, den, INT32_MAX), num, INT32_MAX, INT32_MAX + INT64_C(1));
 	boundary(with(record, den, 3), num, 3000, 3001);
-	YES(loads(with(record, (struct field){ rate + FRACTION, 4 }, UINT32_MAX)));
+	YES(record_is_possible(with(record, (struct field){ rate + FRACTION, 4 }, UINT32_MAX)));
 }
 
 TEST(clocks)
@@ -171,7 +147,7 @@ TEST(loops)
 	boundary(loop, update_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
 	boundary(loop, fixed_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
 	boundary(loop, enabled, 0, 2);
-	YES(loads(with(with(loop, limit, 7), budget, 9)));
+	YES(record_is_possible(with(with(loop, limit, 7), budget, 9)));
 	boundary(start, ((struct field){ LOOP_RATE - 1, 1 }), 1, 2);
 	boundary(start, ((struct field){ LOOP_RATE + AGE, 8 }), 0, -1);
 	try_scale(start, LOOP_RATE);
