@@ -51,14 +51,18 @@ static HOT_INLINE bool has_due(const struct sched_queue *root)
 }
 
 /* Cooldowns, and what an early stop has left, need the stretch of time that a pass covers. */
+static HOT_INLINE void note_game_pass(struct sched_loop *loop, enum sched_phase phase,
+				      sched_time now, bool has_leftovers)
+{
+	if (likely(now != loop->game_pass[phase]) || has_leftovers) /* a pause is no time */
+		loop->runner[phase].root.since = loop->game_pass[phase];
+	loop->game_pass[phase] = now;
+}
+
 static HOT_INLINE void note_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now)
 {
-	struct sched_runner_ *runner = &loop->runner[phase];
-
-	if (likely(now != loop->game_pass[phase]) || runner->has_leftovers) /* a pause is no time */
-		runner->root.since = loop->game_pass[phase];
+	note_game_pass(loop, phase, now, loop->runner[phase].has_leftovers);
 	loop->real_root[phase].since = loop->real_pass[phase];
-	loop->game_pass[phase] = now;
 	loop->real_pass[phase] = loop->real.update.now;
 	loop->last_phase = (uint8_t)phase;
 }
@@ -67,7 +71,7 @@ static HOT_INLINE void note_pass(struct sched_loop *loop, enum sched_phase phase
 static HOT_INLINE void skip_steps(struct sched_loop *loop, int64_t steps)
 {
 	loop->stepped += steps * loop->step;
-	loop->game_pass[SCHED_FIXED] = max_of(loop->game.fixed.now, loop->stepped);
+	note_game_pass(loop, SCHED_FIXED, max_of(loop->game.fixed.now, loop->stepped), false);
 	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
 	loop->real.fixed.ticks += steps;
 	loop->game.fixed.ticks += steps;

@@ -213,7 +213,7 @@ static OUT_OF_LINE int then_with_care(struct sched_node *node, sched_time delay)
 {
 	int err = delay == SCHED_BAD_TIME ? -EINVAL : node_error(node);
 
-	if (err || (node->link.flags & BY_TICKS))
+	if (err || (node->link.address_tag && (node->link.flags & BY_TICKS)))
 		return err ? err : -EINVAL;
 	return was_due(node) ? arm_any(node, node->queue, delay, FROM, last_due(node)) : -ENOENT;
 }
