@@ -5,6 +5,7 @@
 #include "digest.h"
 #include "during.h"
 #include "escape.h"
+#include "parts.h"
 #include "sample.h"
 #include "stage.h"
 #include "watch.h"

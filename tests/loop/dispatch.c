@@ -45,7 +45,7 @@ TEST(each_call_has_its_own_passes)
 
 TEST(a_paused_game_clock_stands_again_after_a_single_step)
 {
-	OK(sched_node_running_ticks_(A, &GAME->update, 0, true));
+	OK(sched_node_poll_(A, &GAME->update));
 	OK(sched_clock_pause(GAME));
 	RUNS(DO_STEP(), "A");
 	RUNS(DO_FRAME(STEP), "");

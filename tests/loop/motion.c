@@ -1,45 +1,35 @@
 /* Tick nodes that count only the passes in which their clock runs. */
 #include "harness.h"
 
-#define COUNT_DOWN(node, queue, ticks) sched_node_running_ticks_(node, queue, ticks, false)
-#define EACH(node, queue)	       sched_node_running_ticks_(node, queue, 0, true)
-
-struct room {
-	struct sched_clock clock;
-};
-
-static const struct sched_part room_parts[] = { SCHED_PART(struct room, clock, 1),
-						SCHED_PARTS_END };
-
 static void idle_frames(int count)
 {
 	while (count--)
 		FRAME(STEP, "");
 }
 
-TEST(the_errors_are_those_of_after_ticks)
+TEST(a_poll_has_the_errors_of_after_ticks)
 {
 	struct sched_node copy;
 
 	world_nest(ZONE, GAME, 1);
-	REFUSED(COUNT_DOWN(NULL, &ZONE->update, 1), EINVAL);
-	REFUSED(EACH(A, NULL), EINVAL);
-	REFUSED(COUNT_DOWN(A, &ZONE->update, 0), EINVAL);
-	REFUSED(COUNT_DOWN(A, &HERO->update, 1), EINVAL);
+	REFUSED(sched_node_after_ticks(NULL, &ZONE->update, 1), EINVAL);
+	REFUSED(sched_node_poll_(A, NULL), EINVAL);
+	REFUSED(sched_node_after_ticks(A, &ZONE->update, 0), EINVAL);
+	REFUSED(sched_node_after_ticks(A, &HERO->update, 1), EINVAL);
 	OK(sched_node_after(B, &GAME->update, 1));
 	copy = *B;
-	REFUSED(EACH(&copy, &ZONE->update), EFAULT);
+	REFUSED(sched_node_poll_(&copy, &ZONE->update), EFAULT);
 	OK(sched_loop_set_limit(LOOP, 1));
-	REFUSED(EACH(A, &ZONE->update), ENOSPC);
+	REFUSED(sched_node_poll_(A, &ZONE->update), ENOSPC);
 	sched_loop_set_enabled(LOOP, false);
-	REFUSED(EACH(A, &ZONE->update), EPERM);
+	REFUSED(sched_node_poll_(A, &ZONE->update), EPERM);
 }
 
 TEST_EVERYWHERE(on_a_queue_that_runs_it_is_an_ordinary_tick_node)
 {
 	OK(sched_node_after_ticks(A, HERE, 2));
-	OK(COUNT_DOWN(B, HERE, 2));
-	OK(EACH(C, HERE));
+	OK(sched_node_after_ticks(B, HERE, 2));
+	OK(sched_node_poll_(C, HERE));
 	OK(sched_node_each_tick(D, HERE));
 	PASS(1, "CD");
 	PASS(2, "ABCD");
@@ -48,7 +38,7 @@ TEST_EVERYWHERE(on_a_queue_that_runs_it_is_an_ordinary_tick_node)
 TEST(the_count_and_the_progress_stand_still_with_the_clock)
 {
 	world_tower(2, 1);
-	OK(COUNT_DOWN(A, &HERO->update, 100));
+	OK(sched_node_after_ticks(A, &HERO->update, 100));
 	idle_frames(50);
 	EQ_REAL(sched_node_progress(A), 0.5);
 	OK(sched_clock_pause(GAME));
@@ -73,9 +63,9 @@ TEST(a_stop_in_a_pass_keeps_a_due_node_for_the_next_that_counts)
 {
 	world_nest(ZONE, GAME, 1);
 	probe_calls(A, hold_the_zone);
-	OK(COUNT_DOWN(A, &ZONE->update, 1));
-	OK(COUNT_DOWN(B, &ZONE->update, 1));
-	OK(COUNT_DOWN(C, &ZONE->update, 3));
+	OK(sched_node_after_ticks(A, &ZONE->update, 1));
+	OK(sched_node_after_ticks(B, &ZONE->update, 1));
+	OK(sched_node_after_ticks(C, &ZONE->update, 3));
 	FRAME(STEP, "A");
 	idle_frames(3);
 	OK(sched_clock_release(ZONE));
@@ -86,8 +76,8 @@ TEST(a_stop_in_a_pass_keeps_a_due_node_for_the_next_that_counts)
 TEST(a_single_step_counts_on_a_paused_game_clock_but_not_on_a_paused_child)
 {
 	world_tower(2, 1);
-	OK(EACH(A, &ZONE->update));
-	OK(EACH(B, &HERO->update));
+	OK(sched_node_poll_(A, &ZONE->update));
+	OK(sched_node_poll_(B, &HERO->update));
 	OK(sched_clock_pause(GAME));
 	OK(sched_clock_pause(HERO));
 	RUNS(sched_loop_single_step(LOOP), "A");
@@ -98,7 +88,7 @@ TEST(a_single_step_counts_on_a_paused_game_clock_but_not_on_a_paused_child)
 TEST(a_broken_single_step_leaves_the_game_clock_standing)
 {
 	OK(sched_node_next_tick(A, &GAME->fixed));
-	OK(EACH(B, &GAME->update));
+	OK(sched_node_poll_(B, &GAME->update));
 	OK(sched_clock_pause(GAME));
 	probe_calls(A, escape);
 	ESCAPES(sched_loop_single_step(LOOP), "A");
@@ -109,7 +99,7 @@ TEST(a_broken_single_step_leaves_the_game_clock_standing)
 TEST(it_follows_a_clock_that_moves_and_ends_with_it)
 {
 	world_tower(2, 1);
-	OK(EACH(A, &HERO->update));
+	OK(sched_node_poll_(A, &HERO->update));
 	OK(sched_clock_pause(ZONE));
 	OK(sched_clock_move(PET, HERO));
 	OK(sched_node_move(B, A));
@@ -121,7 +111,7 @@ TEST(it_follows_a_clock_that_moves_and_ends_with_it)
 	sched_clock_fini(PET);
 	NO(sched_node_pending(B));
 	OK(sched_clock_set_parent(PET, GAME));
-	OK(EACH(A, &PET->update));
+	OK(sched_node_poll_(A, &PET->update));
 	idle_frames(1);
 	OK(sched_clock_resume(PET));
 	FRAME(STEP, "A");
@@ -135,68 +125,50 @@ TEST(a_load_of_the_loop_stops_and_starts_the_game_clock)
 	GT(sched_loop_save(LOOP, running, sizeof(running)), 0);
 	OK(sched_clock_hold(GAME));
 	GT(sched_loop_save(LOOP, stopped, sizeof(stopped)), 0);
-	OK(EACH(A, &ZONE->update));
+	OK(sched_node_poll_(A, &ZONE->update));
 	REFUSED(sched_loop_load(LOOP, running, sizeof(running)), ENOTEMPTY);
 	OK(sched_node_set_queue(A, &REAL->update));
 	GT(sched_loop_load_game(LOOP, running, sizeof(running)), 0);
 	OK(sched_node_set_queue(A, &ZONE->update));
+	idle_frames(1); /* a load of the game alone keeps the hold */
+	YES(sched_node_cancel(A));
+	GT(sched_loop_load(LOOP, running, sizeof(running)), 0);
+	OK(sched_node_poll_(A, &ZONE->update));
 	FRAME(STEP, "A");
 	YES(sched_node_cancel(A));
 	GT(sched_loop_load(LOOP, stopped, sizeof(stopped)), 0);
-	OK(EACH(A, &ZONE->update));
+	OK(sched_node_poll_(A, &ZONE->update));
 	idle_frames(1);
 }
 
-TEST(a_load_of_a_clock_stops_and_starts_those_under_it)
-{
-	uint8_t running[SCHED_RECORD_MAX], stopped[SCHED_RECORD_MAX];
-
-	world_tower(3, 1);
-	OK(EACH(A, &PET->update));
-	GT(sched_clock_save(ZONE, running, sizeof(running)), 0);
-	OK(sched_clock_pause(ZONE));
-	GT(sched_clock_save(ZONE, stopped, sizeof(stopped)), 0);
-	GT(sched_clock_load(ZONE, running, sizeof(running)), 0);
-	FRAME(STEP, "A");
-	GT(sched_clock_load(ZONE, stopped, sizeof(stopped)), 0);
-	idle_frames(1);
-}
-
-TEST(a_load_of_an_object_stops_and_starts_its_clock)
+TEST(a_load_of_an_object_stops_and_starts_its_clock_and_those_under_it)
 {
 	uint8_t running[256], stopped[256];
 
-	world_tower(2, 1);
-	OK(EACH(A, &HERO->update));
-	OK(COUNT_DOWN(B, &ZONE->update, 2));
-	GT(sched_object_save(ZONE, room_parts, running, sizeof(running)), 0);
+	world_tower(3, 1);
+	OK(sched_node_poll_(A, &PET->update));
+	OK(sched_node_after_ticks(B, &ZONE->update, 2));
+	GT(sched_object_save(ZONE, lone_clock, running, sizeof(running)), 0);
 	OK(sched_clock_set_scale(ZONE, 0));
-	GT(sched_object_save(ZONE, room_parts, stopped, sizeof(stopped)), 0);
-	GT(sched_object_load(ZONE, room_parts, LOOP, running, sizeof(running)), 0);
+	GT(sched_object_save(ZONE, lone_clock, stopped, sizeof(stopped)), 0);
+	GT(sched_object_load(ZONE, lone_clock, LOOP, running, sizeof(running)), 0);
 	FRAME(STEP, "A");
-	GT(sched_object_load(ZONE, room_parts, LOOP, stopped, sizeof(stopped)), 0);
+	GT(sched_object_load(ZONE, lone_clock, LOOP, stopped, sizeof(stopped)), 0);
 	idle_frames(2);
-	GT(sched_object_load(ZONE, room_parts, LOOP, running, sizeof(running)), 0);
+	GT(sched_object_load(ZONE, lone_clock, LOOP, running, sizeof(running)), 0);
 	FRAME(STEP, "AB");
 }
 
-TEST(a_loaded_node_is_ordinary)
+TEST(a_loaded_node_still_stops_with_its_clock)
 {
-	static const struct sched_part parts[] = { SCHED_PART(struct probe, node, 1),
-						   SCHED_PARTS_END };
 	uint8_t record[256];
-	uint64_t digest;
 
 	OK(sched_clock_pause(GAME));
-	OK(COUNT_DOWN(A, &GAME->update, 2));
-	OK(COUNT_DOWN(B, &GAME->update, 2));
-	GT(sched_node_save(A, record, sizeof(record)), 0);
-	GT(sched_node_load(A, &GAME->update, record, sizeof(record)), 0);
-	OK(sched_array_digest(probe_of(B), 1, parts, NULL, &digest));
-	GT(sched_object_save(probe_of(B), parts, record, sizeof(record)), 0);
-	GT(sched_object_load(probe_of(B), parts, LOOP, record, sizeof(record)), 0);
+	OK(sched_node_after_ticks(A, &GAME->update, 2));
+	GT(sched_object_save(A, lone_node, record, sizeof(record)), 0);
+	GT(sched_object_load(B, lone_node, LOOP, record, sizeof(record)), 0);
+	idle_frames(3);
 	OK(sched_clock_resume(GAME));
-	OK(sched_clock_pause(GAME));
 	idle_frames(1);
 	FRAME(STEP, "AB");
 }
@@ -207,11 +179,11 @@ TEST(a_dump_blames_the_clock_and_a_digest_tells_the_count)
 	uint64_t digest;
 
 	OK(sched_clock_pause(GAME));
-	OK(COUNT_DOWN(A, &GAME->update, 2));
+	OK(sched_node_after_ticks(A, &GAME->update, 2));
 	OK(sched_loop_dump(LOOP, SCHED_DUMP_TABLE, sink_write, &sink));
 	YES(strstr(sink.bytes, "clock-stopped"));
 	digest = queue_digest(&GAME->update);
-	OK(COUNT_DOWN(A, &GAME->update, 3));
+	OK(sched_node_after_ticks(A, &GAME->update, 3));
 	NE(queue_digest(&GAME->update), digest);
 }
 
@@ -291,14 +263,14 @@ static void arm_at_random(int i)
 	struct sched_queue *queue = &any_clock()->update;
 
 	*count = (struct count){ .armed = armings++, .each = !draw(4) };
-	count->with_clock = draw(4);
+	count->with_clock = !count->each || draw(2);
 	count->left = count->whole = count->each ? 1 : 1 + draw(6);
-	if (count->with_clock)
-		OK(sched_node_running_ticks_(NODE(i), queue, count->left, count->each));
-	else if (count->each)
-		OK(sched_node_each_tick(NODE(i), queue));
-	else
+	if (!count->each)
 		OK(sched_node_after_ticks(NODE(i), queue, count->left));
+	else if (count->with_clock)
+		OK(sched_node_poll_(NODE(i), queue));
+	else
+		OK(sched_node_each_tick(NODE(i), queue));
 }
 
 static void change_a_node(int i)
@@ -322,7 +294,7 @@ static void change_a_node(int i)
 
 static void save_clocks(void)
 {
-	GT(sched_array_save(ZONE, CLOCKS, room_parts, saved, sizeof(saved), NULL), 0);
+	GT(sched_array_save(ZONE, CLOCKS, lone_clock, saved, sizeof(saved), NULL), 0);
 }
 
 /* Some of these are refused, as on the real clock.  The count asks the clocks what came of it. */
@@ -341,7 +313,7 @@ static void change_a_clock(struct sched_clock *clock)
 	else if (what == 4)
 		save_clocks();
 	else
-		GT(sched_array_load(ZONE, CLOCKS, room_parts, LOOP, saved, sizeof(saved), NULL, 0),
+		GT(sched_array_load(ZONE, CLOCKS, lone_clock, LOOP, saved, sizeof(saved), NULL, 0),
 		   0);
 }
 

@@ -1,5 +1,5 @@
 /* Saves and loads between two takes.  A load ends the passes that it touches, if it succeeds. */
-#include "harness.h"
+#include "records.h"
 
 static unsigned char bytes[4 * SCHED_RECORD_MAX];
 static size_t size;
@@ -10,6 +10,15 @@ static size_t size;
 
 #define SAVES(call) (size = (size_t)(call), GT((long)size, 0))
 #define LOADS(call) GIVES(call, size)
+
+/* The loaders of single parts read only what older releases wrote. */
+static void use_old_record(char kind)
+{
+	struct record record = record_sample(kind);
+
+	size = record.size;
+	memcpy(bytes, record.bytes, size);
+}
 
 static int take(struct sched_queue *queue, struct sched_node **node)
 {
@@ -47,40 +56,39 @@ static bool is_open(struct sched_queue *queue)
 
 TEST(a_node_load_ends_the_pass_that_the_node_joins)
 {
-	EACH_QUEUE(queue)
-	{
-		OK(sched_node_after(B, queue, 5));
-		SAVES(sched_node_save(B, BUFFER));
-		YES(sched_node_cancel(B));
+	struct sched_queue *queues[] = { QUEUE, &GAME->update };
+
+	use_old_record('N');
+	for (size_t i = 0; i < COUNT_OF(queues); i++) {
+		world_reset();
 		watch_world();
-		leave_open(queue);
-		REFUSED(sched_node_load(B, queue, SHORT), EMSGSIZE);
-		REFUSED(sched_node_load(B, queue == &GAME->fixed ? QUEUE : &GAME->fixed, RECORD),
-			EINVAL);
-		YES(is_open(queue));
-		LOADS(sched_node_load(B, queue, RECORD));
-		NO(is_open(queue));
+		leave_open(queues[i]);
+		REFUSED(sched_node_load(B, queues[i], SHORT), EMSGSIZE);
+		REFUSED(sched_node_load(B, &GAME->fixed, RECORD), EINVAL);
+		YES(is_open(queues[i]));
+		LOADS(sched_node_load(B, queues[i], RECORD));
+		NO(is_open(queues[i]));
 		TRACED("+A(A)+B");
 	}
 }
 
 TEST(a_node_load_ends_the_pass_that_the_node_leaves)
 {
+	use_old_record('N');
 	EACH_QUEUE(queue)
 	{
-		SAVES(sched_node_save(B, BUFFER));
 		leave_open(queue);
-		LOADS(sched_node_load(B, queue, RECORD));
+		LOADS(sched_node_load(B, OTHER, RECORD));
 		YES(is_open(queue));
 		OK(sched_node_after(B, queue, 5));
-		LOADS(sched_node_load(B, NULL, RECORD));
+		LOADS(sched_node_load(B, OTHER, RECORD));
 		NO(is_open(queue));
 	}
 }
 
 TEST(an_owner_load_touches_no_queue)
 {
-	SAVES(sched_owner_save(OWNER, BUFFER));
+	use_old_record('O');
 	OK(sched_owner_after(OWNER, B, QUEUE, 5));
 	leave_open(QUEUE);
 	REFUSED(sched_owner_load(OWNER, RECORD), ENOTEMPTY);
@@ -107,7 +115,8 @@ TEST(a_queue_load_ends_its_pass)
 TEST(a_clock_load_ends_its_loops_pass)
 {
 	world_nest(HERO, GAME, 2);
-	SAVES(sched_clock_save(HERO, BUFFER));
+	FRAME(150, "");
+	use_old_record('C');
 	OK(sched_node_after(B, &HERO->update, 5));
 	leave_open(&GAME->fixed);
 	REFUSED(sched_clock_load(HERO, RECORD), ENOTEMPTY);
@@ -137,17 +146,21 @@ TEST(a_load_of_the_loop_or_its_game_ends_its_pass)
 
 TEST(a_save_between_takes_loads_as_a_broken_pass)
 {
-	unsigned char node_bytes[SCHED_RECORD_MAX];
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(probe_run, 1),
+							   SCHED_CALLBACKS_END };
+	struct sched_group group = { .number = 1, .parts = lone_node, .objects = B, .count = 1 };
+	struct sched_world world = {
+		.queue = QUEUE, .groups = &group, .group_count = 1, .callbacks = callbacks
+	};
 	struct sched_node *node;
-	int node_size;
 
 	probe_arm_row(QUEUE, 2, 0, 0);
 	takes(QUEUE, A);
-	SAVES(sched_queue_save(QUEUE, BUFFER));
-	node_size = sched_node_save(B, node_bytes, sizeof(node_bytes));
+	SAVES(sched_world_save(&world, BUFFER));
 	YES(is_open(QUEUE));
-	LOADS(sched_queue_load(OTHER, RECORD));
-	GIVES(sched_node_load(C, OTHER, node_bytes, (size_t)node_size), node_size);
+	world.queue = OTHER;
+	group.objects = C;
+	LOADS(sched_world_restore(&world, RECORD));
 	OK(sched_node_after(D, OTHER, 3));
 	GIVES(sched_queue_take(OTHER, 10, &node), 1);
 	EQ_PTR(node, C);

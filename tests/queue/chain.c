@@ -355,16 +355,17 @@ TEST(what_an_earlier_tick_reached_does_not_hide_progress)
 
 TEST(a_link_that_a_budget_left_forgets_its_chain_when_paused)
 {
-	uint8_t linked[SCHED_RECORD_MAX], fresh[SCHED_RECORD_MAX];
-	enum { DEPTH_BYTE = 8 }; /* see gamesched-records(5) */
-
-	probe_arms(A, A, QUEUE, 0);
-	OK(sched_queue_set_budget(QUEUE, 7));
-	OK(sched_node_after(A, QUEUE, 0));
-	EQ(sched_queue_tick(QUEUE, 0), 7);
-	YES(sched_node_save(A, linked, sizeof(linked)) > 0);
-	OK(sched_node_pause(A));
-	YES(sched_node_save(A, fresh, sizeof(fresh)) > 0);
-	EQ(linked[DEPTH_BYTE], 7);
-	EQ(fresh[DEPTH_BYTE], 0);
+	for (int pauses = 0; pauses < 2; pauses++) {
+		world_reset();
+		probe_arms(A, A, QUEUE, 0);
+		OK(sched_queue_set_budget(QUEUE, 7));
+		OK(sched_node_after(A, QUEUE, 0));
+		EQ(sched_queue_tick(QUEUE, 0), 7);
+		if (pauses) {
+			OK(sched_node_pause(A));
+			OK(sched_node_resume(A));
+		}
+		OK(sched_queue_set_budget(QUEUE, 0));
+		EQ(sched_queue_tick(QUEUE, 0), pauses ? 100 : 93);
+	}
 }
