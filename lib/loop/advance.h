@@ -112,19 +112,15 @@ static HOT_INLINE int64_t stride(const struct sched_loop *loop, sched_time owed)
 	return min_of(owed / loop->step, sched__steps_to_work(loop));
 }
 
-/* A record cannot ask for more steps than a frame could.  If it does, they count as taken. */
+/* A record cannot ask a frame for more steps than the cap allows.  If it does, they count as taken.
+ */
 void sched__drop_loaded_debt(struct sched_loop *loop);
-
-static HOT_INLINE void drop_loaded_debt(struct sched_loop *loop)
-{
-	if (unlikely(loop->loaded_debt))
-		sched__drop_loaded_debt(loop);
-}
 
 /* Takes the steps that are owed, as far as one that has something to run. */
 static HOT_INLINE bool set_up_next_step(struct sched_loop *loop)
 {
-	drop_loaded_debt(loop);
+	if (unlikely(loop->loaded_debt))
+		sched__drop_loaded_debt(loop);
 	for (sched_time owed; (owed = time_owed(loop)) >= loop->step;)
 		if (set_up_steps(loop, stride(loop, owed)))
 			return true;

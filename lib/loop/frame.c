@@ -86,7 +86,8 @@ static enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase
 {
 	sched_time now;
 
-	drop_loaded_debt(loop);
+	if (phase == SCHED_FIXED)
+		loop->loaded_debt = time_between(loop->step, loop->loaded_debt);
 	if (phase == SCHED_FIXED && time_owed(loop) >= loop->step)
 		return end_with(work, phase, set_up_steps(loop, 1));
 	if (phase == SCHED_FIXED && pace_stands(&loop->game.pace))

@@ -175,8 +175,7 @@ static unsigned scan_gap(const struct sched_node *node, struct node_state *state
 		state->gap = (uint64_t)node->link.end - (uint64_t)node->due;
 		return state->gap == (uint64_t)node->period ? 0 : HAS_GAP;
 	}
-	if (place_of(node) != PAUSED || (node->link.flags & BY_TICKS) || !has_owner(node) ||
-	    !owner_of(node)->pausing_nodes)
+	if (place_of(node) != PAUSED || (node->link.flags & BY_TICKS))
 		return 0;
 	state->gap = (uint64_t)time_between(node->paused_at, seen_on(node->queue));
 	return HAS_GAP;

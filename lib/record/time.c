@@ -35,8 +35,8 @@ static bool save_pass(const struct sched_runner_ *runner, struct time_state *tim
 	time->state = runner->taking ? runner->state : BROKEN;
 	time->taking = runner->taking;
 	time->due = (uint64_t)(runner->taking ? runner->due : NOT_TIMED);
-	time->depth = runner->taking ? runner->depth : 0;
-	time->in_real_time = runner->taking && runner->is_real_time;
+	time->depth = (int64_t)time->due != NOT_TIMED ? runner->depth : 0;
+	time->in_real_time = (int64_t)time->due != NOT_TIMED && runner->is_real_time;
 	save_root_pass(&runner->root, &time->game);
 	return true;
 }
