@@ -220,8 +220,7 @@ static OUT_OF_LINE int then_with_care(struct sched_node *node, sched_time delay)
 
 int sched_node_then(struct sched_node *node, sched_time delay)
 {
-	if (unlikely(!node || node->link.address_tag ||
-		     (node->link.flags & (HAS_RUN | BY_TICKS)) != HAS_RUN))
+	if (unlikely(!node || node->link.address_tag || !has_past(node)))
 		return then_with_care(node, delay);
 	return arm(node, node->queue, delay, FROM, node->due);
 }

@@ -141,10 +141,15 @@ static inline int64_t span_of(const struct sched_node *node)
 	return node->link.flags & SPAN_IS_LATE ? node->period : node->span;
 }
 
+static inline bool has_past(const struct sched_node *node)
+{
+	return (node->link.flags & (HAS_RUN | BY_TICKS)) == HAS_RUN;
+}
+
 /* Whether another wait can follow on from its last run. */
 static inline bool was_due(const struct sched_node *node)
 {
-	return (node->link.flags & (HAS_RUN | BY_TICKS)) == HAS_RUN && node->due != SCHED_NEVER;
+	return has_past(node) && node->due != SCHED_NEVER;
 }
 
 /* Whether a node is the C++ header's.  Its callback is then named as in gamesched/cxx/name.hpp. */

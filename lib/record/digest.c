@@ -119,8 +119,8 @@ static HOT_INLINE uint64_t sum_nodes_of(bool is_world, struct scan *scan, size_t
 				weight = weigh_node(is_world, lane, object, WAITING, state);
 				break;
 			case WAITING | HAS_PERIOD:
-				weight =
-					weigh_node(scan, lane, object, WAITING | HAS_PERIOD, state);
+				weight = weigh_node(is_world, lane, object, WAITING | HAS_PERIOD,
+						    state);
 				break;
 			case HAS_PAST:
 				weight = weigh_node(is_world, lane, object, HAS_PAST, state);

@@ -236,8 +236,11 @@ static long load(struct plan *plan, const void *buf, size_t size)
 	if (err)
 		return err;
 	if (sched__survey_present(plan) || sched__plan_check(plan)) {
+		long own =
+			sched_record_check(buf, size); /* which comes before a fault of the game */
+
 		sched__unmark(&plan->objects);
-		return plan->err;
+		return own == -EDOM || own == -ELOOP ? own : plan->err;
 	}
 	carry_out(plan);
 	return (long)plan->body.record_size;

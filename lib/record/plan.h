@@ -66,8 +66,9 @@ static inline bool is_stale_clock(const struct plan *plan, const struct sched_cl
 
 static inline bool is_stale_owner(const struct sched_owner *owner)
 {
-	return owner->first &&
-	       (!is_pending(owner->first) || is_stale_node(owner->first) || owner_error(owner));
+	if (!owner->first)
+		return owner->pausing_nodes;
+	return !is_pending(owner->first) || is_stale_node(owner->first) || owner_error(owner);
 }
 
 /* Opens the record, and judges all of it but the entries. */

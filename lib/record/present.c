@@ -279,9 +279,13 @@ static void forget_stale(struct plan *plan)
 	struct sched_owner *owner;
 	struct sched_node *node;
 
-	FOR_EACH_ELEMENT(owner, &plan->objects, SCHED_KIND_OWNER)
+	FOR_EACH_ELEMENT(owner, &plan->objects, SCHED_KIND_OWNER) {
 		if (is_stale_owner(owner))
 			forget_nodes_of(owner);
+		owner->pausing_nodes = 0; /* which may be stale by itself */
+		FOR_EACH_OWNED(owned, owner)
+			owner->pausing_nodes += !!(owned->link.flags & PAUSES_OWNER);
+	}
 	FOR_EACH_ELEMENT(node, &plan->objects, SCHED_KIND_NODE) {
 		change_flags(node, MARKED, 0);
 		if (!node->link.address_tag || !is_stale_node(node))

@@ -212,7 +212,7 @@ unsigned sched__scan_node(struct scan *scan, struct lane *lane, uintptr_t start,
 	unsigned pieces = enter_context(scan, lane, start, node);
 
 	*state = (struct node_state){ 0 };
-	if (node->link.address_tag || was_due(node))
+	if (node->link.address_tag || has_past(node))
 		pieces |= enter_queue(scan, lane, start, node, &is_known);
 	if (is_known)
 		pieces |= node->link.address_tag ? scan_wait(lane, start, node, state)

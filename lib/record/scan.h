@@ -131,7 +131,7 @@ static HOT_INLINE unsigned scan_plain(const struct lane *lane, uintptr_t start,
 	    unlikely((uint64_t)(node->link.rank ^ lane->rank) / SEQ_LIMIT))
 		return NOT_PLAIN;
 	if (!node->link.address_tag) {
-		if (!was_due(node))
+		if (!has_past(node))
 			return (node->link.flags ^ lane->flags) & SETTINGS ? NOT_PLAIN : 0;
 		if (!is_on(lane->ran_on, lane, start, node))
 			return NOT_PLAIN;
