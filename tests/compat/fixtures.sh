@@ -10,7 +10,7 @@ say "the suites pass, and with them the fixtures load"
 for release in "${releases[@]}"; do
 	read -r version commit <<<"$release"
 	unpack "$version" "$commit"
-	mapfile -t fixtures < <(cd "$scratch/$version" && find tests/fixtures -type f)
+	mapfile -t fixtures < <(cd "$scratch/$version" && find tests/fixtures -type f ! -name README)
 	[ ${#fixtures[@]} -gt 0 ] || fail "$version has no fixtures"
 	for fixture in "${fixtures[@]}"; do
 		run cmp "$scratch/$version/$fixture" "$top/$fixture"

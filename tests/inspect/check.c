@@ -252,13 +252,13 @@ TEST(a_damaged_owner_is_found)
 	pretend_freed(s.owner.pauses);
 	found_at("the owner of a pending node was freed", 0);
 	sched_owner_init(&s.owner, NULL);
-	found_at(UNLISTED, 2);
-	s.node[1].owner_mix = 0;
+	found_at(UNLISTED, 0);
+	s.node[0].owner_next = NULL;
+	found_at(UNLISTED, 0);
+	s.node[1].owner_next = &s.node[1]; /* a ring that leaves the others out */
 	found_at(UNLISTED, 1);
-	s.node[0].owner_next = &s.node[2]; /* a cycle */
-	found_at(UNLISTED, 2);
-	s.node[0].owner_mix ^= (uintptr_t)&s.owner ^ (uintptr_t)&intact.owner;
-	found_at(OVERWRITTEN, 0);
+	s.node[0].owner_next = &intact.node[1];
+	YES(finds(OVERWRITTEN, &intact.node[1], &s.queue));
 	s.owner.pauses++;
 	found_at("a node and its owner disagree about a pause", 0);
 	sched_owner_pause(&s.owner);

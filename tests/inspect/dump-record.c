@@ -153,6 +153,98 @@ TEST(what_is_empty_or_blank_shows_so)
 		   "\nobject=0 number=5 index=0 kind=clock parent=-\n"));
 }
 
+#define HAS(dump, part) (strstr(dump, part) ? (void)0 : FAIL("no '%s' in\n%s", part, text.bytes))
+
+TEST(a_node_shows_its_last_run_its_stun_and_only_the_settings_that_it_was_given)
+{
+	dump_saved(read_fixture(4, "array"), SCHED_DUMP_TABLE);
+	HAS(text.bytes, "\nobject=0 number=4 index=0 kind=node owner=- on=0.5.0 state=after-ticks "
+			"phase=fixed ticks=2 all_ticks=2 with_clock=true priority=0\n");
+	HAS(text.bytes, "\nobject=0 number=4 index=1 kind=node owner=- on=0.1.0 state=idle "
+			"phase=update last_due=24696000 late=3528000 priority=0\n");
+	HAS(text.bytes, " on=game state=once phase=update remaining=21168000 duration=49392000 "
+			"pauses_owner=true priority=0\n");
+	HAS(text.bytes,
+	    " remaining=10584000 duration=10584000 paused_for=28224000 paused_by=owner ");
+}
+
+TEST(a_repeater_shows_when_it_was_last_due_if_that_is_not_a_period_ago)
+{
+	OK(sched_node_every(A, QUEUE, 10, 10));
+	TICK(10, "A");
+	NO(strstr(dump_saved(save_node(A), SCHED_DUMP_TABLE), "since_due"));
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
+	TICK(45, "A");
+	HAS(dump_saved(save_node(A), SCHED_DUMP_TABLE), " period=10 runs=0 since_due=30 ");
+}
+
+TEST(a_repeater_that_is_behind_shows_its_runs_in_a_row)
+{
+	OK(sched_queue_set_budget(QUEUE, 3));
+	OK(sched_node_every(A, QUEUE, 1, 1));
+	TICK(100, "AAA");
+	HAS(dump_saved(save_node(A), SCHED_DUMP_TABLE), " runs_behind=3 ");
+}
+
+TEST(a_pass_that_is_being_taken_or_was_left_says_so)
+{
+	struct sched_node *node;
+
+	probe_arm_row(QUEUE, 3, 1, 0);
+	GIVES(sched_queue_take(QUEUE, 5, &node), 1);
+	HAS(dump_saved(save_queue(QUEUE), SCHED_DUMP_TABLE), " in_pass=update ");
+	HAS(text.bytes, " taking=true");
+	load_node(C, save_node(C)); /* which ends the pass */
+	HAS(dump_saved(save_queue(QUEUE), SCHED_DUMP_TABLE), " chain_limit=100 leftovers=true\n");
+}
+
+#define GAME_TIME                                                                                  \
+	"kind=loop game=28224000 stepped=28224000 input=28224000 lost=0 time=28224000 scale=1/1 "  \
+	"paused=false holds=0 anchor_age=28224000 anchor_time=0 anchor_fraction=0 pass=28224000 "  \
+	"stepping=false\n"
+
+TEST(a_world_has_a_line_for_game_time_and_names_groups_and_callbacks)
+{
+	struct saved world = read_fixture(4, "world");
+
+	EQ_STR(dump_saved(world, SCHED_DUMP_SUMMARY),
+	       GAME_TIME "kind=group group=3 objects=2 clocks=4 owners=2 nodes=6 pending=5\n");
+	dump_saved(world, SCHED_DUMP_TABLE);
+	EQ_MEM(text.bytes, GAME_TIME, strlen(GAME_TIME));
+	HAS(text.bytes, "\ngroup=3 object=0 number=5 index=0 kind=clock parent=3.0.1.0 time=0 ");
+	HAS(text.bytes, "\ngroup=3 object=1 number=3 index=0 kind=node callback=7 owner=3.1.2.0 "
+			"on=game state=once ");
+	dump_saved(world, SCHED_DUMP_JSON);
+	HAS(text.bytes, "\"parts\":[\n{\"kind\":\"loop\",\"game\":28224000,");
+	HAS(text.bytes, "},\n{\"group\":3,\"object\":1,\"number\":3,\"index\":0,\"kind\":\"node\","
+			"\"callback\":7,\"owner\":\"3.1.2.0\",");
+}
+
+TEST(the_world_of_a_queue_has_a_line_for_its_time_and_tells_ties_across_groups)
+{
+	static const struct sched_part parts[] = { SCHED_PART(struct probe, node, 1),
+						   SCHED_PARTS_END };
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(probe_run, 0),
+							   SCHED_CALLBACKS_END };
+	const struct sched_group groups[] = { { 5, parts, probe_of(A), 1, NULL },
+					      { 6, parts, probe_of(B), 1, NULL } };
+	const struct sched_world world = {
+		.queue = QUEUE, .groups = groups, .group_count = 2, .callbacks = callbacks
+	};
+	struct saved saved;
+
+	TICK(4, "");
+	OK(sched_node_after(B, QUEUE, 9));
+	OK(sched_node_after(A, QUEUE, 9));
+	saved.size = (size_t)sched_world_save(&world, saved.bytes, sizeof(saved.bytes));
+	EQ_STR(dump_saved(saved, SCHED_DUMP_TABLE),
+	       "kind=queue tick=4 seen=4\n"
+	       "group=5 object=0 number=1 index=0 kind=node callback=0 owner=- on=game state=once "
+	       "phase=update remaining=9 duration=9 priority=0 after=6.0.1.0\n"
+	       "group=6 object=0 number=1 index=0 kind=node callback=0 owner=- on=game state=once "
+	       "phase=update remaining=9 duration=9 priority=0\n");
+}
+
 /* The peers differ in their counters, and in the order of armings that do not tie. */
 static void set_up_heroes(struct hero heroes[3], struct sched_loop *loop, bool backwards)
 {

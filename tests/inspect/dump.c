@@ -95,8 +95,32 @@ TEST(a_table_shows_every_state_and_changes_nothing)
 }
 
 #define USUAL_FIELDS                                                                               \
-	"\"runs\":0,\"policy\":\"skip\",\"cap\":1000,\"depth\":0,\"set_aside\":false,\"owner_"     \
-	"pauses\":0}"
+	"\"runs\":0,\"policy\":\"catch-up\",\"cap\":1000,\"depth\":0,\"set_aside\":false,"         \
+	"\"owner_pauses\":0,\"pauses_owner\":false}"
+
+TEST(a_table_shows_a_policy_or_a_cap_only_if_it_was_set)
+{
+	OK(sched_node_every(A, &REAL->update, SECOND, SECOND));
+	NO(strstr(dump_loop(LOOP, SCHED_DUMP_TABLE), "policy="));
+	NO(strstr(text.bytes, "cap="));
+	expect_text(dump_loop(LOOP, SCHED_DUMP_JSON), "\"policy\":\"skip\",\"cap\":1000,");
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
+	OK(sched_node_set_catch_up_cap(A, SCHED_CATCH_UP_CAP));
+	expect_text(dump_loop(LOOP, SCHED_DUMP_TABLE), " policy=skip cap=1000\n");
+}
+
+TEST(a_node_that_pauses_its_owner_says_so_and_counts_as_a_pause)
+{
+	OK(sched_owner_after(OWNER, A, QUEUE, 2 * SECOND));
+	OK(sched_owner_pause_for(OWNER, B, QUEUE, SECOND));
+	dump_queue(QUEUE, SCHED_DUMP_TABLE);
+	expect_text(text.bytes, " duration=1.000000000 owner_pauses=1 pauses_owner=true\n");
+	expect_text(text.bytes, " duration=2.000000000 owner_pauses=1\n");
+	expect_text(text.bytes, " owner-paused ");
+	OK(sched_owner_pause(OWNER));
+	expect_text(dump_queue(QUEUE, SCHED_DUMP_JSON),
+		    "\"owner_pauses\":2,\"pauses_owner\":true}");
+}
 
 TEST(json_counts_in_flicks)
 {

@@ -93,7 +93,7 @@ TEST(a_queue_keeps_its_worst_lateness_until_reset)
 TEST(the_backlog_is_the_timed_nodes_that_are_due)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(10);
-	struct dial dial = dial_at(SCHED_NEVER);
+	struct dial dial = dial_at(10);
 	struct sched_node nodes[7];
 
 	log_nodes(nodes, "abcdefg");
@@ -107,18 +107,20 @@ TEST(the_backlog_is_the_timed_nodes_that_are_due)
 	sched_node_pause(&nodes[6]);
 	EQ(of_queue(&queue).backlog, 2);
 	sched_queue_set_source(&queue, &dial.source);
+	dial.now = SCHED_NEVER;
 	EQ(of_queue(&queue).backlog, 4);
 }
 
 TEST(the_backlog_includes_a_timeout_that_was_pushed_back)
 {
 	struct sched_queue queue = SCHED_QUEUE_INIT(SCHED_SECOND);
-	struct dial dial = dial_at(6 * SCHED_SECOND);
+	struct dial dial = dial_at(SCHED_SECOND);
 	struct sched_node node = SCHED_NODE_INIT(NULL);
 
 	sched_node_after(&node, &queue, 4 * SCHED_SECOND);
 	sched_node_after(&node, &queue, 5 * SCHED_SECOND);
 	sched_queue_set_source(&queue, &dial.source);
+	dial.now = 6 * SCHED_SECOND;
 	EQ(of_queue(&queue).backlog, 1);
 }
 

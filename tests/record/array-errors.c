@@ -76,9 +76,9 @@ TEST(the_count_is_that_of_the_record_and_within_reason)
 		EQ(try_party(count, hero_parts, LOOP, saved, 0), -ERANGE);
 	}
 
-	/* A hero has six parts, and 19 million are about the most. */
+	/* A hero has six parts, and 20 million are about the most. */
 	GT(sched_array_save(NULL, 3000000, hero_parts, NULL, 0, NULL), 0);
-	for (size_t count = INT32_MAX; count > 3500000; count /= 2)
+	for (size_t count = INT32_MAX; count > 4200000; count /= 2)
 		EQ(sched_array_save(NULL, count, hero_parts, NULL, 0, NULL), -ERANGE);
 }
 
@@ -181,6 +181,23 @@ TEST(nothing_is_hung_on_a_clock_that_the_same_load_detaches)
 		book.entry[id].thing = &party[3].time;
 		EQ(try_party(PARTY, hero_parts, LOOP, saved, 0), -EDOM);
 	}
+}
+
+TEST(a_wait_that_had_a_callback_is_not_given_to_a_node_with_none)
+{
+	struct saved saved;
+
+	party_busy();
+	saved = save_party();
+	FRAME(MS, "");
+	party[2].cast.fn = NULL;
+	EQ(try_party(PARTY, hero_parts, LOOP, saved, 0), -ENXIO);
+	load_party(LOOP, save_party());
+
+	/* An idle node needs none. */
+	party[2].cast.fn = arm_again;
+	party[3].cast.fn = NULL;
+	load_party(LOOP, saved);
 }
 
 TEST(an_array_lies_in_one_loop)

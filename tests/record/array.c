@@ -280,6 +280,8 @@ TEST(unused_elements_may_be_zero_filled_and_load_as_that)
 		EQ_MEM(&party[i].pet, &zeros, sizeof(zeros));
 	}
 	EQ(digest_party(), digest);
+	for (int i = 0; i < PARTY; i++) /* a record notes whether there is a callback */
+		party[i].cast.fn = party[i].cooldown[0].fn = party[i].cooldown[1].fn = NULL;
 	SAME_BYTES(save_party(), saved);
 	load_party(NULL, saved);
 }
@@ -450,13 +452,17 @@ TEST(equal_states_give_equal_bytes_whatever_their_address_and_past)
 	saved = save_party();
 	time = save_loop(LOOP);
 	restore_loop(SPARE, time);
+	for (int i = 0; i < PARTY; i++) {
+		log_nodes(&elsewhere[i].cast, "x");
+		log_nodes(elsewhere[i].cooldown, "yz");
+	}
 	GIVES(sched_array_load(elsewhere, PARTY, hero_parts, SPARE, saved.bytes, saved.size, NULL,
 			       0),
 	      saved.size);
 	SAME_BYTES(save_array(elsewhere, PARTY, hero_parts), saved);
 	sched_loop_fini(SPARE);
 
-	/* What an idle node once did is no part of its state. */
+	/* What an idle node once did on a standalone queue is no part of its state. */
 	sched_loop_fini(LOOP);
 	party_blank();
 	saved = save_party();
@@ -705,6 +711,7 @@ TEST(a_flag_keeps_the_settings_of_the_build)
 
 	party_born();
 	OK(sched_node_set_priority(pending, 7));
+	OK(sched_node_set_late_policy(pending, SCHED_LATE_SKIP));
 	OK(sched_node_every(pending, &GAME->update, MS, MS));
 	OK(sched_node_after(&party[0].cast, &GAME->update, MS));
 	saved = save_party();
@@ -764,6 +771,10 @@ TEST(members_may_be_reordered_and_added)
 	party_busy();
 	saved = save_party();
 	memset(sequel, 0, sizeof(sequel));
+	for (int i = 0; i < PARTY; i++) {
+		log_nodes(&sequel[i].cast, "x");
+		log_nodes(sequel[i].cooldown, "012");
+	}
 	OK(sched_clock_init(&sequel[1].mount, &SPARE->game));
 	OK(sched_node_after(&sequel[2].cooldown[2], &sequel[1].mount.update, 77));
 	OK(sched_node_set_owner(&sequel[2].cast, &sequel[2].guild));

@@ -80,16 +80,16 @@ static const struct scene {
 };
 
 /*
- * These futures follow from a rule of the loop, and not from the records.  The scene loads and
- * shows its state as its file says.  From its first frame on, it goes as it does here.
+ * These futures follow from a rule of the loop, and not from the records.  A scene goes as its file
+ * says up to the line "from", and from there on as it does here.
  */
 /* clang-format off */
 static const struct amendment {
 	const char *scene;
 	int first_minor, last_minor;
-	const char *rule, *future;
+	const char *rule, *from, *future;
 } amendments[] = {
-	{ "budget-roots", 0, 0, "each root has its own budget",
+	{ "budget-roots", 0, 0, "each root has its own budget", "frame 1ms",
 	  "frame 1ms\n"
 	  "\tn3 at 11ms late 7ms\n"
 	  "\tn5 at 11ms late 5ms\n"
@@ -105,7 +105,7 @@ static const struct amendment {
 	  "tick q0 22ms\n"
 	  "\tn11 at 22ms late 11ms\n" },
 	/* These were saved in a pass that had two runs left. */
-	{ "budget-roots", 1, 2, "each root has its own budget",
+	{ "budget-roots", 1, 2, "each root has its own budget", "frame 1ms",
 	  "frame 1ms\n"
 	  "\tn3 at 10ms late 6ms\n"
 	  "\tn5 at 10ms late 4ms\n"
@@ -120,7 +120,7 @@ static const struct amendment {
 	  "\tn10 at 21ms late 11ms\n"
 	  "tick q0 22ms\n"
 	  "\tn11 at 22ms late 11ms\n" },
-	{ "cap-under-step", 0, 2, "a frame cap is never under one step",
+	{ "cap-under-step", 0, 2, "a frame cap is never under one step", "frame 50ms",
 	  "frame 50ms\n"
 	  "\tn0 at 50ms\n"
 	  "frame 50ms\n"
@@ -138,6 +138,21 @@ static const struct amendment {
 	  "\tgame: now 275ms scale 1\n"
 	  "\treal: now 540ms scale 1\n"
 	  "\tn0: on game fixed ticks 1\n" },
+	/* Its file was made without that, from a damaged tree.  With it, 1.2.0 too goes thus. */
+	{ "rebound-object", 1, 2, "a clock is finished before it is initialised again",
+	  "\th0.pet0: under game now 56123620 scale 0.666667",
+	  "\th0.pet0: under game now 13641600 scale 0.666667\n"
+	  "\th0.pet1: under h0.pet0 now 20650560 scale 1.1\n"
+	  "\th0.team1: paused\n"
+	  "\th0.cast: owner h0.life\n"
+	  "\th0.timer0: on h0.pet0 left 9ms elapsed 0\n"
+	  "\th0.timer1: on game left 8ms elapsed 0\n"
+	  "\th0.timer2: on game left 7ms elapsed 0\n"
+	  "frame 8ms\n"
+	  "\th0.timer2 at 96839191 late 1ms\n"
+	  "\th0.timer1 at 96839191\n"
+	  "frame 30ms\n"
+	  "\th0.timer0 at 31516800 late 11524800\n" },
 };
 /* clang-format on */
 
@@ -166,7 +181,7 @@ static bool next_line(void)
 	if (!fgets(kept.line, sizeof(kept.line), kept.file))
 		return false;
 	kept.line[strcspn(kept.line, "\r\n")] = '\0';
-	if (!kept.amendment || strncmp(kept.line, "frame ", strlen("frame ")) != 0)
+	if (!kept.amendment || strcmp(kept.line, kept.amendment->from) != 0)
 		return true;
 	snprintf(kept.path, sizeof(kept.path), "%s, where %s", kept.amendment->scene,
 		 kept.amendment->rule);
@@ -209,6 +224,8 @@ static void play(const char *name, int minor)
 		player_do(kept.line);
 	}
 	fclose(kept.file);
+	if (kept.amendment && !kept.rest)
+		FAIL("%s lacks the line \"%s\"", kept.path, kept.amendment->from);
 	if (!kept.told)
 		FAIL("%s has no future", kept.path);
 }

@@ -156,6 +156,7 @@ TEST(a_frame_goes_on)
 	load_hero(hero, LOOP, read_fixture(2, "object-busy"));
 	note_frame(&loaded);
 	expect_state(&loaded, &played);
+	EQ_REAL(sched_loop_alpha(LOOP), 0.5); /* the frame is still to take its third step */
 	FRAME(0, "xxz");
 	expect_frame_future();
 }

@@ -20,6 +20,7 @@ static struct state state_of(const struct hero *heroes, int count)
 	struct state state = { 0 };
 
 	note_loop(&state, LOOP);
+	note_alpha(&state, LOOP);
 	note_queue(&state, QUEUE);
 	for (int i = 0; i < count; i++)
 		note_hero(&state, &heroes[i]);

@@ -127,6 +127,7 @@ static void play(struct game *g)
 static void note_game(struct state *state, const struct game *g)
 {
 	note_loop(state, &g->loop);
+	note_alpha(state, &g->loop);
 	note_clock(state, &g->zone);
 	note_clock(state, &g->stun);
 	note_queue(state, &g->queue);

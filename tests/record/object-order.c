@@ -45,7 +45,7 @@ TEST(a_node_stays_set_aside_when_its_clock_is_loaded_after_it)
 	FRAME(0, "x");
 }
 
-TEST(an_overdue_node_stays_late_if_its_paused_owner_is_loaded_first)
+TEST(an_overdue_node_stays_late_whenever_its_paused_owner_is_loaded)
 {
 	mount();
 	OK(sched_node_set_owner(&rider->cast, &horse->life));
@@ -61,7 +61,7 @@ TEST(an_overdue_node_stays_late_if_its_paused_owner_is_loaded_first)
 	OK(sched_owner_pause(&horse->life));
 	load_rider_first();
 	FRAME(0, "x");
-	EQ(sched_node_late(&rider->cast), 0);
+	EQ(sched_node_late(&rider->cast), 7);
 }
 
 /* A rider hangs on its horse's pet, and its cast belongs to the horse's life. */

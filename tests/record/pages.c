@@ -87,6 +87,7 @@ TEST(a_byte_copy_on_a_later_page_is_refused)
 	struct saved saved = fill_pages();
 	uint64_t digest;
 
+	GIVES(sched_loop_frame(SPARE, MS), 0);
 	heap[2] = heap[1];
 	REFUSED(load_pages(saved), EFAULT);
 	REFUSED(sched_group_save_(&pages, saved.bytes, sizeof(saved.bytes), NULL), EFAULT);

@@ -58,7 +58,12 @@ void note_loop(struct state *state, const struct sched_loop *loop)
 	NOTE(state, sched_loop_step_size(loop), sched_loop_frame_cap(loop), sched_loop_lost(loop),
 	     (int64_t)sched_loop_limit(loop), (int64_t)sched_loop_budget(loop),
 	     (int64_t)sched_loop_chain_limit(loop), sched_loop_enabled(loop),
-	     (int64_t)sched_loop_count(loop), (int64_t)(sched_loop_alpha(loop) * 0x1p40));
+	     (int64_t)sched_loop_count(loop));
+}
+
+void note_alpha(struct state *state, const struct sched_loop *loop)
+{
+	NOTE(state, (int64_t)(sched_loop_alpha(loop) * 0x1p40));
 }
 
 void note_hero(struct state *state, const struct hero *hero)

@@ -18,6 +18,7 @@ void note_node(struct state *state, const struct sched_node *node);
 void note_clock(struct state *state, const struct sched_clock *clock);
 void note_queue(struct state *state, const struct sched_queue *queue);
 void note_loop(struct state *state, const struct sched_loop *loop);
+void note_alpha(struct state *state, const struct sched_loop *loop);
 void note_hero(struct state *state, const struct hero *hero);
 
 /* The same parts must be at the same addresses in both. */

@@ -38,7 +38,7 @@ TEST(any_node)
 	boundary(once, cap, 1, 0);
 	boundary(once, span, 0, -1);
 	boundary(once, end, -INT64_MAX, INT64_MIN);
-	boundary(once, node_seq, (INT64_C(1) << 55) - 1, INT64_C(1) << 55);
+	boundary(once, node_seq, (INT64_C(1) << 55) - 2, INT64_C(1) << 55);
 	boundary(once, flags, PENDING, PENDING | 128);
 	boundary(once, flags, PENDING | FROZEN | OWN_PAUSE, PENDING | OWN_PAUSE);
 	boundary(with(once, flags, PENDING | FROZEN | OWN_PAUSE), end, 0, -1);

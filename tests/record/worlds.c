@@ -32,7 +32,7 @@ struct story {
 struct snapshot {
 	struct saved loop, queue, actor[ACTORS];
 	struct story story;
-	bool taken;
+	bool taken, is_real[ACTORS * CLOCKS];
 };
 
 struct game {
@@ -211,6 +211,18 @@ static void act(struct game *g)
 		witness(g, what == 2 ? edit(g, actor, node) : steer(g, actor));
 }
 
+static struct sched_clock *clock_numbered(struct game *g, int number)
+{
+	return &g->actor[number / CLOCKS]->clock[number % CLOCKS];
+}
+
+static const struct sched_clock *root_above(const struct sched_clock *clock)
+{
+	while (sched_clock_parent(clock))
+		clock = sched_clock_parent(clock);
+	return clock;
+}
+
 static void take_snapshot(struct game *g)
 {
 	struct snapshot *s = &g->snapshot;
@@ -224,6 +236,8 @@ static void take_snapshot(struct game *g)
 		GT(size, 0);
 		s->actor[i].size = (size_t)size;
 	}
+	for (int i = 0; i < ACTORS * CLOCKS; i++)
+		s->is_real[i] = root_above(clock_numbered(g, i)) == &g->loop.real;
 	s->story = g->story;
 	s->taken = true;
 }
@@ -311,8 +325,10 @@ static void load_snapshot(struct game *g)
 	g->engine.now = SECOND * roll(&g->whim, 3);
 	if (g->follows)
 		EQ(sched_loop_follow(&g->loop, &g->engine.source), 0);
+	/* Each root has its own arming order, so a clock must be under the one that it had. */
 	for (int i = 0; i < ACTORS * CLOCKS; i++)
-		EQ(sched_clock_set_parent(&g->actor[i / CLOCKS]->clock[i % CLOCKS], &g->loop.game),
+		EQ(sched_clock_set_parent(clock_numbered(g, i),
+					  s->is_real[i] ? &g->loop.real : &g->loop.game),
 		   0);
 	sample_shuffle(order, ACTORS, roll(&g->whim, 1000));
 	for (size_t *id = order; id < order + ACTORS; id++)
