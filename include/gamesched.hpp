@@ -15,5 +15,6 @@
 #include <gamesched/cxx/queue.hpp>
 #include <gamesched/cxx/task.hpp>
 #include <gamesched/cxx/timer.hpp>
+#include <gamesched/cxx/world.hpp>
 
 #endif

@@ -13,7 +13,7 @@ namespace gamesched::detail
  * An idle C node points at its owner and its last queue, and is told of neither's move or death.
  *
  *  1. A node's owner has the hook on its roster, and corrects the node at once.
- *  2. The node's own queue is used only while it is pending, or equals that of `last'.
+ *  2. An idle node's queue is corrected from `last' before anything uses it.
  */
 struct hook {
 	hook(sched_fn *on_due, const char *fn_name) noexcept
@@ -37,10 +37,7 @@ struct hook {
 
 	template <void (*Fire)(hook &)> static void due(sched_node *of)
 	{
-		hook &self = *reinterpret_cast<hook *>(of);
-
-		self.ran = true;
-		Fire(self);
+		Fire(*reinterpret_cast<hook *>(of));
 	}
 	static hook &on_roster(ring *entry) noexcept
 	{
@@ -78,6 +75,19 @@ struct hook {
 				reinterpret_cast<std::uintptr_t>(this) + owner_to_come));
 	}
 
+	/* Tells the node what it has missed.  One that only C has armed is left to C. */
+	void update_node() noexcept
+	{
+		settle();
+		if (is_tied && !sched_node_pending(&node))
+			node.queue = last.queue;
+	}
+	void tie(const tracker &where) noexcept
+	{
+		last = where;
+		is_tied = true;
+	}
+
 	/* Makes one of the C calls that arm.  It returns `success' if it did. */
 	template <typename Call> int arm(const tracker &where, Call call, int success = 0) noexcept
 	{
@@ -85,7 +95,7 @@ struct hook {
 
 		if (GAMESCHED_UNLIKELY_(on != last.queue || owner_to_come))
 			return tie_and_arm(where, call, success);
-		return armed_if(call(&node, on), success);
+		return call(&node, on);
 	}
 	/* Out of line, since a timer mostly stays with one queue. */
 	template <typename Call>
@@ -94,59 +104,46 @@ struct hook {
 		settle();
 		int code = call(&node, where.queue);
 
-		if (code == success && last.queue != where.queue)
-			last = where;
-		return armed_if(code, success);
-	}
-	int armed_if(int code, int success) noexcept
-	{
-		if (!GAMESCHED_UNLIKELY_(code != success))
-			ran = counts_ticks = false;
+		if (code == success && sched_node_pending(&node))
+			tie(where);
 		return code;
 	}
 	/* Arms for a wait that began at start, which is not in the future. */
 	int arm_from(const tracker &where, sched_time start, sched_time delay) noexcept
 	{
 		return arm(where, [=](sched_node *own, sched_queue *on) {
-			if (on && on == sched_node_queue(own) && start == sched_node_end(own) &&
-			    !sched_node_pending(own) && !sched_node_then(own, delay))
-				return 0;
-			int code = sched_node_at(own, on, start);
-
-			return code ? code : sched_node_set_duration(own, delay);
+			return sched_node_wait_from_(own, on, start, delay);
 		});
 	}
 	int then(sched_time delay) noexcept
 	{
-		if (sched_node_pending(&node) || last.queue == sched_node_queue(&node))
-			return arm(last, [=](sched_node *own, sched_queue *) {
-				return sched_node_then(own, delay);
-			});
-		if (delay == SCHED_BAD_TIME || counts_ticks || !last.queue)
-			return -EINVAL;
-		if (!ran || sched_node_end(&node) == SCHED_NEVER)
-			return -ENOENT;
-		return arm_from(last, sched_node_end(&node), delay);
+		settle();
+		if (node.queue != last.queue && !sched_node_pending(&node))
+			node.queue = last.queue;
+		return sched_node_then(&node, delay);
 	}
 
+	/* Whether an idle node knows its last run.  With no queue, the call only says which. */
+	bool has_past() noexcept
+	{
+		sched_queue *on = std::exchange(node.queue, nullptr);
+		const int code = sched_node_then(&node, 0);
+
+		node.queue = on;
+		return code != -ENOENT;
+	}
 	/* A load has given the node another owner and queue.  line_of() gives the queue's holder.
 	 */
 	template <typename Find> void retie(Find line_of) noexcept
 	{
 		/* Whether a list of parts or a directory gave it, an owner starts a roster. */
 		enrol(reinterpret_cast<roster *>(sched_node_owner(&node)));
-		ran = false;
-		if (!sched_node_pending(&node))
+		if (node.queue == last.queue || !(sched_node_pending(&node) || has_past()))
 			return;
-		sched_queue *on = sched_node_queue(&node);
+		const auto *line = line_of();
 
-		counts_ticks = sched_node_ticks_left(&node) > 0;
-		if (on == last.queue)
-			return;
-		last.reset();
-		if (const auto *line = line_of())
-			last = access::core(*line);
-		last.queue = on;
+		tie(line ? access::core(*line) : tracker());
+		last.queue = node.queue;
 	}
 
 	void take(hook &from) noexcept
@@ -157,17 +154,29 @@ struct hook {
 		bound.replace(from.bound);
 		last = from.last;
 		owner_to_come = 0;
-		ran = from.ran;
-		counts_ticks = from.counts_ticks;
+		is_tied = from.is_tied;
+		callback_came_later = from.callback_came_later;
 	}
 
 	sched_node node{}; /* first, for due() and for lists of parts */
 	/* What each run and arming needs comes next, to share the node's last cache line. */
-	std::uint32_t owner_to_come = 0;	/* in bytes from here */
-	bool ran = false, counts_ticks = false; /* of the last arming */
+	std::uint32_t owner_to_come = 0;  /* in bytes from here */
+	bool is_tied = false;		  /* `last' has been set */
+	bool callback_came_later = false; /* than the timer itself, so a world cannot keep it */
 	tracker last;
 	ring bound;
 };
+
+/* sched_node_clock(), also for an idle node whose queue is known to be alive. */
+inline sched_clock *clock_of(const sched_node &node) noexcept
+{
+	sched_queue *on = node.queue;
+
+	if (on->kind == SCHED_ALONE_)
+		return nullptr;
+	return on->phase == SCHED_FIXED ? sched_container_of(on, sched_clock, fixed)
+					: sched_container_of(on, sched_clock, update);
+}
 } // namespace gamesched::detail
 
 #endif

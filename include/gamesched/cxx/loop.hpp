@@ -128,7 +128,7 @@ public:
 
 	result save(void *buf, std::size_t size) const noexcept
 	{
-		return { "loop::save", detail::save_or_measure(sched_loop_save, c(), buf, size) };
+		return { "loop::save", sched_loop_save(c(), buf, size) };
 	}
 	result load(const void *buf, std::size_t size) noexcept
 	{

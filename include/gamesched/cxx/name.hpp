@@ -1,7 +1,4 @@
-/*
- * The names of callbacks in dumps, traces and gdb, such as gamesched::timer<boss.cpp:42>.
- * Compilers spell types differently, so digests stop at the bracket.
- */
+/* The names of callbacks in dumps, traces and gdb, such as gamesched::timer<boss.cpp:42>. */
 #ifndef GAMESCHED_CXX_NAME_HPP
 #define GAMESCHED_CXX_NAME_HPP
 

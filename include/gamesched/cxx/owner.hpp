@@ -7,6 +7,8 @@
 
 namespace gamesched
 {
+class timer_base;
+
 class owner
 {
 public:
@@ -74,11 +76,13 @@ public:
 	{
 		return { "owner::pause", sched_owner_pause(c()) };
 	}
+	inline result pause_for(timer_base &stun, const timeline &where,
+				any_duration delay) noexcept;
 	result resume() noexcept
 	{
 		int code = sched_owner_resume(c());
 
-		if (!roster_.paused.alone() && !paused()) {
+		if (!roster_.paused.alone() && !c()->pauses) {
 			detail::driver own;
 
 			detail::task_state::unpause_all(roster_.paused, own);

@@ -1,11 +1,11 @@
-/* Where the objects of a range lie, for the C calls that save, load and digest them. */
+/* Where the objects of a range lie, as a group for the C calls that save, load and digest them. */
 #ifndef GAMESCHED_CXX_PAGES_HPP
 #define GAMESCHED_CXX_PAGES_HPP
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <gamesched/cxx/result.hpp>
+#include <gamesched/cxx/hook.hpp>
 #include <iterator>
 #include <new>
 #include <type_traits>
@@ -25,15 +25,8 @@ template <typename Range, typename T>
 inline constexpr bool is_range_of<Range, T, std::void_t<lookup::element<Range>>> =
 	std::is_convertible_v<lookup::element<Range>, volatile T &>;
 
-/* Objects that follow one another in the range, and lie side by side in memory. */
-struct page {
-	std::uintptr_t low; /* the lowest address */
-	std::size_t first, length;
-	bool backward; /* the first lies highest, as in entity systems that iterate from the end */
-};
-
 /* The range is walked once, so its iterators need do no more than a range-for asks. */
-template <std::size_t Size> class pages
+class pages
 {
 public:
 	pages() noexcept // NOLINT(*-member-init,*.UninitializedObject): room_ is filled as needed
@@ -46,95 +39,112 @@ public:
 		release();
 	}
 
-	void add_object(std::uintptr_t at) noexcept
+	/* Finds one object or a range, and makes them ready for C.  False means no memory. */
+	template <typename Class, typename Objects>
+	bool gather(const sched_part *list, Objects &objects)
 	{
-		add_page(at, at);
+		parts_ = list;
+		if constexpr (std::is_convertible_v<Objects &, const Class &>) {
+			const std::uintptr_t at = address_of<Class>(objects);
+
+			add_page(at, at, sizeof(Class));
+		} else {
+			static_assert(is_range_of<Objects, Class>,
+				      "give an object, or a range of references to such objects; "
+				      "for a load they cannot be const");
+			if (!add_range<Class>(objects))
+				return false;
+		}
+		each_timer([](hook &timer) { timer.update_node(); });
+		return true;
 	}
-	/* Returns false if there is no memory. */
-	template <typename Range, typename Address> bool add_range(Range &range, Address address_of)
+
+	/* C is quicker with objects that lie side by side. */
+	sched_group c(std::uint32_t number = 0) noexcept
+	{
+		if (used_ == 1 && list_->step == parts_->object_size)
+			return { number, parts_, reinterpret_cast<void *>(list_->start), count_,
+				 nullptr };
+		return { number, parts_, this, count_, object_at };
+	}
+
+	template <typename Visit> void each_timer(Visit visit) const
+	{
+		each_object([&](std::uintptr_t object) { each_timer_of(object, visit); });
+	}
+	template <typename Visit> void each_object(Visit visit) const
+	{
+		for (const page *in = list_; in != list_ + used_; in++)
+			for (std::size_t i = 0; i < in->length; i++)
+				visit(in->start + i * in->step);
+	}
+	template <typename Visit> void each_timer_of(std::uintptr_t object, Visit visit) const
+	{
+		for (const sched_part *part = parts_; part->kind; part++)
+			for (std::size_t i = 0; part->kind == SCHED_KIND_NODE && i < part->count;
+			     i++)
+				visit(*reinterpret_cast<hook *>(object + part->offset +
+								i * part->stride));
+	}
+
+private:
+	/* Objects that follow one another in the range, and lie side by side in memory. */
+	struct page {
+		std::uintptr_t start;
+		std::uintptr_t step; /* it wraps, in entity systems that iterate from the end */
+		std::size_t first, length;
+	};
+
+	/* With more pages than this, the list moves from the stack to the heap. */
+	static constexpr std::size_t few = 32;
+
+	template <typename Class> static std::uintptr_t address_of(Class &object) noexcept
+	{
+		return reinterpret_cast<std::uintptr_t>(
+			&reinterpret_cast<const unsigned char &>(object));
+	}
+	template <typename Class, typename Range> bool add_range(Range &range)
 	{
 		std::uintptr_t first = 0, last = 0, step = 0;
 
 		for (auto &&object : range) {
-			const std::uintptr_t at = address_of(object);
+			const std::uintptr_t at = address_of<Class>(object);
 
 			if (at == last + step) {
 				last = at;
-			} else if (first == last && at == last - Size) {
+			} else if (first == last && at == last - sizeof(Class)) {
 				last = at;
-				step = 0 - Size;
+				step = 0 - sizeof(Class);
 			} else {
-				if (first && !add_page(first, last))
+				if (first && !add_page(first, last, step))
 					return false;
 				first = last = at;
-				step = Size;
+				step = sizeof(Class);
 			}
 		}
-		return !first || add_page(first, last);
+		return !first || add_page(first, last, step);
 	}
-
-	sched_range_ *c() noexcept
+	bool add_page(std::uintptr_t first, std::uintptr_t last, std::uintptr_t step) noexcept
 	{
-		return &c_;
-	}
-	const page *begin() const noexcept
-	{
-		return list_;
-	}
-	const page *end() const noexcept
-	{
-		return list_ + used_;
-	}
-
-	/* The page that an address lies in, or null. */
-	const page *page_at(std::uintptr_t at) noexcept
-	{
-		if (at < low_ || at >= high_)
-			return nullptr;
-		const page *found = last_up_to(by_address(), &page::low, at);
-
-		return at - found->low < found->length * Size ? found : nullptr;
-	}
-	bool has_an_object_twice() noexcept
-	{
-		const page *sorted = by_address();
-
-		for (std::size_t i = 1; i < used_; i++)
-			if (sorted[i].low - sorted[i - 1].low < sorted[i - 1].length * Size)
-				return true;
-		return false;
-	}
-
-private:
-	/* With more pages than this, the list moves from the stack to the heap. */
-	static constexpr std::size_t few = 32;
-
-	bool add_page(std::uintptr_t first, std::uintptr_t last) noexcept
-	{
-		const std::uintptr_t low = first < last ? first : last;
-		const std::uintptr_t high = (first < last ? last : first) + Size;
-		const std::size_t length = (high - low) / Size;
+		const std::size_t length =
+			(first < last ? last - first : first - last) / parts_->object_size + 1;
 
 		if (used_ == capacity_ && !grow())
 			return false;
-		list_[used_++] = { low, c_.count, length, last < first };
-		c_.count += length;
-		rising_ = rising_ && low >= high_;
-		low_ = low < low_ ? low : low_;
-		high_ = high > high_ ? high : high_;
+		list_[used_++] = { first, step, count_, length };
+		count_ += length;
 		return true;
 	}
 	GAMESCHED_NOINLINE_ bool grow() noexcept
 	{
-		const std::size_t more = 4 * capacity_;
-		auto *larger = new (std::nothrow) page[2 * more];
+		auto *larger = new (std::nothrow) page[4 * capacity_];
 
 		if (!larger)
 			return false;
 		std::copy_n(list_, used_, larger);
 		release();
-		current_ = list_ = larger;
-		capacity_ = more;
+		list_ = larger;
+		capacity_ *= 4;
 		return true;
 	}
 	void release() noexcept
@@ -143,65 +153,24 @@ private:
 			delete[] list_;
 	}
 
-	/* Many calls never need it. */
-	const page *by_address() noexcept
+	/* No page is empty, so the search spans only as many as there are objects to spare. */
+	static void *object_at(const sched_group *group, std::size_t index) noexcept
 	{
-		if (!sorted_)
-			sorted_ = rising_ ? list_ : sort_copy();
-		return sorted_;
-	}
-	GAMESCHED_NOINLINE_ const page *sort_copy() noexcept
-	{
-		page *copy = list_ + capacity_;
+		const auto &self = *static_cast<const pages *>(group->objects);
+		const std::size_t spare = self.count_ - self.used_;
+		const std::size_t low = index > spare ? index - spare : 0;
+		const page *in = self.list_ + low;
 
-		std::sort(copy, std::copy_n(list_, used_, copy),
-			  [](const page &a, const page &b) { return a.low < b.low; });
-		return copy;
-	}
-	/* A binary search for the last page whose field is at most value, as the first one's is. */
-	template <typename T>
-	const page *last_up_to(const page *from, T page::*field, T value) const noexcept
-	{
-		for (std::size_t left = used_; left > 1; left -= left / 2)
-			from += from[left / 2].*field <= value ? left / 2 : 0;
-		return from;
+		for (auto left = (std::min)(index + 1, self.used_) - low; left > 1;
+		     left -= left / 2)
+			in += in[left / 2].first <= index ? left / 2 : 0;
+		return reinterpret_cast<void *>(in->start + (index - in->first) * in->step);
 	}
 
-	static void *object_at(sched_range_ *of, std::size_t index, std::size_t *length) noexcept
-	{
-		auto &self = *reinterpret_cast<pages *>(of);
-		const page *in = self.current_;
-
-		if (index == in->first + in->length)
-			in++;
-		else if (index - in->first > in->length)
-			in = self.last_up_to(self.list_, &page::first, index);
-		const std::size_t into = index - in->first;
-
-		self.current_ = in;
-		*length = in->backward ? 1 : in->length - into;
-		return reinterpret_cast<void *>(in->low + mirror(*in, into) * Size);
-	}
-	static std::size_t index_of(sched_range_ *of, const void *address) noexcept
-	{
-		const auto at = reinterpret_cast<std::uintptr_t>(address);
-		const page *in = reinterpret_cast<pages *>(of)->page_at(at);
-
-		return in ? in->first + mirror(*in, (at - in->low) / Size) : of->count;
-	}
-	/* Between a place in a page's memory and a place in its order, either way. */
-	static std::size_t mirror(const page &in, std::size_t place) noexcept
-	{
-		return in.backward ? in.length - 1 - place : place;
-	}
-
-	sched_range_ c_{ 0, object_at, index_of }; /* first, for those two */
-	page *list_ = room_;			   /* in order; then room for a sorted copy */
-	const page *current_ = room_, *sorted_ = nullptr;
-	std::size_t used_ = 0, capacity_ = few;
-	std::uintptr_t low_ = UINTPTR_MAX, high_ = 0;
-	bool rising_ = true;
-	page room_[2 * few];
+	const sched_part *parts_ = nullptr;
+	page *list_ = room_;
+	std::size_t used_ = 0, capacity_ = few, count_ = 0;
+	page room_[few];
 };
 } // namespace gamesched::detail
 

@@ -27,15 +27,9 @@
 
 namespace gamesched::detail
 {
-/* Where a member's elements are.  Each starts with its C object. */
-struct extent {
-	sched_kind kind;
-	std::size_t offset, count, stride;
-};
-
+/* Each element of a member starts with its C object. */
 template <typename Class> struct part {
 	sched_part c;
-	extent place;
 };
 
 template <typename T> struct element {
@@ -99,8 +93,7 @@ constexpr part<Class> describe(std::uint32_t number) noexcept
 		outline<placed<stand_in<kind_of<one>(), stride>[count], Offset>, sizeof(Class)>;
 
 	// NOLINTNEXTLINE(bugprone-sizeof-expression): the macro counts elements
-	return { SCHED_PART_ARRAY(layout, inside.member, number),
-		 { kind_of<one>(), Offset, count, stride } };
+	return { SCHED_PART_ARRAY(layout, inside.member, number) };
 }
 } // namespace gamesched::detail
 

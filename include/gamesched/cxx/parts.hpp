@@ -39,13 +39,15 @@ struct ignore_dropped {
 };
 } // namespace detail
 
+class world;
+
 /* In each call, objects is one object or a range of them. */
 template <typename Class, std::size_t Count> class parts
 {
 public:
 	template <typename... More>
 	constexpr parts(const detail::part<Class> &first, const More &...more) noexcept
-	    : c_{ first.c, more.c..., SCHED_PARTS_END }, places_{ first.place, more.place... }
+	    : c_{ first.c, more.c..., SCHED_PARTS_END }
 	{
 		static_assert((std::is_same_v<More, detail::part<Class>> && ...),
 			      "the parts in a list belong to one class");
@@ -55,26 +57,24 @@ public:
 	template <typename Objects>
 	result save(Objects &&objects, void *buf, std::size_t size, directory outside = {}) const
 	{
-		pages all;
+		detail::pages all;
 
-		if (!gather<const Class>(objects, all))
+		if (!all.gather<const Class>(c_, objects))
 			return { "parts::save", -ENOMEM };
-		if constexpr (std::is_convertible_v<Objects &, const Class &>)
-			return { "parts::save",
-				 sched_object_save_with(reinterpret_cast<void *>(all.begin()->low),
-							c_, buf, size, &outside.c_) };
-		else
-			return { "parts::save",
-				 sched_range_save_(all.c(), c_, buf, size, &outside.c_) };
+		const sched_group group = all.c();
+
+		return { "parts::save", sched_group_save_(&group, buf, size, &outside.c_) };
 	}
 	template <typename Objects>
 	result digest(Objects &&objects, std::uint64_t &hash, directory outside = {}) const
 	{
-		pages all;
+		detail::pages all;
 
-		if (!gather<const Class>(objects, all))
+		if (!all.gather<const Class>(c_, objects))
 			return { "parts::digest", -ENOMEM };
-		return { "parts::digest", sched_range_digest_(all.c(), c_, &outside.c_, &hash) };
+		const sched_group group = all.c();
+
+		return { "parts::digest", sched_group_digest_(&group, &outside.c_, &hash) };
 	}
 	template <typename Objects, typename F = detail::ignore_dropped>
 	result load(Objects &&objects, detail::any_loop into, const void *buf, std::size_t size,
@@ -84,9 +84,9 @@ public:
 			std::is_invocable_v<F &, const dropped_part &>,
 			"the last argument of a load is called with a gamesched::dropped_part");
 		listener<std::remove_reference_t<F>> told(outside, dropped);
-		pages all;
+		detail::pages all;
 
-		if (!gather<Class>(objects, all))
+		if (!all.gather<Class>(c_, objects))
 			return { "parts::load", -ENOMEM };
 		long code = restore(all, into, buf, size, told, flags);
 
@@ -102,7 +102,7 @@ public:
 	}
 
 private:
-	using pages = detail::pages<sizeof(Class)>;
+	friend world;
 
 	/* A directory that also hears of dropped parts. */
 	template <typename F> struct listener : directory {
@@ -137,95 +137,54 @@ private:
 		std::exception_ptr thrown;
 	};
 
-	/* Finds the objects, and makes them ready for C.  Returns false if there is no memory. */
-	template <typename Wanted, typename Objects> bool gather(Objects &objects, pages &all) const
-	{
-		auto address_of = [](Wanted &object) {
-			return reinterpret_cast<std::uintptr_t>(
-				&reinterpret_cast<const unsigned char &>(object));
-		};
-
-		if constexpr (std::is_convertible_v<Objects &, const Class &>) {
-			all.add_object(address_of(objects));
-		} else {
-			static_assert(detail::is_range_of<Objects, Wanted>,
-				      "give an object, or a range of references to such objects; "
-				      "for a load they cannot be const");
-			if (!all.add_range(objects, address_of))
-				return false;
-		}
-		/* This changes only a timer that was built before its owner and never armed. */
-		each_timer(all, [](detail::hook &timer) { timer.settle(); });
-		return true;
-	}
-
-	/* The longest loop is mostly that over a page's objects, so it is the innermost. */
-	template <typename Visit> void each_timer(const pages &all, Visit visit) const noexcept
-	{
-		for (const detail::extent &place : places_) {
-			for (std::size_t i = 0; place.kind == SCHED_KIND_NODE && i < place.count;
-			     i++) {
-				const std::size_t offset = place.offset + i * place.stride;
-
-				for (const detail::page &page : all) {
-					std::uintptr_t at = page.low + offset;
-
-					for (auto left = page.length; left--; at += sizeof(Class))
-						visit(*reinterpret_cast<detail::hook *>(at));
-				}
-			}
-		}
-	}
-
-	long restore(pages &all, detail::any_loop into, const void *buf, std::size_t size,
+	long restore(detail::pages &all, detail::any_loop into, const void *buf, std::size_t size,
 		     directory &outside, unsigned flags) const noexcept
 	{
-		if (all.has_an_object_twice())
-			return -EINVAL;
-		long code = sched_range_load_(all.c(), c_, into.c, buf, size, &outside.c_, flags);
+		const sched_group group = all.c();
+		long code = sched_group_load_(&group, into.c, buf, size, &outside.c_, flags);
 
-		if (code >= 0)
-			each_timer(all, [&](detail::hook &timer) {
+		if (code < 0)
+			return code;
+		all.each_object([&](std::uintptr_t object) {
+			all.each_timer_of(object, [&](detail::hook &timer) {
 				timer.retie(
-					[&] { return line_of(timer.node, all, into, outside); });
+					[&] { return line_of(timer.node, object, into, outside); });
 			});
+		});
 		return code;
 	}
 
-	/* The C++ object for what a pending node hangs on, or null if there is none. */
-	const timeline *line_of(const sched_node &node, pages &all, detail::any_loop into,
-				directory &outside) const noexcept
+	/* The C++ object for what a loaded node hangs on, or null if there is none. */
+	const timeline *line_of(const sched_node &node, std::uintptr_t object,
+				detail::any_loop into, directory &outside) const noexcept
 	{
-		sched_clock *on = sched_node_clock(&node);
+		sched_clock *on = detail::clock_of(node);
 
 		if (!on)
-			return outside.line_of(SCHED_KIND_QUEUE, sched_node_queue(&node));
+			return outside.line_of(SCHED_KIND_QUEUE, node.queue);
 		if (into.wrapper && on == &into.c->game)
 			return &into.wrapper->game();
 		if (into.wrapper && on == &into.c->real)
 			return &into.wrapper->real();
-		if (is_listed(on, all))
-			return static_cast<clock *>(static_cast<void *>(on));
-		return outside.line_of(SCHED_KIND_CLOCK, on);
+		/* A miss in the directory is slow, so the node's own object is tried first. */
+		const timeline *listed = static_cast<clock *>(static_cast<void *>(on));
+
+		if (is_clock_part(reinterpret_cast<std::uintptr_t>(on) - object))
+			return listed;
+		if (const timeline *named = outside.line_of(SCHED_KIND_CLOCK, on))
+			return named;
+		return on->update.kind == SCHED_ROOT_ ? nullptr : listed;
 	}
-	bool is_listed(const sched_clock *on, pages &all) const noexcept
+	bool is_clock_part(std::size_t offset) const noexcept
 	{
-		const auto at = reinterpret_cast<std::uintptr_t>(on);
-		const detail::page *in = all.page_at(at);
-
-		if (!in)
-			return false;
-		const std::size_t offset = (at - in->low) % sizeof(Class);
-
-		for (const detail::extent &place : places_)
-			if (place.kind == SCHED_KIND_CLOCK &&
-			    offset - place.offset < place.count * place.stride)
+		for (const sched_part &part : c_)
+			if (part.kind == SCHED_KIND_CLOCK &&
+			    offset - part.offset < part.count * part.stride)
 				return true;
 		return false;
 	}
 
 	sched_part c_[Count + 1];
-	detail::extent places_[Count];
 };
 
 template <typename Class, typename... More>

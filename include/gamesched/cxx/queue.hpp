@@ -60,7 +60,7 @@ public:
 	}
 	result save(void *buf, std::size_t size) const noexcept
 	{
-		return { "queue::save", detail::save_or_measure(sched_queue_save, c(), buf, size) };
+		return { "queue::save", sched_queue_save(c(), buf, size) };
 	}
 	result load(const void *buf, std::size_t size) noexcept
 	{

@@ -17,15 +17,6 @@
 
 namespace gamesched::detail
 {
-/* As with an object, a null buf asks only for the length. */
-template <typename Save, typename T>
-long save_or_measure(Save save, T *what, void *buf, std::size_t size) noexcept
-{
-	unsigned char scratch[SCHED_RECORD_MAX];
-
-	return buf ? save(what, buf, size) : save(what, scratch, sizeof(scratch));
-}
-
 inline void call_back(sched_node *node)
 {
 	/* Not a sched_fn, which a compiler may take for a C function that cannot throw. */
@@ -109,8 +100,7 @@ public:
 private:
 	GAMESCHED_LINKS_LOCALS_
 	explicit immediate_run(const sched_queue &on) noexcept
-	    : needed_(reinterpret_cast<std::uintptr_t>(on.runner ? on.runner : &on.as.own)),
-	      outer_(innermost_run)
+	    : needed_(reinterpret_cast<std::uintptr_t>(on.runner)), outer_(innermost_run)
 	{
 		innermost_run = this;
 	}

@@ -263,9 +263,10 @@ protected:
 	std::uint8_t ends_needed_ = 0; /* how many more links must end to decide the wait */
 	std::uint8_t winner_ = 0;
 	bool has_frame_, is_part_ = false;
-	bool had_turn_ = false; /* false while it runs inside the call that made it */
-	bool on_beat_ = false;	/* its next timed wait counts from beat_ */
-	bool polls_ = false;	/* it is in an until() */
+	bool had_turn_ = false;	    /* false while it runs inside the call that made it */
+	bool on_beat_ = false;	    /* its next timed wait counts from beat_ */
+	bool polls_ = false;	    /* it is in an until() */
+	bool counts_ticks_ = false; /* in its last wait */
 	int refusal_ = 0;
 	task_handle *handle_ = nullptr;
 	union {
@@ -311,8 +312,8 @@ private:
 		if ((self.state_ != waiting && self.state_ != paused) || self.ends_needed_)
 			return; /* C has run or armed a node that is not the wait */
 		if (sched_node_queue(&self.node) == self.last.queue) {
-			self.on_beat_ = !self.counts_ticks;
-			self.beat_ = sched_node_end(&self.node);
+			self.on_beat_ = !self.counts_ticks_;
+			self.beat_ = self.node.due;
 		} else { /* C has moved it to another queue */
 			self.last.reset();
 		}
@@ -466,6 +467,9 @@ private:
 			return sched_node_after(own, on, 0);
 		});
 
+		if (code)
+			code = wait_out_stun();
+		counts_ticks_ = false;
 		if (roster *owner = own_roster())
 			turn_.join(owner->paused);
 		else if (code)
@@ -474,12 +478,34 @@ private:
 		on_beat_ = false;
 		return true;
 	}
+	/*
+	 * Only nodes hear of the end of a pause_for().  A task with no queue of its own waits on
+	 * the root above the timer of that pause, which is the one of its owner's that is not
+	 * paused.
+	 */
+	int wait_out_stun() noexcept
+	{
+		sched_queue *root = nullptr;
+		auto note_root = [](sched_node *each, void *found) {
+			sched_queue *on = sched_node_queue(each);
+
+			if (sched_node_paused(each))
+				return 0;
+			while (on->parent)
+				on = on->parent;
+			*static_cast<sched_queue **>(found) = on;
+			return 1;
+		};
+
+		sched_owner_walk(sched_node_owner(&node), note_root, &root);
+		return sched_node_after(&node, root, 0);
+	}
 	/* One whose node is still pending goes on when that runs. */
 	void unpause(driver &by) noexcept
 	{
-		bool owner_paused = sched_owner_paused(sched_node_owner(&node));
+		const sched_owner *of_task = sched_node_owner(&node);
 
-		if (!owner_paused && !sched_node_pending(&node)) {
+		if (!(of_task && of_task->pauses) && !sched_node_pending(&node)) {
 			last.reset();
 			give_turn(by);
 		} else if (roster *owner = own_roster()) {

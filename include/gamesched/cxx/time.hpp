@@ -65,7 +65,7 @@ public:
 	{
 	}
 	template <typename Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
-	any_duration(Number) = delete; /* a time needs a unit: write 2s or 250ms */
+	any_duration(Number) = delete; /* write 2s, or flicks(sched_time_from_seconds(2)) */
 
 	constexpr sched_time c() const noexcept
 	{

@@ -35,10 +35,6 @@ struct behaviour {
 	void (*relocate)(void *to, void *from) noexcept; /* null if there is no callable */
 	void (*destroy)(void *callable) noexcept;	 /* null if there is nothing to do */
 };
-
-inline void nothing(hook &)
-{
-}
 } // namespace detail
 
 /*
@@ -62,11 +58,13 @@ public:
 	explicit basic_timer(F callback, site from = site()) noexcept : basic_timer()
 	{
 		install(callback, from);
+		callback_came_later = false;
 	}
 	template <typename F, detail::if_callback<F> = 0>
 	basic_timer(owner &of, F callback, site from = site()) noexcept : basic_timer(of)
 	{
 		install(callback, from);
+		callback_came_later = false;
 	}
 	basic_timer(basic_timer &&from) noexcept : timer_base(static_cast<timer_base &&>(from))
 	{
@@ -168,7 +166,7 @@ public:
 
 private:
 	static constexpr const char *kind = "gamesched::timer";
-	static constexpr detail::behaviour empty{ due<detail::nothing>, nullptr, nullptr };
+	static constexpr detail::behaviour empty{ nullptr, nullptr, nullptr };
 
 	struct loan {
 		basic_timer *home; /* null once the timer has died, or taken another callback */
@@ -279,7 +277,10 @@ private:
 			if (!callback)
 				return set_callback(nullptr);
 		}
-		if (!std::is_trivially_destructible_v<F> || GAMESCHED_UNLIKELY_(does_ != calls<F>))
+		callback_came_later = true;
+		/* A world's restore may have switched the old one off. */
+		if (!std::is_trivially_destructible_v<F> ||
+		    GAMESCHED_UNLIKELY_(does_ != calls<F> || !node.fn))
 			return displace(std::move(callback), from);
 		::new (static_cast<void *>(room_)) F(std::move(callback));
 	}

@@ -89,6 +89,27 @@ public:
 		return { "timer::run", pending() ? detail::immediate_run::of(node) : 0 };
 	}
 
+	result wake() noexcept
+	{
+		return { "timer::wake", sched_node_wake(&node) };
+	}
+	/* A callback that is due is run from here, so that an exception crosses no C frame. */
+	result cooldown(const timeline &where, any_duration delay)
+	{
+		const queue_ref on(where); /* the callback may move or destroy it */
+		auto call = [=](sched_node *own, sched_queue *queue) {
+			return sched_node_cooldown(own, queue, delay.c());
+		};
+		int code = sched_node_cooldown_due_(&node, on.c(), delay.c());
+
+		if (code > 0)
+			code = detail::immediate_run::of(node);
+		if (code < 0 || pending())
+			return { "timer::cooldown", code < 0 ? code : 0 };
+		update_node();
+		return { "timer::cooldown", arm(detail::access::core(on), call, 1) };
+	}
+
 	result set_remaining(any_duration time) noexcept
 	{
 		return edit("timer::set_remaining", sched_node_set_remaining(&node, time.c()));
@@ -117,7 +138,7 @@ public:
 		int code = sched_node_set_queue(&node, where.c_queue());
 
 		if (!code)
-			last = detail::access::core(where);
+			tie(detail::access::core(where));
 		return edit("timer::set_queue", code);
 	}
 	void pause() noexcept
@@ -260,14 +281,13 @@ protected:
 	}
 	int arm_after_ticks(const timeline &where, std::int64_t ticks) noexcept
 	{
-		return note_ticks(
-			arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
-				return sched_node_after_ticks(own, on, ticks);
-			}));
+		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
+			return sched_node_after_ticks(own, on, ticks);
+		});
 	}
 	int arm_each_tick(const timeline &where) noexcept
 	{
-		return note_ticks(arm(detail::access::core(where), sched_node_each_tick));
+		return arm(detail::access::core(where), sched_node_each_tick);
 	}
 
 private:
@@ -288,13 +308,19 @@ private:
 			return { call, 0 };
 		return { call, code ? code : 1 };
 	}
-	int note_ticks(int code) noexcept
-	{
-		if (!code)
-			counts_ticks = true;
-		return code;
-	}
 };
+
+inline result owner::pause_for(timer_base &stun, const timeline &where, any_duration delay) noexcept
+{
+	detail::hook &timer = detail::access::core(stun);
+	int code = timer.arm(detail::access::core(where), [&](sched_node *own, sched_queue *on) {
+		return sched_owner_pause_for(c(), own, on, delay.c());
+	});
+
+	if (!code)
+		timer.enrol(&roster_);
+	return { "owner::pause_for", code };
+}
 } // namespace gamesched
 
 #endif

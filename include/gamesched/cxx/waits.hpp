@@ -19,6 +19,7 @@ public:
 			return refuse(-EINVAL);
 		if (doomed)
 			return true;
+		counts_ticks_ = false;
 		if (on_beat_ && what.where.queue == last.queue)
 			return began(arm_from(last, beat_, what.amount));
 		return began(arm(what.where, [&](sched_node *own, sched_queue *on) {
@@ -176,10 +177,11 @@ private:
 	bool count_ticks(const wait &what) noexcept
 	{
 		int code = arm(what.where, [&](sched_node *own, sched_queue *on) {
-			return sched_node_running_ticks_(own, on, what.amount, polls_);
+			return polls_ ? sched_node_poll_(own, on)
+				      : sched_node_after_ticks(own, on, what.amount);
 		});
 
-		counts_ticks = true;
+		counts_ticks_ = true;
 		return began(code);
 	}
 
@@ -205,7 +207,7 @@ private:
 	/* A part began its first wait before it knew of us, so it counted from now. */
 	void put_on_beat(task_waits &part) noexcept
 	{
-		if (part.counts_ticks || part.last.queue != last.queue ||
+		if (part.counts_ticks_ || part.last.queue != last.queue ||
 		    !sched_node_pending(&part.node))
 			return;
 		sched_time length = sched_node_duration(&part.node);
