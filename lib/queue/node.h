@@ -25,7 +25,7 @@ enum {
 	WITH_CLOCK = 1 << 5,   /* while its clock is stopped, it is in PAUSED */
 	PAUSES_OWNER = 1 << 6, /* it is counted in owner->pausing_nodes */
 	LOADED_WITHOUT_OWNER =
-		1 << 8, /* it was saved under a paused owner, and loaded without one */
+		1 << 8, /* it was saved under a paused owner, and loaded without it */
 
 	/* What it has done since it was armed. */
 	HAS_RUN = 16,	       /* due is valid */

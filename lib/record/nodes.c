@@ -95,6 +95,7 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 void sched__settle_loaded(struct sched_node *node)
 {
 	int64_t left = sched__wait_until_end(node, AT_SEEN);
+	sched_time paused_at = node->paused_at;
 	bool was_paused = place_of(node) == PAUSED, by_ticks = node->link.flags & BY_TICKS;
 
 	if (stops_with_clock(node))
@@ -104,8 +105,10 @@ void sched__settle_loaded(struct sched_node *node)
 	sched__settle_pause(node, AT_SEEN);
 	if (place_of(node) == PAUSED && !by_ticks)
 		node->link.end = left;
-	else if (was_paused && place_of(node) != PAUSED && !has_owner(node))
+	if (was_paused && place_of(node) != PAUSED)
 		node->link.flags |= LOADED_WITHOUT_OWNER;
+	else if ((node->link.flags & (LOADED_WITHOUT_OWNER | HAS_RUN)) == LOADED_WITHOUT_OWNER)
+		node->paused_at = paused_at;
 }
 
 void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,
