@@ -17,7 +17,7 @@ static inline void seal(uint8_t *record, size_t size)
 		for (int bit = 0; bit < 8; bit++)
 			crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
 	}
-	for (int i = 0; i < CHECKSUM; i++)
+	for (size_t i = 0; i < CHECKSUM; i++)
 		record[size - CHECKSUM + i] = (uint8_t)(~crc >> 8 * i);
 }
 
