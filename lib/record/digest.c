@@ -61,12 +61,13 @@ static struct weight weigh_lane(const struct scan *scan, const struct lane *lane
 }
 
 static HOT_INLINE uint64_t weigh_node(bool is_world, const struct weighed_lane *lane, size_t object,
-				      unsigned pieces, struct node_state state)
+				      const struct sched_node *node, unsigned pieces,
+				      struct node_state state)
 {
 	if (!is_world) {
 		pieces = pieces & WAITING ? pieces & ~(unsigned)HAS_GAP : 0;
 		state.age = 0;
-	} else if (unlikely(!lane->lane.in_game_time)) {
+	} else if ((pieces & (WAITING | HAS_PAST)) && unlikely(node->queue->is_real_time)) {
 		pieces = 0;
 	}
 	if (!pieces)
@@ -87,7 +88,7 @@ static OUT_OF_LINE uint64_t weigh_any_node(struct scan *scan, struct weighed_lan
 		lane->on_queue = weigh_lane(scan, &lane->lane, CONTEXT_OF_ANY | NEW_QUEUE);
 	}
 	pieces &= ~(unsigned)(CONTEXT_OF_ANY | NEW_QUEUE | NEW_COUNT);
-	return weigh_node(scan->world, lane, object, pieces, state);
+	return weigh_node(scan->world, lane, object, node, pieces, state);
 }
 
 static HOT_INLINE uint64_t sum_nodes_of(bool is_world, struct scan *scan, size_t *pending)
@@ -113,17 +114,17 @@ static HOT_INLINE uint64_t sum_nodes_of(bool is_world, struct scan *scan, size_t
 			}
 			switch (scan_plain(&lane->lane, at.run.start, node, &state)) {
 			case 0: /* each case has its pieces as a constant */
-				weight = weigh_node(is_world, lane, object, 0, state);
+				weight = weigh_node(is_world, lane, object, node, 0, state);
 				break;
 			case WAITING:
-				weight = weigh_node(is_world, lane, object, WAITING, state);
+				weight = weigh_node(is_world, lane, object, node, WAITING, state);
 				break;
 			case WAITING | HAS_PERIOD:
-				weight = weigh_node(is_world, lane, object, WAITING | HAS_PERIOD,
-						    state);
+				weight = weigh_node(is_world, lane, object, node,
+						    WAITING | HAS_PERIOD, state);
 				break;
 			case HAS_PAST:
-				weight = weigh_node(is_world, lane, object, HAS_PAST, state);
+				weight = weigh_node(is_world, lane, object, node, HAS_PAST, state);
 				break;
 			default:
 				weight = weigh_any_node(scan, lane, object, at.run.start, node);

@@ -228,7 +228,7 @@ static OUT_OF_LINE void find_wait(struct loading *loading, struct loaded_lane *l
 	home->is_same_game = plan->world
 				     ? !queue->is_real_time && armings_of(root_of(queue)) == count
 				     : is_being_restored(queue, count);
-	home->next_seq = count + (home->is_same_game ? root_of(queue)->oldest : 0);
+	home->next_seq = root_of(queue)->oldest + count;
 	loading->is_traced |= queue->runner->tracer != NULL;
 }
 
