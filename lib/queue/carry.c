@@ -9,9 +9,7 @@ static int carry_node(struct sched_node *node, void *context)
 	sched_time jump = *(const sched_time *)context;
 
 	change_flags(node, QUEUE_FLAGS, flags_of_queue(node->queue));
-	if (place_of(node) == PAUSED && !(node->link.flags & HAS_RUN))
-		node->paused_at = time_shift(node->paused_at, jump);
-	if (place_of(node) != PAUSED && (node->link.flags & HAS_RUN))
+	if (place_of(node) != PAUSED || !(node->link.flags & HAS_RUN)) /* due, or else paused_at */
 		node->due = time_shift(node->due, jump);
 	return 0;
 }
