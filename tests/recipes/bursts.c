@@ -60,6 +60,7 @@ static void test_spreading(enum sched_late_policy policy, long busiest)
 int main(void)
 {
 	test_budget();
+	test_spreading(SCHED_LATE_CATCH_UP, 10);
 	test_spreading(SCHED_LATE_SKIP, 10);
 	test_spreading(SCHED_LATE_RESTART, 150);
 	return 0;

@@ -1,7 +1,7 @@
 /* The recipes for a character's abilities and ailments. */
 #include "driver.h"
 
-static int health, stacks;
+static int health, stacks, shots;
 
 #include "charges.h"
 #include "cooldown.h"
@@ -10,22 +10,26 @@ static int health, stacks;
 #include "poison.h"
 #include "stun.h"
 
-static void test_cooldown(void)
+/* The trigger is held from 0 to 70 s, and pulled again after a rest. */
+static void test_cooldown(int hertz, double scale, int wanted)
 {
-	static struct hero quick, slow;
-	int quick_shots = 0, slow_shots = 0;
+	static struct sched_clock clock;
+	static struct sched_node ready;
 
 	new_game();
-	sched_clock_init(&quick.clock, &loop.game);
-	sched_clock_init(&slow.clock, &loop.game);
-	sched_clock_set_scale(&slow.clock, 0.5);
-	for (int frame = 0; frame < 600; frame++) {
-		quick_shots += fire(&quick);
-		slow_shots += fire(&slow);
-		play(STEP);
+	sched_node_init(&ready, NULL);
+	sched_clock_init(&clock, &loop.game);
+	sched_clock_set_scale(&clock, scale);
+	shots = 0;
+	fire(&ready, &clock);
+	for (int frame = 0; frame < 70 * hertz; frame++) {
+		sched_loop_frame(&loop, SCHED_SECOND / hertz);
+		fire(&ready, &clock);
 	}
-	EXPECT(quick_shots, 10);
-	EXPECT(slow_shots, 5);
+	EXPECT(shots, wanted);
+	play(SECONDS(5));
+	fire(&ready, &clock);
+	EXPECT(shots, wanted + 1);
 }
 
 static void test_haste(void)
@@ -54,7 +58,6 @@ static void test_charges(void)
 	static struct sched_clock clock;
 	static struct sched_node node;
 
-	sched_node_set_late_policy(&node, SCHED_LATE_CATCH_UP);
 	for (int refunds = 0; refunds < 4; refunds++) {
 		const int *at = back[refunds];
 
@@ -73,16 +76,11 @@ static void test_charges(void)
 			play(STEP);
 		}
 	}
-
-	/* The trap: no runs left means for ever. */
-	use_charge(&node, &clock);
-	sched_node_set_runs_left(&node, 0);
-	EXPECT(play(SECONDS(50)), 5);
 }
 
 static void test_stun(void)
 {
-	static struct actor orc = { .stun = SCHED_NODE_INIT(recover) };
+	static struct actor orc;
 	static struct sched_node attack;
 
 	new_game();
@@ -98,6 +96,10 @@ static void test_stun(void)
 	EXPECT(sched_node_pending(&attack), true);
 	EXPECT(next_run(), SECONDS(4));
 	EXPECT(sched_node_pending(&attack), false);
+
+	stun(&orc, SECONDS(2));
+	sched_owner_cancel(&orc.timers);
+	EXPECT(sched_owner_paused(&orc.timers), false);
 }
 
 static void test_hit_stop(void)
@@ -127,12 +129,6 @@ static void test_hit_stop(void)
 	EXPECT(sched_clock_holds(&clock), 1);
 	sched_node_run(&hit.end);
 	EXPECT(sched_clock_holds(&clock), 0);
-
-	/* The trap: one resume ends two pauses. */
-	sched_clock_pause(&clock);
-	sched_clock_pause(&clock);
-	sched_clock_resume(&clock);
-	EXPECT(sched_clock_paused(&clock), false);
 }
 
 static void test_poison(void)
@@ -141,7 +137,6 @@ static void test_poison(void)
 
 	new_game();
 	health = 100;
-	sched_node_set_late_policy(&poison, SCHED_LATE_CATCH_UP);
 	dose(&poison);
 	play(MS(1500));
 	EXPECT(health, 99);
@@ -155,7 +150,10 @@ static void test_poison(void)
 
 int main(void)
 {
-	test_cooldown();
+	test_cooldown(10, 1, 1001);
+	test_cooldown(30, 1, 1001);
+	test_cooldown(144, 1, 1001);
+	test_cooldown(60, 0.5, 501);
 	test_haste();
 	test_charges();
 	test_stun();

@@ -1,8 +1,6 @@
 /* The recipes in which a wait jumps: it is reversed, adopted or skipped. */
 #include "driver.h"
 
-static uint64_t growth;
-
 #include "a-fade-that-turns-round.h"
 #include "sleeping.h"
 #include "told-by-a-server.h"
@@ -44,17 +42,14 @@ static void test_server(sched_time start)
 	EXPECT(next_run(), start + MS(4900));
 }
 
-static void test_sleeping(enum sched_late_policy policy, long runs)
+static void test_sleeping(void)
 {
-	static struct sched_node crop = SCHED_NODE_INIT(grow);
+	static struct sched_node crop;
 
 	new_game();
-	growth = 0;
-	sched_node_set_late_policy(&crop, policy);
 	sched_node_every(&crop, &loop.game.update, SECONDS(10), SECONDS(10));
 	sleep_until_morning();
-	EXPECT(play(SECONDS(1)), runs);
-	EXPECT(growth, 2880);
+	EXPECT(play(SECONDS(1)), 2880);
 }
 
 int main(void)
@@ -62,7 +57,6 @@ int main(void)
 	test_fade();
 	test_server(0);
 	test_server(SECONDS(60));
-	test_sleeping(SCHED_LATE_SKIP, 1);
-	test_sleeping(SCHED_LATE_CATCH_UP, 1000);
+	test_sleeping();
 	return 0;
 }

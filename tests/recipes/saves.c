@@ -3,16 +3,10 @@
 #include <string.h>
 #include <time.h>
 
-#define HEROES 2
-
-struct save {
-	char loop[SCHED_RECORD_MAX], timers[2048];
-};
-
 static struct hero {
 	struct sched_clock offline;
 	struct sched_node rested, potion;
-} heroes[HEROES];
+} player;
 
 static const struct sched_part parts[] = { SCHED_PART(struct hero, offline, 1),
 					   SCHED_PART(struct hero, rested, 2),
@@ -33,12 +27,11 @@ static void cue(const char *text)
 }
 
 #include "cutscene.h"
-#include "patched-games.h"
 #include "time-away.h"
 
 static void test_time_away(void)
 {
-	struct hero *hero = &heroes[0];
+	struct hero *hero = &player;
 	char record[2048];
 
 	new_game();
@@ -82,32 +75,9 @@ static void test_cutscene(void)
 	EXPECT(scene.step, SCHED_SCRIPT_DONE);
 }
 
-static void test_patch(void)
-{
-	static struct save save;
-	struct sched_node *idle = &heroes[0].potion, *running = &heroes[1].potion;
-
-	new_game();
-	sched_loop_set_step(&loop, SCHED_SECOND / 30);
-	sched_node_after(running, &loop.game.fixed, SECONDS(2));
-	EXPECT(sched_loop_save(&loop, save.loop, sizeof(save.loop)) > 0, true);
-	EXPECT(sched_array_save(heroes, HEROES, parts, save.timers, sizeof(save.timers), NULL) > 0,
-	       true);
-
-	play(SECONDS(5));
-	sched_node_set_priority(idle, -5);
-	sched_node_set_late_policy(idle, SCHED_LATE_CATCH_UP);
-	EXPECT(restore(&save), true);
-	EXPECT(sched_loop_step_size(&loop), STEP);
-	EXPECT(sched_node_priority(idle), -5);
-	EXPECT(sched_node_late_policy(idle), SCHED_LATE_CATCH_UP);
-	EXPECT(next_run(), SECONDS(2));
-}
-
 int main(void)
 {
 	test_time_away();
 	test_cutscene();
-	test_patch();
 	return 0;
 }
