@@ -15,7 +15,7 @@ static void follow_parent(struct sched_clock *clock)
 	if (queue->motion == motion)
 		return;
 	queue->motion = (uint8_t)motion;
-	sched__settle_order(&queue->order[stands ? TICKS : PAUSED]);
+	sched__settle_order(&queue->order[stands ? TICKS : PAUSED], WITH_CLOCK);
 	for (struct sched_clock *child = clock->children; child; child = child->next)
 		if (child->update.motion != UNWATCHED)
 			follow_parent(child);

@@ -34,12 +34,13 @@ void sched__settle_owner(const struct sched_owner *owner, enum moment moment)
 		sched__settle_pause(node, moment);
 }
 
-void sched__settle_order(struct sched_order_ *order)
+void sched__settle_order(struct sched_order_ *order, int flags)
 {
 	struct cursor cursor = sched__order_unsorted(order);
 
 	for (struct sched_link_ *link; (link = sched__cursor_next(&cursor));)
-		sched__settle_pause(node_of(link), AT_SEEN);
+		if ((link->flags & flags) == flags)
+			sched__settle_pause(node_of(link), AT_SEEN);
 }
 
 int sched_owner_pause(struct sched_owner *owner)

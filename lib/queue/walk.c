@@ -65,7 +65,7 @@ static int walk_queue(struct sched_queue *queue, bool sorted, sched_visit_fn *vi
 	if (!result)
 		result = walk_order(&walk, PAUSED, sorted);
 	if (walk.met_pausing_node && !queue->runner->in_walk)
-		sched__settle_order(&queue->order[PAUSED]);
+		sched__settle_order(&queue->order[PAUSED], 0);
 	return result;
 }
 
