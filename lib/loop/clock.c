@@ -201,6 +201,7 @@ void sched_clock_fini(struct sched_clock *clock)
 		clock->update.calendar = clock->fixed.calendar = &clock->loop->calendar;
 		renew_root(root_of(&clock->update), 0);
 		renew_root(root_of(&clock->fixed), 0);
+		clock->update.restored = clock->fixed.restored = 0;
 	}
 }
 

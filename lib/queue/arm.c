@@ -71,7 +71,9 @@ enum arming { AFTER, AT, FROM };
 static OUT_OF_LINE int arm_any(struct sched_node *node, struct sched_queue *queue, sched_time t,
 			       enum arming how, sched_time start)
 {
-	int err = how == FROM && start == SCHED_NEVER ? -ENOENT : admit(node, queue, t);
+	int err = how == FROM && start == SCHED_NEVER && t != SCHED_BAD_TIME
+			  ? -ENOENT
+			  : admit(node, queue, t);
 	sched_time now, delay = max_of(t, 0);
 
 	if (err)

@@ -31,13 +31,19 @@ void sched__carry_waits(struct sched_queue *queue, sched_time jump)
 	sched__order_refile(&queue->order[TIMED], jump, queue->calendar, queue->count);
 }
 
+/* An anchor is a time that has come, even if it is the last. */
+static sched_time carried(sched_time anchor, sched_time jump)
+{
+	return anchor == SCHED_NEVER && jump < 0 ? anchor + jump : time_shift(anchor, jump);
+}
+
 void sched__carry_clock(struct sched_clock *clock, sched_time jump)
 {
 	sched__carry_waits(&clock->update, jump);
 	sched__carry_waits(&clock->fixed, jump);
 	for (struct sched_clock *child = clock->children; child; child = child->next) {
-		child->pace.rate.parent_at = time_shift(child->pace.rate.parent_at, jump);
-		child->pace.before.parent_at = time_shift(child->pace.before.parent_at, jump);
+		child->pace.rate.parent_at = carried(child->pace.rate.parent_at, jump);
+		child->pace.before.parent_at = carried(child->pace.before.parent_at, jump);
 		sched__nest_refresh(&child->update, TIMED);
 		sched__nest_refresh(&child->fixed, TIMED);
 	}

@@ -215,7 +215,8 @@ int sched_owner_delay(struct sched_owner *owner, sched_time delay)
 	FOR_EACH_OWNED(node, owner) {
 		struct wait wait;
 
-		if (node->link.flags & BY_TICKS)
+		if (node->link.flags &
+		    (BY_TICKS | PAUSES_OWNER)) /* a longer stun would count twice */
 			continue;
 		wait = sched__lift(node, AT_LIVE);
 		wait.left = time_add(wait.left, delay);

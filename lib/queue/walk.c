@@ -100,7 +100,9 @@ size_t sched_queue_clear(struct sched_queue *queue)
 	count = queue->count;
 	queue->clears++;
 	sched__sweep(queue, cancel_one, NULL);
-	if (stands_alone(queue))
+	if (stands_alone(queue)) {
 		renew_root(&queue->as.own.root, 0);
+		queue->restored = 0;
+	}
 	return count;
 }
