@@ -42,10 +42,13 @@ static void begin_script(struct sched_script_ *run)
 		change_flags(node, CANCELLED | OWN_PAUSE, 0);
 	if (*run->step < 0)
 		return;
+	/* With the top bit set, a count also differs once its owner or queue is initialised again. */
 	run->owner = owner_of(node);
-	run->owner_cancels = run->owner ? run->owner->cancels : 0;
+	if (run->owner)
+		run->owner_cancels = owner_of(node)->cancels |= UINT32_C(1) << 31;
 	run->queue = node->queue;
-	run->queue_clears = run->queue ? run->queue->clears : 0;
+	if (run->queue)
+		run->queue_clears = node->queue->clears |= UINT32_C(1) << 31;
 }
 
 /* Gives the step to go on from.  The error for a wait stays unless the wait's label is found. */
