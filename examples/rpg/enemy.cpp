@@ -1,8 +1,8 @@
 /* An enemy swings until it dies, which it may do inside one of its own timers. */
 #include "rpg.hpp"
 
-enemy::enemy(world &in, const char *called, int hit_points)
-    : home(&in), name(called), health(hit_points)
+enemy::enemy(world &in, std::string called, int hit_points)
+    : home(&in), name(std::move(called)), health(hit_points)
 {
 	swing.every(in.battle, 2s);
 }

@@ -3,14 +3,14 @@
 
 knight::knight(world &in) : home(in), time(in.battle)
 {
-	brain.each_tick(time.fixed(), [this] { act(); });
+	brain.each_tick(time.fixed());
 }
 
 void knight::act()
 {
 	if (home.enemies.empty() || !cast.done())
 		return;
-	if (!stab_cooldown.pending())
+	if (stab_cooldown.cooldown(time, 1600ms).value())
 		stab();
 	else if (!frost_cooldown.pending())
 		cast = cast_frost();
@@ -21,10 +21,13 @@ void knight::drink_haste()
 {
 	home.say("the knight drinks haste");
 	time.set_scale(2);
-	haste.after(home.battle, 3s, [this] {
-		home.say("haste wears off");
-		time.set_scale(1);
-	});
+	haste.after(home.battle, 3s);
+}
+
+void knight::lose_haste()
+{
+	home.say("haste wears off");
+	time.set_scale(1);
 }
 
 void knight::stab()
@@ -32,7 +35,6 @@ void knight::stab()
 	enemy &target = home.enemies.front();
 
 	home.say("the knight stabs " + target.name);
-	stab_cooldown.after(time, 1600ms);
 	target.add_poison();
 	target.hurt(1);
 }

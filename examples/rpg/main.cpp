@@ -1,6 +1,6 @@
 /*
  * A small RPG, played by itself: hasted cooldowns, a stacking poison, a cast that a blow can
- * break, a cutscene and enemies in a vector.  The story and the cast are tasks, so it needs C++20.
+ * break, a cutscene, enemies in a vector and a save.  The cast is a task, so it needs C++20.
  */
 #include "rpg.hpp"
 
@@ -11,26 +11,36 @@ void world::say(const std::string &text) const
 	std::printf("%5.2f s  %s\n", gamesched::to_seconds(loop.game().now()), text.c_str());
 }
 
-static gamesched::task ogre_arrives(world &game)
+world::world()
 {
-	game.battle.pause();
-	game.say("(the ground shakes)");
-	co_await game.loop.game().wait(1500ms);
-	game.say("(an ogre breaks down the gate)");
-	game.enemies.emplace_back(game, "the ogre", 5);
-	co_await game.loop.game().wait(500ms);
-	game.battle.resume();
+	loop.set_step(20ms);
+	story.after(loop.game(), 0s);
 }
 
-static gamesched::task story(world &game)
+void world::bring_in_ogre()
 {
-	game.enemies.emplace_back(game, "the rat", 3);
-	game.enemies.emplace_back(game, "the wolf", 5);
-	co_await game.battle.until([&game] { return game.enemies.size() < 2; });
-	co_await ogre_arrives(game);
-	game.hero.drink_haste();
-	co_await game.battle.until([&game] { return game.enemies.empty(); });
-	game.say("the knight has won");
+	SCHED_SCRIPT(story.c(), cutscene_step) {
+		battle.pause();
+		say("(the ground shakes)");
+		SCHED_WAIT(1, 1500 * SCHED_MS);
+		say("(an ogre breaks down the gate)");
+		enemies.emplace_back(*this, "the ogre", 5);
+		SCHED_WAIT(2, 500 * SCHED_MS);
+		battle.resume();
+	}
+}
+
+void world::tell_story()
+{
+	SCHED_SCRIPT(story.c(), story_step) {
+		enemies.emplace_back(*this, "the rat", 3);
+		enemies.emplace_back(*this, "the wolf", 5);
+		SCHED_WAIT_UNTIL(1, enemies.size() < 2);
+		SCHED_CALL(2, cutscene_step, bring_in_ogre());
+		hero.drink_haste();
+		SCHED_WAIT_UNTIL(3, enemies.empty());
+		say("the knight has won");
+	}
 }
 
 static void draw_cast_bar(const world &game)
@@ -42,17 +52,33 @@ static void draw_cast_bar(const world &game)
 	game.say("casting frost [" + bar + "]");
 }
 
-static void play()
+static void play_until(world &game, gamesched::flicks end)
 {
-	world game;
-	gamesched::task plot = story(game);
-
-	game.loop.set_step(20ms);
-	for (int frame = 1; !plot.done(); frame++) {
+	while (game.story.pending() && game.loop.game().now() < end) {
 		game.loop.frame(20ms);
-		if (!game.hero.cast.done() && frame % 25 == 0)
+		if (!game.hero.cast.done() && game.loop.game().now() % 500ms == 0s)
 			draw_cast_bar(game);
 	}
+}
+
+/* A task cannot be saved, so the player stops at a moment when the knight is not casting. */
+static save_file play_first_evening()
+{
+	world game;
+
+	play_until(game, 5500ms);
+	game.say("(the game is saved)");
+	return save(game);
+}
+
+static void play()
+{
+	const save_file file = play_first_evening();
+	world game;
+
+	restore(game, file);
+	game.say("(the game is restored)");
+	play_until(game, gamesched::never);
 }
 
 int main()

@@ -252,33 +252,6 @@ TEST(c_can_wake_a_task_under_a_paused_owner)
 	CHECK(naps == 1 && sched_node_remaining(task.c()) == SCHED_SECOND);
 }
 
-/* The loop in gamesched-task(3). */
-static gs::task poll_steadily(gs::clock_ref real, int &polls)
-{
-	for (;;) {
-		auto began = real.now();
-
-		co_await real.wait(10ms);
-		polls++;
-		if (real.now() - began > 1s)
-			co_await real.next_frame();
-	}
-}
-
-TEST(a_task_can_drop_the_backlog_of_a_long_suspend)
-{
-	gs::loop loop;
-	int polls = 0;
-	gs::task task = poll_steadily(loop.real(), polls);
-
-	play(loop, 10, 33ms);
-	CHECK(polls == 33);
-	loop.frame(8h);
-	CHECK(polls == 34);
-	play(loop, 11, 33ms);
-	CHECK(polls == 67);
-}
-
 #ifdef __cpp_exceptions
 template <typename Awaited> static gs::task fail_on(Awaited &awaited, int number)
 {

@@ -31,7 +31,7 @@ public:
 		for (int turn = 0; turn < 150; turn++) {
 			arm();
 			call();
-			log.push_back(static_cast<std::int64_t>(sched_loop_digest(loop_.c())));
+			log_timers();
 			log.push_back(loop_.lost().count());
 			log.push_back(loop_.timeout().count());
 			log.push_back(queue_.now().count());
@@ -47,6 +47,11 @@ public:
 private:
 	static constexpr long count = 8;
 
+	void log_timers()
+	{
+		for (const gs::timer &each : timers_)
+			log.push_back(each.pending() ? each.remaining().count() : -1);
+	}
 	long draw(long below)
 	{
 		state_ = state_ * 6364136223846793005U + 1442695040888963407U;

@@ -119,7 +119,7 @@ TEST(then_refuses_alike_whether_or_not_its_clock_moved)
 		CHECK(refusal() == -ENOENT);
 		all.timer->next_tick(*all.clock);
 		play(*all.loop, 1);
-		CHECK(refusal() == -EINVAL);
+		CHECK(refusal() == -ENOENT);
 	}
 }
 

@@ -20,7 +20,7 @@ export ASAN_OPTIONS=detect_stack_use_after_return=1
 
 # One unit for each standard, since most of the time goes on the standard headers.
 printf '#include "%s"\n' "$here"/{harness,values,timers,lifetimes,saves,scripts,ranges,later,names}.cpp \
-	"$here"/frames.cpp > c++17.cpp
+	"$here"/{frames,rates,worlds}.cpp > c++17.cpp
 printf '#include "%s"\n' c++17.cpp "$here"/{tasks,races,endings,random,model/mended}.cpp > c++20.cpp
 
 "$top_srcdir/packaging/amalgamate.sh" joined

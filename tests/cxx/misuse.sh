@@ -45,6 +45,18 @@ t.after(loop.game(), 2, [] {});
 loop.frame(0.016);
 	deleted
 	loop.frame(0.016s);
+sched_node_after(t.c(), loop.game().c_queue(), 1.5);
+	sched_time_from_seconds
+	sched_node_after(t.c(), loop.game().c_queue(), sched_time_from_seconds(1.5));
+sched_schedule(loop.c(), t.c(), 500 * SCHED_MS);
+	sched_time_to_seconds
+	sched_schedule(loop.c(), t.c(), 0.5);
+t.cooldown(loop.game(), gs::flicks(0.08));
+	no matching
+	t.cooldown(loop.game(), 0.08s);
+gs::world all(loop, { { 1, gs::parts{ GAMESCHED_PART(zone, time, 1) }, z } });
+	deleted
+	gs::parts list{ GAMESCHED_PART(zone, time, 1) }; gs::world all(loop, { { 1, list, z } });
 char big[49] = {}; t.after(loop.game(), 1s, [big] {});
 	too large for this timer: capture less
 	char big[48] = {}; t.after(loop.game(), 1s, [big] {});

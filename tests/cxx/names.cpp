@@ -121,19 +121,6 @@ TEST(a_trace_shows_the_name_of_a_timer_or_else_of_its_callback)
 	CHECK(text.find("\"name\":\"" + later + '"') != text.npos);
 }
 
-TEST(a_digest_sees_only_the_kind_of_timer)
-{
-	gs::queue wrapped, plain;
-	gs::timer timer;
-	sched_node node;
-
-	timer.after(wrapped, 1s, [] {});
-	sched_node_init_named(&node, nullptr, "gamesched::timer");
-	sched_node_after(&node, plain.c(), SCHED_SECOND);
-	CHECK(sched_queue_digest(wrapped.c()) == sched_queue_digest(plain.c()));
-	sched_node_cancel(&node);
-}
-
 #ifdef __cpp_impl_coroutine
 static gs::task patrol(gs::clock_ref time)
 {

@@ -237,7 +237,7 @@ TEST(a_range_that_does_not_match_is_refused)
 
 	units[1].skills[0].after(loop.game(), 7s);
 	CHECK(unit_parts.load(fewer, loop, record.data(), record.size()).error() == -ERANGE);
-	CHECK(unit_parts.load(twice, loop, record.data(), record.size()).error() == -EINVAL);
+	CHECK(unit_parts.load(twice, loop, record.data(), record.size()).error() == -EEXIST);
 	CHECK(unit_parts.load(units, loop, record.data(), record.size(), {}, 2).error() == -EINVAL);
 	CHECK(units[1].skills[0].remaining() == 7s && loop.count() == 1);
 }

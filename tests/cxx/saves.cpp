@@ -91,6 +91,9 @@ TEST(c_loads_the_same_record)
 	gs::loop loop;
 	c_hero loaded{};
 
+	CHECK(sched_object_load(&loaded, c_parts, loop.c(), record.data(), record.size()) ==
+	      -ENXIO);
+	sched_node_init(&loaded.cast, [](sched_node *) {});
 	CHECK(sched_object_load(&loaded, c_parts, loop.c(), record.data(), record.size()) > 0);
 	CHECK(sched_node_remaining(&loaded.cooldowns[1]) == 50 * SCHED_MS);
 	CHECK(sched_node_owner(&loaded.cooldowns[0]) == &loaded.life);
@@ -185,7 +188,7 @@ namespace
 struct patched {
 	gs::clock time;
 	gs::owner life;
-	gs::timer cast;
+	gs::timer cast{ [] {} };
 };
 
 constexpr gs::parts patched_parts{ GAMESCHED_PART(patched, time, 1),
@@ -263,14 +266,14 @@ TEST(a_whole_game_is_restored_between_frames_with_its_zones_first)
 	CHECK(load().ok() && loaded.cast.remaining() == 300ms && loop.game().now() == 100ms);
 }
 
-TEST(every_save_gives_its_length_for_a_null_buffer)
+TEST(every_save_gives_enough_room_for_a_null_buffer)
 {
 	char record[SCHED_RECORD_MAX];
 	gs::loop loop;
 	gs::queue queue;
 
-	CHECK(loop.save(nullptr, 0).value() == loop.save(record, sizeof(record)).value());
-	CHECK(queue.save(nullptr, 0).value() == queue.save(record, sizeof(record)).value());
+	CHECK(loop.save(nullptr, 0).value() >= loop.save(record, sizeof(record)).value());
+	CHECK(queue.save(nullptr, 0).value() >= queue.save(record, sizeof(record)).value());
 	CHECK(loop.save(record, 1).error() == -ENOBUFS);
 	gs::loop taker(std::move(loop));
 

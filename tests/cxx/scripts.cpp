@@ -125,3 +125,49 @@ TEST(a_script_may_destroy_its_object)
 	play(loop, 2);
 	CHECK(last == nullptr);
 }
+
+namespace
+{
+struct warlock {
+	void cast()
+	{
+		SCHED_SCRIPT(script.c(), cast_step) {
+			deeds += 'w';
+			SCHED_WAIT(1, 150 * SCHED_MS);
+			deeds += 'c';
+			if (is_fatal)
+				life.cancel();
+		}
+	}
+	void fight()
+	{
+		SCHED_SCRIPT(script.c(), step) {
+			for (;;) {
+				SCHED_CALL(1, cast_step, cast());
+				SCHED_WAIT(2, 50 * SCHED_MS);
+			}
+		}
+	}
+
+	gs::owner life;
+	gs::member_timer<&warlock::fight> script{ this, life };
+	int step = 0, cast_step = 0;
+	bool is_fatal = false;
+	std::string deeds;
+};
+} // namespace
+
+TEST(a_script_calls_another_which_can_stop_it)
+{
+	gs::loop loop;
+	auto boss = std::make_unique<warlock>();
+
+	boss->script.after(loop.game(), 50ms);
+	for (int frame = 1; frame <= 8; frame++) {
+		boss = std::make_unique<warlock>(std::move(*boss));
+		boss->is_fatal = frame > 4;
+		play(loop, 1);
+		boss->deeds += '.';
+	}
+	CHECK(boss->deeds == "w.c.w.c.w.c..." && !boss->script.pending());
+}

@@ -42,6 +42,7 @@ TEST(a_wait_can_be_read_and_edited)
 	timer.set_duration(1s);
 	timer.set_queue(slow);
 	CHECK(timer.duration() == 1s && timer.remaining_on(loop.game()) == 1200ms);
+	timer.set_late_policy(SCHED_LATE_SKIP);
 	timer.set_period(10ms);
 	timer.set_runs_left(3);
 	timer.set_remaining(10ms);
@@ -299,7 +300,7 @@ TEST(timers_clocks_and_owners_do_not_allocate)
 
 	play(moved_loop, 5);
 	CHECK(other.set_priority(999).error() == -EINVAL);
-	CHECK(runs == 5 && moved_owner.cancel() == 1 && allocations == before + 2);
+	CHECK(runs == 50 && moved_owner.cancel() == 1 && allocations == before + 2);
 }
 
 #ifdef __cpp_exceptions

@@ -118,8 +118,13 @@ struct hook {
 	int then(sched_time delay) noexcept
 	{
 		settle();
-		if (node.queue != last.queue && !sched_node_pending(&node))
+		if (GAMESCHED_UNLIKELY_(node.queue != last.queue || !node.queue) &&
+		    !sched_node_pending(&node)) {
+			if (!last.queue && (is_tied || node.queue))
+				return -EINVAL; /* its clock has died, or only C knows which it was
+						 */
 			node.queue = last.queue;
+		}
 		return sched_node_then(&node, delay);
 	}
 
@@ -174,8 +179,8 @@ inline sched_clock *clock_of(const sched_node &node) noexcept
 
 	if (on->kind == SCHED_ALONE_)
 		return nullptr;
-	return on->phase == SCHED_FIXED ? sched_container_of(on, sched_clock, fixed)
-					: sched_container_of(on, sched_clock, update);
+	return sched_node_phase(&node) == SCHED_FIXED ? sched_container_of(on, sched_clock, fixed)
+						      : sched_container_of(on, sched_clock, update);
 }
 } // namespace gamesched::detail
 

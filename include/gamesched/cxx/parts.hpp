@@ -146,9 +146,10 @@ private:
 		if (code < 0)
 			return code;
 		all.each_object([&](std::uintptr_t object) {
-			all.each_timer_of(object, [&](detail::hook &timer) {
-				timer.retie(
-					[&] { return line_of(timer.node, object, into, outside); });
+			all.each_timer_of(object, [&](detail::hook &member) {
+				member.retie([&] {
+					return line_of(member.node, object, into, outside);
+				});
 			});
 		});
 		return code;

@@ -312,13 +312,13 @@ private:
 
 inline result owner::pause_for(timer_base &stun, const timeline &where, any_duration delay) noexcept
 {
-	detail::hook &timer = detail::access::core(stun);
-	int code = timer.arm(detail::access::core(where), [&](sched_node *own, sched_queue *on) {
+	detail::hook &holder = detail::access::core(stun);
+	int code = holder.arm(detail::access::core(where), [&](sched_node *own, sched_queue *on) {
 		return sched_owner_pause_for(c(), own, on, delay.c());
 	});
 
 	if (!code)
-		timer.enrol(&roster_);
+		holder.enrol(&roster_);
 	return { "owner::pause_for", code };
 }
 } // namespace gamesched

@@ -80,8 +80,8 @@ public:
 		if (code < 0)
 			return { "world::restore", code };
 		for (const detail::pages &each : now.ranges)
-			each.each_timer([this](detail::hook &timer) {
-				timer.retie([&] { return line_of(timer.node); });
+			each.each_timer([this](detail::hook &member) {
+				member.retie([&] { return line_of(member.node); });
 			});
 		/* A wait that was saved had no such callback, so it must not get one. */
 		for (view::hidden_callback &each : now.hidden)
@@ -109,9 +109,9 @@ private:
 				if (!each.gather_(each, ranges[i]))
 					error = -ENOMEM;
 				groups.push_back(ranges[i].c(each.number_));
-				ranges[i].each_timer([this](detail::hook &timer) {
-					if (timer.callback_came_later && timer.node.fn)
-						hidden.push_back({ &timer.node, timer.node.fn });
+				ranges[i].each_timer([this](detail::hook &member) {
+					if (member.callback_came_later && member.node.fn)
+						hidden.push_back({ &member.node, member.node.fn });
 				});
 			}
 			for (const hidden_callback &each : hidden) {

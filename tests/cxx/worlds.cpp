@@ -1,0 +1,326 @@
+/* A whole game, saved and restored in one call. */
+#include "harness.hpp"
+
+#include <cstring>
+#include <list>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace worlds
+{
+using bytes = std::vector<char>;
+
+struct zone {
+	gs::clock time;
+	gs::owner crowd;
+};
+
+struct orc {
+	explicit orc(zone &in) : time(in.time)
+	{
+		swing.every(time, 70ms);
+	}
+
+	void hit()
+	{
+		hits++;
+	}
+
+	gs::clock time;
+	gs::owner life;
+	gs::member_timer<&orc::hit> swing{ this, life };
+	gs::timer stun, ready;
+	int hits = 0;
+};
+
+constexpr gs::parts zone_parts{ GAMESCHED_PART(zone, time, 1), GAMESCHED_PART(zone, crowd, 2) };
+constexpr gs::parts orc_parts{ GAMESCHED_PART(orc, time, 1), GAMESCHED_PART(orc, life, 2),
+			       GAMESCHED_PART(orc, swing, 3), GAMESCHED_PART(orc, stun, 4),
+			       GAMESCHED_PART(orc, ready, 5) };
+
+bytes saved(const gs::world &world)
+{
+	bytes record(static_cast<std::size_t>(world.save(nullptr, 0).value()));
+
+	record.resize(static_cast<std::size_t>(world.save(record.data(), record.size()).value()));
+	return record;
+}
+
+std::uint64_t digest(const gs::world &world)
+{
+	std::uint64_t hash = 0;
+
+	world.digest(hash);
+	return hash;
+}
+
+template <typename Orcs = std::vector<orc>> struct game {
+	struct state {
+		bytes record;
+		std::vector<int> hits;
+	};
+
+	game()
+	{
+		cave.time.set_parent(loop.game());
+	}
+	state save() const
+	{
+		state now{ saved(world), {} };
+
+		for (const orc &each : orcs)
+			now.hits.push_back(each.hits);
+		return now;
+	}
+	void restore(const state &then)
+	{
+		orcs.clear();
+		for (int hits : then.hits)
+			orcs.emplace_back(cave).hits = hits;
+		world.restore(then.record.data(), then.record.size());
+	}
+	void step(unsigned input)
+	{
+		orcs.emplace_back(cave).time.set_scale(1 + input % 3);
+		orc &one = *std::next(orcs.begin(), static_cast<long>(input * 5 % orcs.size()));
+
+		if (input % 3 == 0)
+			one.life.pause_for(one.stun, cave.time, 90ms);
+		if (input % 5 == 0)
+			one.swing.set_owner(cave.crowd);
+		if (input % 4 == 3)
+			orcs.erase(orcs.begin());
+		for (orc &each : orcs)
+			while (each.ready.cooldown(each.time, 45ms).value())
+				each.hits += 100;
+		loop.frame(20ms);
+	}
+
+	gs::loop loop;
+	zone cave;
+	Orcs orcs;
+	gs::world world{ loop, { { 1, zone_parts, cave }, { 2, orc_parts, orcs } } };
+};
+
+template <typename Orcs> void rolls_back()
+{
+	game<Orcs> steady, guessing;
+
+	for (unsigned frame = 0; frame < 60; frame++) {
+		const auto before = guessing.save();
+
+		for (unsigned guess = 0; guess < 5; guess++)
+			guessing.step(frame + guess);
+		CHECK(digest(guessing.world) != digest(steady.world));
+		guessing.restore(before);
+		guessing.step(frame * 7);
+		steady.step(frame * 7);
+		CHECK(digest(guessing.world) == digest(steady.world));
+		CHECK(guessing.save().hits == steady.save().hits);
+	}
+	CHECK(steady.orcs.size() == 45 && steady.orcs.front().hits > 1000);
+}
+
+/* Both a save and a digest refuse, and the culprit has that name. */
+void cannot_keep(const gs::world &world, const char *name)
+{
+	char room[8192];
+	std::uint64_t hash = 0;
+
+	CHECK(world.save(room, sizeof(room)).error() == -ENXIO);
+	CHECK(world.digest(hash).error() == -ENXIO);
+	const sched_node *culprit = world.unlisted();
+
+	CHECK(culprit && std::strstr(culprit->name ? culprit->name : culprit->fn_name, name));
+#ifdef __cpp_exceptions
+	std::string message;
+
+	try {
+		world.save(room, sizeof(room));
+	} catch (const gs::error &error) {
+		message = error.what();
+	}
+	CHECK(message.find(name) != message.npos);
+#endif
+}
+
+struct slot {
+	gs::timer effect;
+};
+
+constexpr gs::parts slot_parts{ GAMESCHED_PART(slot, effect, 1) };
+} // namespace worlds
+
+TEST(a_world_that_rolls_back_stays_with_one_that_never_does)
+{
+	worlds::rolls_back<std::vector<worlds::orc>>();
+	worlds::rolls_back<std::list<worlds::orc>>();
+}
+
+TEST(entities_that_make_their_clocks_are_restored_in_another_game)
+{
+	worlds::game first, second;
+
+	first.cave.time.set_scale(0.5);
+	for (unsigned frame = 0; frame < 20; frame++)
+		first.step(frame);
+	second.restore(first.save());
+	for (unsigned frame = 0; frame < 20; frame++) {
+		first.step(frame);
+		second.step(frame);
+	}
+	CHECK(second.loop.game().now() == 800ms && second.cave.time.now() == 400ms);
+	CHECK(first.save().hits == second.save().hits);
+}
+
+TEST(a_restored_idle_timer_knows_its_last_run_and_follows_its_clock)
+{
+	worlds::game first, second;
+	worlds::orc &one = first.orcs.emplace_back(first.cave);
+
+	one.ready.after(one.time.fixed(), 30ms);
+	play(first.loop, 1);
+	first.orcs.reserve(2);
+	second.restore(first.save());
+	second.orcs.reserve(2);
+	worlds::orc &back = second.orcs[0];
+
+	CHECK(back.stun.then(1s).error() == -ENOENT);
+	back.ready.then(1s);
+	CHECK(back.ready.end() == 1030ms &&
+	      sched_node_queue(back.ready.c()) == back.time.fixed().c());
+}
+
+TEST(a_world_names_what_it_cannot_keep)
+{
+	worlds::game game;
+	worlds::orc &one = game.orcs.emplace_back(game.cave);
+	gs::timer stray;
+
+	one.life.after(one.time, 1s, [] {});
+	worlds::cannot_keep(game.world, "gamesched::owner::after<worlds.cpp:");
+	one.life.cancel();
+	for (const gs::clock_ref &on : { game.loop.game(), game.loop.real() }) {
+		one.ready.after(on, 1s, [] {});
+		worlds::cannot_keep(game.world, "gamesched::timer<worlds.cpp:");
+	}
+	one.ready.cancel();
+	stray.after(one.time, 1s);
+	worlds::cannot_keep(game.world, "gamesched::timer");
+	CHECK(game.world.unlisted() == stray.c());
+	stray.after(game.loop.real(), 1s);
+	CHECK(!game.world.unlisted());
+	game.restore(game.save());
+	CHECK(stray.remaining() == 1s);
+}
+
+#ifdef __cpp_impl_coroutine
+static gs::task lurk(gs::clock_ref time)
+{
+	co_await time.wait(1s);
+}
+
+TEST(a_world_names_a_task_and_a_restore_ends_it)
+{
+	worlds::game game;
+	const auto before = game.save();
+	gs::task plan = lurk(game.cave.time);
+
+	worlds::cannot_keep(game.world, "lurk");
+	game.restore(before);
+	CHECK(plan.done() && !game.world.unlisted());
+}
+#endif
+
+TEST(a_restore_never_runs_the_wrong_callback)
+{
+	gs::loop loop;
+	std::string log;
+	auto fresh = [&] { return worlds::slot{ gs::timer([&] { log += "hurt"; }) }; };
+	worlds::slot slot = fresh();
+	const gs::world world(loop, { { 1, worlds::slot_parts, slot } });
+
+	slot.effect.after(loop.game(), 100ms);
+	const worlds::bytes record = worlds::saved(world);
+
+	slot.effect.after(loop.game(), 100ms, [&] { log += "heal,"; });
+	CHECK(world.restore(record.data(), record.size()).error() == -ENXIO);
+	play(loop, 1);
+	slot = fresh();
+	world.restore(record.data(), record.size());
+	play(loop, 1);
+	CHECK(log == "heal,hurt");
+}
+
+TEST(a_wait_that_had_no_callback_is_restored_with_none)
+{
+	gs::loop loop;
+	worlds::slot slot;
+	const gs::world world(loop, { { 1, worlds::slot_parts, slot } });
+	int runs = 0;
+	auto count = [&] { runs++; };
+
+	slot.effect.after(loop.game(), 100ms);
+	const worlds::bytes record = worlds::saved(world);
+	const std::uint64_t hash = worlds::digest(world);
+
+	slot.effect.after(loop.game(), 100ms, count);
+	world.restore(record.data(), record.size());
+	CHECK(worlds::digest(world) == hash);
+	play(loop, 1);
+	CHECK(runs == 0);
+	slot.effect.after(loop.game(), 100ms, count);
+	play(loop, 1);
+	const worlds::bytes idle = worlds::saved(world);
+
+	world.restore(idle.data(), idle.size());
+	slot.effect.then(100ms);
+	play(loop, 1);
+	CHECK(runs == 2);
+}
+
+TEST(a_world_that_is_refused_changes_nothing)
+{
+	worlds::game game;
+
+	game.step(1);
+	worlds::bytes record = game.save().record;
+
+	game.step(2);
+	const std::uint64_t hash = worlds::digest(game.world);
+	auto restore = [&] { return game.world.restore(record.data(), record.size()).error(); };
+
+	CHECK(restore() == -ERANGE);
+	record[40] ^= 1;
+	CHECK(restore() == -EBADMSG && worlds::digest(game.world) == hash);
+}
+
+TEST(a_restore_can_keep_the_settings)
+{
+	gs::loop loop;
+	worlds::slot slot;
+	const gs::world world(loop, { { 1, worlds::slot_parts, slot } });
+	const worlds::bytes record = worlds::saved(world);
+
+	slot.effect.set_priority(3);
+	world.restore(record.data(), record.size(), SCHED_LOAD_KEEP_SETTINGS);
+	CHECK(slot.effect.priority() == 3);
+	world.restore(record.data(), record.size());
+	CHECK(slot.effect.priority() == 0);
+}
+
+TEST(a_world_follows_its_loop)
+{
+	worlds::game game;
+
+	game.step(1);
+	const auto before = game.save();
+	auto moved = std::make_unique<gs::loop>(std::move(game.loop));
+
+	play(*moved, 3);
+	game.restore(before);
+	CHECK(moved->game().now() == 20ms);
+	moved.reset();
+	CHECK(game.world.restore(before.record.data(), before.record.size()).error() == -EINVAL);
+}
