@@ -1,0 +1,347 @@
+/* What a world's restore brings back, and what it leaves alone. */
+#include "world-camp.h"
+
+TEST(a_reused_slot_gets_its_old_callback)
+{
+	struct save save;
+	uint64_t digest;
+
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(0), UPDATE, 10 * MS), 0);
+	save = camp_save();
+	digest = camp_digest();
+	EQ(sched_node_set_fn(EFFECT(0), heal, "heal"), 0);
+	NE(camp_digest(), digest);
+	camp_restore(&save);
+	EQ(camp_digest(), digest);
+	EQ_STR(camp_frame(STEP), "A");
+}
+
+TEST(idle_nodes_get_their_callbacks_and_owners)
+{
+	struct save save;
+
+	camp_pitch();
+	sched_node_init(EFFECT(1), heal);
+	sched_node_init(EFFECT(2), NULL);
+	EQ(sched_node_set_owner(EFFECT(1), &camp.squads[0].life), 0);
+	save = camp_save();
+	camp_blank();
+	sched_node_init(EFFECT(2), hurt);
+	camp_restore(&save);
+	YES(sched_node_fn(EFFECT(1)) == heal);
+	NO(sched_node_fn(EFFECT(2)));
+	EQ_PTR(sched_node_owner(EFFECT(1)), &camp.squads[0].life);
+}
+
+TEST(one_call_brings_back_time_clocks_owners_and_waits)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_clock_set_scale(&camp.squads[1].time, 2), 0);
+	EQ(sched_owner_after(&camp.squads[0].life, EFFECT(1), &camp.units[1].time.update, SECOND),
+	   0);
+	camp_frame(100 * MS);
+	save = camp_save();
+	camp_frame(200 * MS);
+	EQ(sched_node_after(EFFECT(0), UPDATE, 1), 0);
+	EQ(sched_object_fini(&camp.squads[1], squad_parts), 0);
+	camp_restore(&save);
+	EQ(sched_clock_now(&camp.loop.game), 100 * MS);
+	EQ(sched_clock_now(&camp.units[1].time), 200 * MS);
+	EQ_PTR(sched_clock_parent(&camp.units[1].time), &camp.squads[1].time);
+	EQ(sched_owner_count(&camp.squads[0].life), 1);
+	EQ_STR(camp_frame(200 * MS), "");
+	EQ_STR(camp_frame(200 * MS - 1), "");
+	EQ_STR(camp_frame(1), "B");
+}
+
+TEST(a_restore_follows_the_source)
+{
+	for (sched_time reading = 0; reading <= 100 * SECOND; reading += 50 * SECOND) {
+		struct dial engine = dial_at(50 * SECOND);
+		struct save save;
+
+		camp_pitch();
+		EQ(sched_loop_set_source(&camp.loop, &engine.source), 0);
+		EQ(sched_node_after(EFFECT(0), UPDATE, SECOND), 0);
+		save = camp_save();
+		camp_blank();
+		engine.now = reading;
+		EQ(sched_loop_set_source(&camp.loop, &engine.source), 0);
+		camp_restore(&save);
+		EQ(sched_clock_now(&camp.loop.game), 50 * SECOND);
+		engine.now += SECOND - 1;
+		EQ(sched_loop_run(&camp.loop, SCHED_UPDATE), 0);
+		engine.now++;
+		EQ(sched_loop_run(&camp.loop, SCHED_UPDATE), 1);
+	}
+}
+
+TEST(a_queue_keeps_its_waits_under_a_source_that_has_gone_on)
+{
+	struct dial engine = dial_at(0);
+	struct save save;
+
+	camp_pitch_on_queue();
+	EQ(sched_queue_set_source(&camp.queue, &engine.source), 0);
+	EQ(sched_node_after(EFFECT(0), &camp.queue, SECOND), 0);
+	save = camp_save();
+	engine.now = 100 * SECOND;
+	camp_restore(&save);
+	EQ(sched_queue_tick(&camp.queue, 101 * SECOND - 1), 0);
+	EQ(sched_queue_tick(&camp.queue, 101 * SECOND), 1);
+}
+
+TEST(the_real_clock_goes_on)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(0), MENU, 150 * MS), 0);
+	EQ(sched_node_after(&camp.stray, MENU, 150 * MS), 0);
+	save = camp_save();
+	camp_frame(100 * MS);
+	camp_restore(&save);
+	EQ(sched_clock_now(&camp.loop.real), 100 * MS);
+	EQ(sched_node_remaining(&camp.stray), 50 * MS);
+	EQ(sched_node_remaining(EFFECT(0)), 150 * MS);
+	EQ_STR(camp_frame(50 * MS), "s");
+	EQ_STR(camp_frame(100 * MS), "A");
+}
+
+TEST(a_game_clock_that_is_in_no_group_is_detached)
+{
+	struct save save;
+
+	camp_pitch();
+	save = camp_save();
+	EQ(sched_clock_init(&camp.outside, &camp.squads[0].time), 0);
+	camp_restore(&save);
+	EQ(sched_node_after(&camp.stray, &camp.outside.update, 1), -EINVAL);
+}
+
+TEST(a_save_in_a_hit_stop_or_a_menu_does_not_freeze_the_game)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(0), UPDATE, STEP), 0);
+	GE(sched_clock_hold(&camp.loop.game), 0);
+	GE(sched_clock_pause(&camp.loop.game), 0);
+	save = camp_save();
+	camp_blank();
+	camp_restore(&save);
+	EQ_STR(camp_frame(STEP), "A");
+}
+
+TEST(a_restore_in_a_menu_leaves_the_game_stopped)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_after_ticks(EFFECT(0), &camp.units[0].time.update, 1), 0);
+	EQ(sched_node_after(EFFECT(1), UPDATE, STEP), 0);
+	save = camp_save();
+	GE(sched_clock_hold(&camp.loop.game), 0);
+	camp_restore(&save);
+	EQ_STR(camp_frame(STEP), "");
+	GE(sched_clock_release(&camp.loop.game), 0);
+	EQ_STR(camp_frame(STEP), "AB");
+}
+
+TEST(the_loop_keeps_the_settings_of_the_build)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(0), UPDATE, 1), 0);
+	EQ(sched_loop_set_step(&camp.loop, SECOND / 30), 0);
+	EQ(sched_loop_set_frame_cap(&camp.loop, SECOND), 0);
+	EQ(sched_loop_set_limit(&camp.loop, 1), 0);
+	EQ(sched_loop_set_budget(&camp.loop, 1), 0);
+	EQ(sched_loop_set_chain_limit(&camp.loop, 1), 0);
+	sched_loop_set_enabled(&camp.loop, false);
+	save = camp_save();
+	camp_blank();
+	camp_restore(&save);
+	EQ(sched_loop_step_size(&camp.loop), STEP);
+	EQ(sched_loop_frame_cap(&camp.loop), sched_loop_frame_cap(SPARE));
+	EQ(sched_loop_limit(&camp.loop), sched_loop_limit(SPARE));
+	EQ(sched_loop_budget(&camp.loop), sched_loop_budget(SPARE));
+	EQ(sched_loop_chain_limit(&camp.loop), SCHED_CHAIN_DEFAULT);
+	YES(sched_loop_enabled(&camp.loop));
+}
+
+TEST(a_node_that_has_run_can_follow_on)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(0), UPDATE, 10 * MS), 0);
+	EQ(sched_node_after(EFFECT(1), &camp.units[2].time.fixed, 10 * MS), 0);
+	EQ_STR(camp_frame(30 * MS), "BA");
+	save = camp_save();
+	camp_blank();
+	camp_restore(&save);
+	for (size_t i = 0; i < 2; i++) {
+		EQ(sched_node_then(EFFECT(i), 100 * MS), 0);
+		EQ(sched_node_end(EFFECT(i)), 110 * MS);
+	}
+	EQ_PTR(sched_node_queue(EFFECT(1)), &camp.units[2].time.fixed);
+	EQ(sched_node_then(EFFECT(2), 1), -ENOENT);
+}
+
+/* The other is due, so it comes before the tick node, and not in a pass of its own. */
+TEST(what_a_take_has_left_comes_first_in_the_next_frame)
+{
+	struct sched_node *node;
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(0), UPDATE, 1), 0);
+	EQ(sched_node_after(EFFECT(1), UPDATE, 2), 0);
+	EQ(sched_loop_advance(&camp.loop, STEP), 0);
+	EQ(sched_loop_take(&camp.loop, SCHED_UPDATE, &node), 1);
+	EQ(sched_node_each_tick(EFFECT(2), UPDATE), 0);
+	save = camp_save();
+	for (int restored = 0; restored <= 1; restored++) {
+		EQ_STR(camp_frame(STEP), "BC");
+		EQ(sched_node_late(EFFECT(1)), 2 * STEP - 2);
+		camp_restore(&save);
+	}
+}
+
+TEST(an_overdue_node_is_not_held_by_a_later_pause_in_any_order_of_groups)
+{
+	for (size_t first = 0; first < 2; first++) {
+		struct sched_group groups[2];
+		struct save save;
+
+		camp_pitch();
+		camp_frame(7 * MS);
+		EQ(sched_node_set_owner(EFFECT(0), &camp.squads[0].life), 0);
+		EQ(sched_node_at(EFFECT(0), UPDATE, 2 * MS), 0);
+		save = camp_save();
+		GE(sched_owner_pause(&camp.squads[0].life), 0);
+		groups[0] = camp.groups[first];
+		groups[1] = camp.groups[!first];
+		camp.world.groups = groups;
+		camp_restore(&save);
+		EQ(sched_node_end(EFFECT(0)), 2 * MS);
+		NO(sched_owner_paused(&camp.squads[0].life));
+		camp.world.groups = camp.groups;
+	}
+}
+
+static struct save from_callback;
+
+static void save_here(struct sched_node *node)
+{
+	(void)node;
+	from_callback = camp_save();
+}
+
+TEST(a_save_in_a_callback_finishes_its_frame_before_a_later_real_timer)
+{
+	camp_pitch();
+	sched_node_init(&camp.stray, save_here);
+	EQ(sched_node_after(&camp.stray, UPDATE, 1), 0);
+	EQ(sched_node_after(EFFECT(0), UPDATE, 2), 0);
+	EQ(sched_node_after(EFFECT(1), MENU, STEP + 1), 0);
+	EQ_STR(camp_frame(STEP), "A");
+	camp_blank();
+	camp_restore(&from_callback);
+	EQ(sched_loop_advance(&camp.loop, STEP), 0);
+	EQ(sched_loop_run(&camp.loop, SCHED_UPDATE), 2);
+	EQ_STR(camp_letters(), "AB");
+	EQ(sched_node_late(EFFECT(0)), STEP - 2);
+}
+
+static uint64_t digest_of_tie(size_t first, size_t second, struct sched_queue *queue)
+{
+	camp_pitch();
+	EQ(sched_node_after(EFFECT(first), UPDATE, STEP), 0);
+	EQ(sched_node_after(EFFECT(second), queue, STEP), 0);
+	return camp_digest();
+}
+
+TEST(the_digest_covers_arming_order)
+{
+	struct sched_queue *nested = &camp.squads[0].time.update;
+	uint64_t digest = digest_of_tie(0, 1, UPDATE);
+
+	EQ_STR(camp_frame(STEP), "AB");
+	EQ(digest_of_tie(0, 1, UPDATE), digest);
+	NE(digest_of_tie(1, 0, UPDATE), digest);
+	EQ_STR(camp_frame(STEP), "BA");
+	digest = digest_of_tie(0, 1, nested);
+	EQ(sched_node_after(EFFECT(0), UPDATE, STEP), 0);
+	NE(camp_digest(), digest);
+}
+
+TEST(the_digest_covers_game_time_and_not_the_order_of_groups)
+{
+	uint64_t digest;
+
+	camp_pitch_busy();
+	digest = camp_digest();
+	camp.groups[2] = camp.groups[0];
+	camp.world.groups = &camp.groups[1];
+	EQ(camp_digest(), digest);
+	EQ(sched_clock_skip(&camp.loop.game, 1), 0);
+	NE(camp_digest(), digest);
+}
+
+TEST(a_record_cannot_ask_for_a_year_of_steps)
+{
+	struct save save;
+
+	camp_pitch();
+	EQ(sched_node_each_tick(EFFECT(0), &camp.loop.game.fixed), 0);
+	EQ(sched_loop_set_frame_cap(&camp.loop, NEVER), 0);
+	EQ(sched_loop_advance(&camp.loop, 365 * 86400 * SECOND), 0);
+	save = camp_save();
+	camp_blank();
+	camp_restore(&save);
+	for (int frame = 0; frame < 2; frame++) {
+		sched_time steps = (sched_time)strlen(camp_frame(STEP));
+
+		GT(steps, 0);
+		GE(sched_loop_frame_cap(&camp.loop) / STEP + 1, steps);
+	}
+}
+
+struct tally {
+	struct sched_tracer tracer;
+	int events[SCHED_EVENT_DONE + 1];
+};
+
+static void count_event(struct sched_tracer *tracer, enum sched_event event,
+			const struct sched_node *node)
+{
+	(void)node;
+	sched_container_of(tracer, struct tally, tracer)->events[event]++;
+}
+
+TEST(a_tracer_hears_of_each_timer_that_goes_and_comes)
+{
+	struct tally tally = { .tracer = { count_event } };
+	struct save save;
+
+	camp_pitch_busy();
+	save = camp_save();
+	EQ(sched_loop_count(&camp.loop), 6);
+	YES(sched_node_cancel(EFFECT(0)));
+	EQ(sched_node_after(&camp.stray, MENU, SECOND), 0);
+	EQ(sched_loop_set_tracer(&camp.loop, &tally.tracer), 0);
+	camp_save();
+	camp_digest();
+	camp_restore(&save);
+	EQ(tally.events[SCHED_EVENT_CANCEL], 5);
+	EQ(tally.events[SCHED_EVENT_ARM], 6);
+	EQ(tally.events[SCHED_EVENT_RUN], 0);
+	EQ(strlen(camp_frame(100 * MS)), tally.events[SCHED_EVENT_RUN]);
+	GT(tally.events[SCHED_EVENT_RUN], 0);
+}
