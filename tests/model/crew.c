@@ -112,6 +112,17 @@ static void *move_part(enum sched_kind kind, int id, void *to)
 	return from;
 }
 
+/* No list leads to an idle node, so it is told of its clock's move as sched_object_move() would. */
+static void follow_clock(const struct sched_clock *from, struct sched_clock *to)
+{
+	for (int id = 0; id < m.nodes; id++) {
+		struct sched_queue **queue = &w.node[id]->queue;
+
+		if (*queue == &from->update || *queue == &from->fixed)
+			*queue = *queue == &from->update ? &to->update : &to->fixed;
+	}
+}
+
 /* Each part changes places with its other home.  Nodes come last, to follow their owners. */
 static void change_places(struct stage *stage)
 {
@@ -124,6 +135,8 @@ static void change_places(struct stage *stage)
 			void **other = &stage->actor[i].other[role];
 
 			*other = move_part(m_kind_at(role), id, *other);
+			if (m_kind_at(role) == SCHED_KIND_CLOCK)
+				follow_clock(*other, w.clock[id]);
 			if (m_kind_at(role) != SCHED_KIND_NODE || sched_node_pending(w.node[id]))
 				continue;
 			for (int o = 0; o < OWNERS; o++)

@@ -55,6 +55,14 @@ void count_refusal(int error)
 		tally.refused[i] += refusals[i] == -error;
 }
 
+/* A cooldown goes on with its node and queue after the callback, which must not free them. */
+static bool may_apply(const struct op *op)
+{
+	if (w.call && w.call->model.cooldown.node)
+		return op->apply == do_after || op->apply == do_then || op->apply == do_fail;
+	return op->trait == PLAIN || !in_recovered_pass();
+}
+
 static void apply(const struct step *step)
 {
 	const struct step *outer = run.current;
@@ -62,7 +70,7 @@ static void apply(const struct step *step)
 	struct step s = *step;
 	uint64_t calls = tally.calls;
 
-	if (ops[s.op].trait != PLAIN && in_recovered_pass())
+	if (!may_apply(&ops[s.op]))
 		return;
 	if (s.node == SELF)
 		s.node = run.self;
@@ -191,6 +199,7 @@ static void compare_everything(void)
 		tally.refusals += stats->refusals;
 	}
 	do_ask_loop(&s);
+	tally.held_back += m.held_back;
 }
 
 void run_program(const struct program *program)

@@ -92,6 +92,7 @@ struct world {
 	uint64_t trace;
 	struct slot slot[SLOTS];
 	struct snapshot snapshot[SNAPSHOTS];
+	struct saved_world *saved_world;
 	const struct stage *stage;
 	struct sched_calendar *calendar[MAX_QUEUES];
 	struct attempt *call; /* the innermost under way */
@@ -108,11 +109,13 @@ struct tally {
 	uint64_t calls; /* to the library, each compared with the model */
 	uint64_t callbacks;
 	uint64_t applied[MAX_OPS][2]; /* outside and inside callbacks */
-	uint64_t cuts, skips, overruns, refusals;
+	uint64_t cuts, skips, overruns, refusals, held_back;
 	uint64_t failed_tests, caught_inside, loaded_passes, inherited;
 	uint64_t saves[2]; /* of objects, outside and inside callbacks */
 	uint64_t loads[2]; /* of one object and of several */
 	uint64_t load_attempts, loads_in_callbacks, kept_settings, patched, worlds;
+	uint64_t restores[2]; /* of a queue's world and of a loop's */
+	uint64_t spoilt_worlds, same_digests;
 	uint64_t kept_turns, new_turns; /* loaded nodes, by their place in arming order */
 	uint64_t refused[REFUSALS];	/* by the place of the error in refusals[] */
 };
@@ -159,8 +162,11 @@ void recover(int target);
 void recover_all(void);
 bool in_recovered_pass(void);
 
-/* ops-world.c */
+/* ops-rebuild.c */
 void load_world(void);
+
+/* ops-world.c */
+void free_saved_world(struct saved_world *saved);
 
 /* ops-record.c */
 bool save_times(struct slot slot[ALONE + 1]);
@@ -273,7 +279,10 @@ static inline double ratio(const struct step *s)
 	X(clock_release, 8, HEAVY, NONE)	X(take, 20, RUNS, TIME) \
 	X(loop_take, 24, RUNS, TIME)		X(set_fn, 3, PLAIN, NONE) \
 	X(save_objects, 8, PLAIN, COUNT)	X(load_objects, 16, HEAVY, COUNT) \
-	X(restore, 2, HEAVY, COUNT)
+	X(restore, 2, HEAVY, COUNT)		X(cooldown, 16, PLAIN, TIME) \
+	X(pause_for, 8, HEAVY, TIME)		X(wake, 8, PLAIN, NONE) \
+	X(world_save, 4, HEAVY, COUNT)		X(world_restore, 5, HEAVY, COUNT) \
+	X(world_digest, 2, HEAVY, COUNT)
 /* clang-format on */
 
 #define DECLARE_OP(name, weight, trait, operands) void do_##name(const struct step *s);

@@ -56,6 +56,10 @@ static bool reached_objects(void)
 		{ "saves between callbacks", tally.saves[false] },
 		{ "saves in callbacks", tally.saves[true] },
 		{ "whole games rebuilt", tally.worlds },
+		{ "worlds of a queue restored", tally.restores[false] },
+		{ "worlds of a loop restored", tally.restores[true] },
+		{ "worlds that cannot be saved", tally.spoilt_worlds },
+		{ "digests compared after a restore", tally.same_digests },
 		{ "loads of one object", tally.loads[false] },
 		{ "loads of several", tally.loads[true] },
 		{ "loads in callbacks", tally.loads_in_callbacks },
@@ -82,6 +86,7 @@ static bool reached_everything(void)
 {
 	bool all = reached("a cut", "", tally.cuts) && reached("a dead owner", "", tally.skips) &&
 		   reached("the budget", "", tally.overruns) &&
+		   reached("the most runs of a repeater", " in one pass", tally.held_back) &&
 		   reached("a refusal", "", tally.refusals) &&
 		   reached("a liveness test that fails", "", tally.failed_tests) &&
 		   reached("a failure caught", " in a callback", tally.caught_inside) &&

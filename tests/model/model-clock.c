@@ -63,6 +63,11 @@ int64_t m_frame_time(void)
 	return reading(&m.clock[GAME].pace.rate, m.loop.input);
 }
 
+int64_t m_later_frame_time(void)
+{
+	return reading(&m.clock[GAME].pace.rate, after(m.loop.input, m.loop.later[GAME]));
+}
+
 int64_t m_clock_at(const struct m_clock *c, const int64_t root_time[ROOTS])
 {
 	if (m_is_root(c))
@@ -102,6 +107,58 @@ bool m_stands_still(const struct m_queue *q)
 			if (!c->pace.rate.num)
 				return true;
 	return false;
+}
+
+/* Whether the passes of a queue go on while its time does not. */
+bool m_is_stopped(const struct m_queue *q)
+{
+	if (q->phase == SCHED_UPDATE)
+		for (const struct m_clock *c = q->clock; c; c = c->parent)
+			if (!c->pace.rate.num && !(c == &m.clock[GAME] && m.single))
+				return true;
+	return false;
+}
+
+static int64_t time_when(const struct m_clock *c, const struct m_clock *other, int64_t time)
+{
+	if (!m_under(other, c)) {
+		time = c->parent ? time_when(c->parent, other, time) : NEVER;
+		return time == NEVER ? NEVER : reading(&c->pace.rate, time);
+	}
+	for (; other != c; other = other->parent)
+		time = m_to_parent(other, time);
+	return time;
+}
+
+/* What a queue read when another read some time, or never if they have no root in common. */
+int64_t m_time_when(const struct m_queue *q, const struct m_queue *other, int64_t time)
+{
+	if (!q->clock || !other->clock)
+		return q == other ? time : NEVER;
+	return time_when(q->clock, other->clock, time);
+}
+
+/* A clock remembers two rates.  It has not run through a time that it skipped. */
+static bool ran_through(const struct m_pace *pace, int64_t time)
+{
+	return time > pace->rate.local_at ||
+	       (time > pace->before.local_at &&
+		m_earliest(&pace->before, time) <= pace->rate.parent_at);
+}
+
+/* Whether a queue reached a time in the pass under way or, between passes, in the last. */
+bool m_in_last_pass(const struct m_queue *q, int64_t time)
+{
+	const struct m_clock *c = q->clock;
+
+	if (time > m_now(q))
+		return false;
+	for (; c && c->parent; c = c->parent) {
+		if (!ran_through(&c->pace, time))
+			return false;
+		time = m_to_parent(c, time);
+	}
+	return time > m_root_of(c ? m_queue_of(c, m.loop.last_phase) : q)->since;
 }
 
 static void anchor(struct m_clock *c)
@@ -146,13 +203,29 @@ size_t m_clock_fini(struct m_clock *c)
 			count += m_clock_fini(child);
 	if (c->parent)
 		anchor(c);
+	for (int i = 0; i < 2 && m_is_root(c); i++)
+		m_empty_root(&m.runner[ALONE + i].root[c - m.clock]);
 	c->parent = NULL;
 	m_queue_of(c, SCHED_UPDATE)->lent = m_queue_of(c, SCHED_FIXED)->lent = false;
 	return count;
 }
 
+/* A place in arming order means nothing under another root. */
+static void change_root(const struct m_clock *top)
+{
+	static struct m_node *moved[MAX_NODES];
+	int count = 0;
+
+	EACH_NODE(n)
+		if (n->pending && m_under(n->queue->clock, top))
+			moved[count++] = n;
+	m_send_to_back(moved, count);
+}
+
 int m_set_parent(struct m_clock *c, struct m_clock *parent)
 {
+	int root = m_root_id(c);
+
 	if (m_is_root(c) || m_detached(parent))
 		return -EINVAL;
 	if (c->parent == parent)
@@ -165,6 +238,9 @@ int m_set_parent(struct m_clock *c, struct m_clock *parent)
 	if (c->parent)
 		anchor(c);
 	hang(c, parent);
+	if (m_root_id(c) != root)
+		change_root(c);
+	m_match_clocks();
 	return 0;
 }
 
@@ -179,15 +255,31 @@ int m_clock_remove(struct m_clock *c)
 	return 0;
 }
 
+/* No step is owed for the jump, and no pass covers it. */
+void m_game_jumps(int64_t time)
+{
+	struct m_root *update = m.runner[ALONE].root, *fixed = m.runner[ALONE + 1].root;
+	int64_t *times[] = { &m.clock[GAME].pace.rate.local_at,
+			     &m.loop.now[GAME],
+			     &m.loop.pass_at[GAME],
+			     &m.loop.stepped,
+			     &update->since,
+			     &update->until,
+			     &fixed->since,
+			     &fixed->until };
+
+	for (size_t i = 0; i < sizeof(times) / sizeof(times[0]); i++)
+		*times[i] = after(*times[i], time);
+}
+
 static void jump(struct m_clock *c, int64_t time)
 {
-	int64_t *game_times[] = { &m.loop.now[GAME], &m.loop.pass_at[GAME], &m.loop.stepped };
-
-	if (c->parent)
-		anchor(c);
+	if (!c->parent) {
+		m_game_jumps(time);
+		return;
+	}
+	anchor(c);
 	c->pace.rate.local_at = after(c->pace.rate.local_at, time);
-	for (int i = 0; i < 3 && !c->parent; i++)
-		*game_times[i] = after(*game_times[i], time);
 }
 
 int m_clock_skip(struct m_clock *c, int64_t time)
@@ -214,7 +306,7 @@ int m_clock_skip(struct m_clock *c, int64_t time)
 	return 0;
 }
 
-static void apply_pace(struct m_clock *c)
+void m_apply_pace(struct m_clock *c)
 {
 	struct m_pace *pace = &c->pace;
 	int64_t num = pace->paused || pace->holds ? 0 : pace->num;
@@ -224,6 +316,7 @@ static void apply_pace(struct m_clock *c)
 	anchor(c);
 	pace->rate.num = num;
 	pace->rate.den = pace->den;
+	m_match_clocks();
 }
 
 /* The last convergent of the scale's continued fraction that has small enough terms. */
@@ -253,7 +346,7 @@ int m_set_scale(struct m_clock *c, double scale)
 	if (c == &m.clock[REAL] || m_detached(c) || !(scale >= 0 && scale <= 1000))
 		return -EINVAL;
 	m_to_fraction(scale, &c->pace.num, &c->pace.den);
-	apply_pace(c);
+	m_apply_pace(c);
 	return 0;
 }
 
@@ -262,7 +355,7 @@ int m_clock_pause(struct m_clock *c, bool paused)
 	if (c == &m.clock[REAL] || m_detached(c))
 		return -EINVAL;
 	c->pace.paused = paused;
-	apply_pace(c);
+	m_apply_pace(c);
 	return 0;
 }
 
@@ -271,7 +364,7 @@ int m_clock_hold(struct m_clock *c, bool more)
 	if (c == &m.clock[REAL] || m_detached(c))
 		return -EINVAL;
 	c->pace.holds = (uint32_t)most((wide)c->pace.holds + (more ? 1 : -1), 0);
-	apply_pace(c);
+	m_apply_pace(c);
 	return 0;
 }
 

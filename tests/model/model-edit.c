@@ -1,41 +1,19 @@
 /* The model: changing a timer that is running. */
 #include "model.h"
 
-/* Below 0 if the node is overdue. */
-static wide time_left(const struct m_node *n)
-{
-	return n->frozen || n->end == NEVER ? n->end : clamp((wide)n->end - m_now(n->queue));
-}
-
-static bool is_endless(const struct m_node *n)
-{
-	return n->end == NEVER;
-}
-
-static int64_t end_after(const struct m_node *n, wide left)
-{
-	if (left == time_left(n))
-		return n->end;
-	return n->frozen ? not_negative(left) : clamp(m_now(n->queue) + left);
-}
-
-static void forget_run_unless_in_step(struct m_node *n)
+static void forget_lateness_unless_in_step(struct m_node *n)
 {
 	if (n->span == n->period)
 		return;
-	n->has_run = false;
+	n->in_step = false;
 	n->late = 0;
 }
 
-static int edited(struct m_node *n, int64_t end, int64_t span)
+static int edited(struct m_node *n, int64_t left, int64_t span)
 {
-	bool moves = end != n->end;
-
-	n->end = end;
 	n->span = span;
-	forget_run_unless_in_step(n);
-	if (moves)
-		m_enter_chain(n);
+	forget_lateness_unless_in_step(n);
+	m_change_wait(n, left);
 	m_trace(n->queue, SCHED_EVENT_ARM, n);
 	return 0;
 }
@@ -57,46 +35,46 @@ int m_set_duration(struct m_node *n, int64_t duration)
 	if (error)
 		return error;
 	duration = not_negative(duration);
-	elapsed = is_endless(n) ? 0 : not_negative(n->span - time_left(n));
-	return edited(n, duration == NEVER ? NEVER : end_after(n, duration - elapsed), duration);
+	elapsed = not_negative((wide)n->span - m_left(n));
+	return edited(n, shifted(duration, -elapsed), duration);
 }
 
-static int64_t times(wide time, double factor)
+enum rounding { DOWN, TO_NEAREST };
+
+static int64_t times(wide time, double factor, enum rounding rounding)
 {
 	int64_t num, den;
 
 	if (time == NEVER || !time)
 		return clamp(time);
 	if (factor > 1024)
-		return times(clamp(time * 1024), factor / 1024);
+		return times(clamp(time * 1024), factor / 1024, rounding);
 	if (factor > 0 && factor < 0x1p-20)
-		return times(time / 1024, factor * 1024);
+		return times(time / 1024, factor * 1024, rounding);
 	m_to_fraction(factor, &num, &den);
-	return clamp((2 * time * num + den) / (2 * (wide)den));
+	return clamp((2 * time * num + (rounding == TO_NEAREST ? den : 0)) / (2 * (wide)den));
 }
 
 int m_stretch(struct m_node *n, double factor)
 {
 	int error = edit_refusal(n, factor >= 0);
-	int64_t period, end = n->end;
-	wide left;
+	int64_t period, left;
 
 	if (error)
 		return error;
 	if (n->period && factor == 0)
 		return -EINVAL;
-	left = time_left(n);
-	period = n->period ? clamp(most(times(n->period, factor), 1)) : 0;
-	if (left > 0 && left != NEVER) {
-		left = times(left, factor);
-		end = left == NEVER ? NEVER : end_after(n, left);
-	} else if (left < 0 && period) {
-		wide rest = least(times(-left % n->period, factor), period - 1);
+	left = m_left(n);
+	period = n->period ? clamp(most(times(n->period, factor, DOWN), 1)) : 0;
+	if (left > 0) {
+		left = times(left, factor, TO_NEAREST);
+	} else if (period) {
+		wide rest = least(times(-left % n->period, factor, TO_NEAREST), period - 1);
 
-		end = end_after(n, -clamp(-left / n->period * period + rest));
+		left = -clamp((wide)-left / n->period * period + rest);
 	}
 	n->period = period;
-	return edited(n, end, n->has_run ? period : times(n->span, factor));
+	return edited(n, left, n->in_step ? period : times(n->span, factor, TO_NEAREST));
 }
 
 int m_set_period(struct m_node *n, int64_t period)
@@ -105,8 +83,12 @@ int m_set_period(struct m_node *n, int64_t period)
 
 	if (error)
 		return error;
+	if (!n->period) {
+		n->runs = SCHED_RUNS_UNLIMITED;
+		n->in_a_row = 0;
+	}
 	n->period = period;
-	forget_run_unless_in_step(n);
+	forget_lateness_unless_in_step(n);
 	return 0;
 }
 
@@ -114,6 +96,8 @@ int m_set_runs_left(struct m_node *n, uint32_t runs)
 {
 	int error = edit_refusal(n, true);
 
+	if (!runs && m_cancel(n))
+		return 0;
 	if (error)
 		return error;
 	if (!n->period)
@@ -125,30 +109,19 @@ int m_set_runs_left(struct m_node *n, uint32_t runs)
 int m_set_queue(struct m_node *n, struct m_queue *q)
 {
 	int error = n->pending ? m_refusal(n, q, true) : -ENOENT;
-	bool moves = q != n->queue;
+	struct m_runner *from;
 
 	if (error)
 		return error;
-	if (moves && !n->frozen && !is_endless(n))
-		n->end = n->by_ticks ? after(q->passes, m_ticks_left(n))
-				     : clamp(m_now(q) + time_left(n));
-	n->queue->runner->stats.pending--;
+	from = n->queue->runner;
+	if (q != n->queue)
+		m_start_wait(n, q, m_left(n));
+	m_match_pauses(n);
+	from->stats.pending--;
 	m_join(n, q);
-	n->seq = q->runner->seq++;
-	if (moves)
-		m_enter_chain(n);
+	n->seq = m_root_of(q)->seq++;
 	m_trace(q, SCHED_EVENT_ARM, n);
 	return 0;
-}
-
-static int64_t delayed_end(const struct m_node *n, int64_t delay)
-{
-	int64_t left = clamp(time_left(n));
-
-	if (left == NEVER)
-		return n->end;
-	left = after(left, delay);
-	return left == NEVER ? NEVER : end_after(n, left);
 }
 
 int m_owner_delay(const struct m_owner *o, int64_t delay)
@@ -157,6 +130,6 @@ int m_owner_delay(const struct m_owner *o, int64_t delay)
 		return -EINVAL;
 	EACH_NODE(n)
 		if (n->pending && n->owner == o && !n->by_ticks && delay > 0)
-			edited(n, delayed_end(n, delay), after(n->span, delay));
+			edited(n, after(m_left(n), delay), after(n->span, delay));
 	return 0;
 }

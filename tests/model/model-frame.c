@@ -22,43 +22,96 @@ static bool quiet_for(struct m_offer offer[ROOTS][2], int64_t steps)
 /* The model's one short cut: a frame may span 10^14 steps.  Short frames go step by step. */
 static void leap_over_quiet_steps(void)
 {
-	int64_t steps = (m_frame_time() - m.loop.stepped) / m.loop.step;
+	int64_t steps = (m_frame_time() - m.loop.stepped) / m.loop.step - 1;
+	const struct m_queue *fixed = m_queue_of(m.clock, SCHED_FIXED);
 	struct m_offer offer[ROOTS][2];
 
-	if (m.sourced || steps < 16)
+	if (m.sourced || steps < 16 || fixed->runner->leftovers)
 		return;
-	m_offers(m_queue_of(m.clock, SCHED_FIXED), offer);
+	m_offers(fixed, offer);
 	while (steps && !quiet_for(offer, steps))
 		steps /= 2;
+	if (!steps)
+		return;
 	take_steps(steps);
-	m_count_passes(&m.runner[ALONE + SCHED_FIXED], steps);
+	m_count_passes(fixed->runner, steps);
+	m_cover(fixed);
 }
 
-bool m_step_due(void)
+static int64_t time_owed(void)
 {
-	return !m.sourced && m_frame_time() - m.loop.stepped >= m.loop.step;
+	return m.sourced ? 0 : m_frame_time() - m.loop.stepped;
 }
 
-static void add_time(int64_t elapsed, int64_t cap)
+static bool step_due(void)
 {
-	struct m_loop *loop = &m.loop;
+	return time_owed() >= m.loop.step;
+}
 
-	loop->now[REAL] = loop->pass_at[REAL] = clamp((wide)loop->now[REAL] + elapsed);
-	if (!m.sourced) {
-		loop->input = clamp(loop->input + least(elapsed, cap));
-		loop->lost = clamp(loop->lost + most((wide)elapsed - cap, 0));
-	}
+static bool is_unfinished(void)
+{
+	return m_loop_broken() || m.loop.stepping;
+}
+
+/* What will be owed once a broken frame has taken its own steps. */
+int64_t m_owed_to_caller(void)
+{
+	if (m.sourced || !is_unfinished() || m_loop_busy())
+		return time_owed();
+	return after(m.loop.stepping ? time_owed() % m.loop.step : time_owed(),
+		     m_later_frame_time() - m_frame_time());
+}
+
+/* Steps that a record owes count as taken, if they are more than one frame could ask for. */
+static void drop_loaded_debt(void)
+{
+	const struct m_pace *pace = &m.clock[GAME].pace;
+	int64_t debt = clamp(least(m.loaded_debt, time_owed()));
+
+	m.loaded_debt = 0;
+	if (debt - m.loop.step > most(m_frame_cap(), (wide)m_frame_cap() * pace->num / pace->den))
+		m.loop.stepped += debt - debt % m.loop.step;
+}
+
+/* What the game gains of some time. */
+static int64_t capped(int64_t elapsed, int64_t cap)
+{
+	if (m.sourced)
+		return 0;
+	m.loop.lost = clamp(m.loop.lost + most((wide)elapsed - cap, 0));
+	return clamp(least(elapsed, cap));
+}
+
+static void add_time(int64_t real, int64_t game)
+{
+	m.loop.now[REAL] = m.loop.pass_at[REAL] = after(m.loop.now[REAL], real);
+	m.loop.input = after(m.loop.input, m.sourced ? 0 : game);
+}
+
+void m_add_later_time(void)
+{
+	if (is_unfinished() || m_loop_in_pass())
+		return;
+	add_time(m.loop.later[REAL], m.loop.later[GAME]);
+	m.loop.later[REAL] = m.loop.later[GAME] = 0;
 }
 
 static void add_waiting_time(void)
 {
-	bool shares_cap = m.loop.stepping && m.stalled && m.loop.cap != NEVER;
+	bool shares_cap = m.loop.stepping && m.stalled && m_frame_cap() != NEVER;
+	wide used = shares_cap ? most((wide)m.loop.input - m.began, 0) : 0;
 
 	m.stalled |= m.loop.stepping && m.waiting;
-	add_time(m.waiting,
-		 clamp(most(m.loop.cap - (shares_cap ? most((wide)m.loop.input - m.began, 0) : 0),
-			    0)));
+	add_time(m.waiting, capped(m.waiting, not_negative(m_frame_cap() - used)));
 	m.waiting = 0;
+}
+
+static void set_single(bool single)
+{
+	if (m.single == single)
+		return;
+	m.single = single;
+	m_match_clocks();
 }
 
 static void begin_update(struct m_call *call)
@@ -70,7 +123,7 @@ static void begin_update(struct m_call *call)
 
 static void begin_fixed(struct m_call *call)
 {
-	if (m_step_due())
+	if (step_due())
 		take_steps(1);
 	else if (!m.clock[GAME].pace.rate.num)
 		return;
@@ -83,6 +136,10 @@ static void begin_own_work(struct m_call *call)
 	enum m_work work = call->work;
 
 	call->work = NO_WORK;
+	if (work != TICK) {
+		m_add_later_time();
+		set_single(work == SINGLE_STEP);
+	}
 	if (work == TICK) {
 		call->top->ticked = call->time;
 		call->top->now = clamp(most(call->top->now, call->time));
@@ -98,6 +155,10 @@ static void begin_own_work(struct m_call *call)
 		rate->local_at = clamp((wide)rate->local_at + m.loop.step);
 		m.loop.stepping = true;
 	} else {
+		if (work == FIXED_PASS)
+			m.loaded_debt = not_negative((wide)m.loaded_debt - m.loop.step);
+		if (m.sourced && (work == UPDATE_PASS || rate->num))
+			m.loop.stepped = m.loop.now[GAME];
 		(work == FIXED_PASS ? begin_fixed : begin_update)(call);
 	}
 }
@@ -113,11 +174,14 @@ static bool find_pass(struct m_call *call)
 {
 	while (call->top && !call->pass && !(call->pass = broken_pass(call->top))) {
 		if (call->top->clock && m.loop.stepping) {
+			drop_loaded_debt();
 			leap_over_quiet_steps();
-			(m_step_due() ? begin_fixed : begin_update)(call);
+			(step_due() ? begin_fixed : begin_update)(call);
 		} else if (call->work) {
 			begin_own_work(call);
 		} else {
+			if (call->top->clock)
+				set_single(false);
 			call->top = NULL;
 		}
 	}
@@ -138,6 +202,9 @@ struct m_node *m_next(struct m_call *call)
 	}
 	if (!n && call->nests && call->nests->immediate)
 		call->nests->immediate--;
+	if (!n && call->cooldown.node)
+		call->result = m_start_cooldown(call->cooldown.node, call->cooldown.queue,
+						call->cooldown.delay);
 	return n;
 }
 
@@ -176,7 +243,9 @@ int m_advance(int64_t elapsed)
 	if (error)
 		return error;
 	m_end_taking(M_LOOP);
-	add_time(elapsed, m.loop.cap);
+	m.loop.later[REAL] = after(m.loop.later[REAL], elapsed);
+	m.loop.later[GAME] = after(m.loop.later[GAME], capped(elapsed, m_frame_cap()));
+	m_add_later_time();
 	return 0;
 }
 
@@ -225,54 +294,25 @@ void m_recover(const struct m_queue *q)
 	}
 	m_break(&m.runner[ALONE]);
 	m_break(&m.runner[ALONE + 1]);
+	set_single(false);
 	add_waiting_time();
+	m_add_later_time();
+}
+
+/* Forgets what a broken frame has left to do. */
+void m_give_up(void)
+{
+	m_end_taking(M_LOOP);
+	m_end_pass(&m.runner[ALONE]);
+	m_end_pass(&m.runner[ALONE + 1]);
+	m.loop.stepping = m.stalled = m.single = false;
+	m_add_later_time();
 }
 
 void m_loop_fini(void)
 {
-	m_end_taking(M_LOOP);
 	m_clock_fini(&m.clock[REAL]);
 	m_clock_fini(&m.clock[GAME]);
 	if (!m_loop_busy())
-		m.loop.stepping = m.stalled = m.runner[ALONE].broken = m.runner[ALONE + 1].broken =
-			false;
-}
-
-void m_loop_reads(int64_t reading)
-{
-	if (reading != BAD)
-		m.loop.input =
-			reading == NEVER ? NEVER : clamp(most(m.loop.input, reading + m.offset));
-	m.loop.now[GAME] = m_frame_time();
-}
-
-int m_loop_set_source(bool sourced, int64_t reading)
-{
-	struct m_rate *rate = &m.clock[GAME].pace.rate;
-
-	if (m_loop_in_pass())
-		return -EBUSY;
-	if (sourced) {
-		m.loop.input = clamp(most(m_frame_time(), reading));
-		rate->parent_at = rate->local_at = m.loop.now[GAME] = m.loop.input;
-		m.loop.pass_at[GAME] = m.loop.input;
-		rate->fraction = 0;
-	} else if (m.sourced) {
-		m.loop.stepped = m.loop.pass_at[GAME] = m.loop.now[GAME];
-	}
-	m.sourced = sourced;
-	m.offset = 0;
-	return 0;
-}
-
-int m_loop_follow(int64_t reading)
-{
-	if (m_loop_in_pass())
-		return -EBUSY;
-	if (reading == BAD)
-		return -EINVAL;
-	m.sourced = true;
-	m.offset = clamp((wide)m.loop.input - reading);
-	m_loop_reads(reading);
-	return 0;
+		m_give_up();
 }

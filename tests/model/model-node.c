@@ -1,4 +1,4 @@
-/* The model: arming, cancelling and pausing. */
+/* The model: arming and cancelling. */
 #include "model.h"
 
 void m_trace(const struct m_queue *q, enum sched_event event, const struct m_node *n)
@@ -9,43 +9,16 @@ void m_trace(const struct m_queue *q, enum sched_event event, const struct m_nod
 
 void m_node_init(struct m_node *n, bool silent)
 {
-	*n = (struct m_node){ .silent = silent, .cap = 1000 };
-}
-
-/* How many links that made no progress in time led to this node. */
-static int chain_depth(const struct m_node *n)
-{
-	const struct m_runner *r = n->queue->runner;
-	const struct m_clock *c = n->queue->clock;
-	int64_t due = n->end;
-	int root;
-
-	if (r->chain_limit == SCHED_CHAIN_UNLIMITED || r->running.by_ticks)
-		return 0;
-	for (; c && c->parent; c = c->parent)
-		due = m_to_parent(c, due);
-	root = c ? (int)(c - m.clock) : GAME;
-	if (root != r->running.root)
-		return r->running.depth + 1;
-	if (due > r->front[root])
-		return 0;
-	return r->running.depth + (due <= r->running.due);
-}
-
-void m_enter_chain(struct m_node *n)
-{
-	const struct m_runner *r = n->queue->runner;
-	bool links = (r->busy || r->broken) && m_is_due(n, m_now(n->queue));
-
-	n->aside = links && !r->chain_limit;
-	n->depth = links && !n->aside ? (int)least(chain_depth(n), SCHED_CHAIN_MAX) : 0;
+	*n = (struct m_node){ .silent = silent };
 }
 
 void m_leave(struct m_node *n)
 {
-	if (n->pending)
+	if (n->pending) {
 		n->queue->runner->stats.pending--;
-	n->pending = n->aside = n->frozen = n->own_pause = false;
+		n->wall = m_is_wall_time(n->queue);
+	}
+	n->pending = n->aside = n->frozen = n->own_pause = n->woken = n->end_is_open = false;
 }
 
 void m_join(struct m_node *n, struct m_queue *q)
@@ -57,25 +30,6 @@ void m_join(struct m_node *n, struct m_queue *q)
 	n->queue_gone = false;
 	if (++stats->pending > stats->peak)
 		stats->peak = stats->pending;
-}
-
-static bool is_held(const struct m_node *n)
-{
-	return n->own_pause || (n->owner && n->owner->pauses);
-}
-
-void m_match_pauses(struct m_node *n)
-{
-	bool frozen = is_held(n);
-
-	if (!n->pending || frozen == n->frozen)
-		return;
-	if (frozen)
-		n->end = n->by_ticks ? m_ticks_left(n) : m_remaining(n);
-	else
-		n->end = after(n->by_ticks ? n->queue->passes : m_now(n->queue), n->end);
-	n->frozen = frozen;
-	m_enter_chain(n);
 }
 
 int m_refusal(const struct m_node *n, struct m_queue *q, bool limited)
@@ -94,32 +48,31 @@ int m_refusal(const struct m_node *n, struct m_queue *q, bool limited)
 	return m.loop.disabled ? -EPERM : -ENOSPC;
 }
 
-static void take_place(struct m_node *n, int64_t end, int64_t wait)
-{
-	n->frozen = is_held(n);
-	n->end = n->frozen ? wait : end;
-	n->seq = n->queue->runner->seq++;
-	m_enter_chain(n);
-	m_trace(n->queue, SCHED_EVENT_ARM, n);
-}
+enum wait { FOR_TIME, FOR_TICKS, EACH_TICK };
 
-static void arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, bool by_ticks)
+static void arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, enum wait wait)
 {
 	m_leave(n);
 	m_join(n, q);
-	n->by_ticks = by_ticks;
-	n->each_tick = n->has_run = false;
+	n->by_ticks = wait != FOR_TIME;
+	n->each_tick = wait == EACH_TICK;
+	n->has_run = n->in_step = false;
 	n->span = span;
-	n->period = n->late = n->runs = 0;
-	take_place(n, end, span);
+	n->period = n->late = 0;
+	n->frozen = m_must_freeze(n);
+	n->frozen_at = m_now(q);
+	n->end = n->frozen ? span : end;
+	n->seq = m_root_of(q)->seq++;
+	m_enter_chain(n);
+	m_trace(q, SCHED_EVENT_ARM, n);
 }
 
-static int try_arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, bool by_ticks)
+static int try_arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, enum wait wait)
 {
 	int error = m_refusal(n, q, true);
 
 	if (!error)
-		arm(n, q, end, span, by_ticks);
+		arm(n, q, end, span, wait);
 	return error;
 }
 
@@ -127,14 +80,14 @@ int m_after(struct m_node *n, struct m_queue *q, int64_t delay)
 {
 	if (delay == BAD)
 		return -EINVAL;
-	return try_arm(n, q, after(m_now(q), delay), not_negative(delay), false);
+	return try_arm(n, q, after(m_now(q), delay), not_negative(delay), FOR_TIME);
 }
 
 int m_at(struct m_node *n, struct m_queue *q, int64_t end)
 {
 	int64_t span = end == NEVER ? NEVER : not_negative((wide)end - m_now(q));
 
-	return end == BAD ? -EINVAL : try_arm(n, q, end, span, false);
+	return end == BAD ? -EINVAL : try_arm(n, q, end, span, FOR_TIME);
 }
 
 int m_after_if(struct m_node *n, struct m_queue *q, int64_t delay, bool later)
@@ -158,43 +111,88 @@ int m_after_if(struct m_node *n, struct m_queue *q, int64_t delay, bool later)
 
 int m_every(struct m_node *n, struct m_queue *q, int64_t first, int64_t period, uint32_t runs)
 {
-	int error = period <= 0 ? -EINVAL : m_after(n, q, first);
+	int error = period <= 0 || first == BAD ? -EINVAL : m_refusal(n, q, true);
 
-	if (!error) {
-		n->period = period;
-		n->runs = runs;
+	if (error)
+		return error;
+	if (!runs) {
+		m_cancel(n);
+		return 0;
 	}
-	return error;
+	m_after(n, q, first);
+	n->period = period;
+	n->runs = runs;
+	n->in_a_row = 0;
+	return 0;
 }
 
 int m_after_ticks(struct m_node *n, struct m_queue *q, int64_t ticks, bool each)
 {
-	int error = ticks < 1 ? -EINVAL : try_arm(n, q, after(q->passes, ticks), ticks, true);
-
-	if (!error)
-		n->each_tick = each;
-	return error;
-}
-
-static wide end_last_run_for(const struct m_node *n)
-{
-	wide end = n->frozen ? after(m_now(n->queue), n->end) : n->end;
-
-	if (!n->pending || end == NEVER)
-		return end;
-	if (n->policy == SCHED_LATE_RESTART)
-		return end - n->period - n->late;
-	return end - (m_missed(n, n->late) + 1) * n->period;
+	if (ticks < 1)
+		return -EINVAL;
+	return try_arm(n, q, after(q->passes, ticks), ticks, each ? EACH_TICK : FOR_TICKS);
 }
 
 int m_then(struct m_node *n, int64_t delay)
 {
-	if (delay == BAD || n->by_ticks)
+	if (delay == BAD || (n->pending && n->by_ticks))
 		return -EINVAL;
-	if (!n->has_run || n->end == NEVER)
+	if (!m_has_past(n) || m_last_due(n) == NEVER)
 		return -ENOENT;
-	return try_arm(n, n->queue, after(clamp(end_last_run_for(n)), delay), not_negative(delay),
-		       false);
+	return try_arm(n, n->queue, after(m_last_due(n), delay), not_negative(delay), FOR_TIME);
+}
+
+struct m_call m_cooldown(struct m_node *n, struct m_queue *q, int64_t delay)
+{
+	int error = delay > 0 ? m_refusal(n, q, true) : -EINVAL;
+	struct m_call call;
+
+	if (error || !n->pending)
+		return returning(error ? error : m_start_cooldown(n, q, delay));
+	if (n->period || m_must_freeze(n) || !m_is_due(n, m_now(n->queue)))
+		return returning(0);
+	call = m_node_run(n);
+	if (call.result >= 0) {
+		call.cooldown.node = n;
+		call.cooldown.queue = q;
+		call.cooldown.delay = delay;
+	}
+	return call;
+}
+
+/* Wall time skips, so there a wait that would be over already counts from now. */
+int m_start_cooldown(struct m_node *n, struct m_queue *q, int64_t delay)
+{
+	bool follows_on = m_has_past(n) && n->due != NEVER && n->queue == q && !n->queue_gone &&
+			  m_in_last_pass(q, n->due) &&
+			  !(m_is_wall_time(q) && (wide)m_now(q) - n->due >= delay);
+	int error;
+
+	if (n->pending) /* its callback has armed it */
+		return 0;
+	error = follows_on ? m_then(n, delay) : m_after(n, q, delay);
+	return error ? error : 1;
+}
+
+static void restart(struct m_node *n, int64_t left)
+{
+	n->seq = m_root_of(n->queue)->seq++;
+	m_start_wait(n, n->queue, left);
+}
+
+int m_wake(struct m_node *n)
+{
+	if (!n->pending || n->each_tick)
+		return n->pending;
+	n->woken = n->queue->clock;
+	if (n->by_ticks || m_left(n) > 0) {
+		n->span = n->by_ticks ? 0 : n->span;
+		n->by_ticks = false;
+		restart(n, 0);
+	}
+	m_match_pauses(n);
+	m_trace(n->queue, SCHED_EVENT_ARM, n);
+	return 1;
 }
 
 int m_set_remaining(struct m_node *n, int64_t remaining)
@@ -206,11 +204,14 @@ int m_set_remaining(struct m_node *n, int64_t remaining)
 	if (!n->pending)
 		return -ENOENT;
 	error = n->by_ticks ? -EINVAL : m_refusal(n, n->queue, false);
-	if (!error)
-		take_place(n, after(m_now(n->queue), remaining), not_negative(remaining));
-	return error;
+	if (error)
+		return error;
+	restart(n, not_negative(remaining));
+	m_trace(n->queue, SCHED_EVENT_ARM, n);
+	return 0;
 }
 
+/* A stun may thaw a node just before one call cancels both, so the end that it shows is open. */
 bool m_cancel(struct m_node *n)
 {
 	if (!n->pending)
@@ -218,7 +219,11 @@ bool m_cancel(struct m_node *n)
 	m_trace(n->queue, SCHED_EVENT_CANCEL, n);
 	if (n->frozen || n->by_ticks)
 		n->end = NEVER;
+	n->due = m_last_due(n);
 	m_leave(n);
+	n->end_is_open = n->owner && n->owner->was_stunned;
+	if (n->stuns)
+		m_end_stun(n, false);
 	return true;
 }
 
@@ -228,35 +233,9 @@ size_t m_clear(const struct m_queue *q)
 
 	EACH_NODE(n)
 		count += n->queue == q && m_cancel(n);
+	if (!q->clock)
+		m_empty_root(m_root_of(q));
 	return count;
-}
-
-int m_pause(struct m_node *n, bool paused)
-{
-	n->own_pause = paused && n->pending;
-	m_match_pauses(n);
-	return 0;
-}
-
-int m_set_owner(struct m_node *n, struct m_owner *o)
-{
-	n->owner = o;
-	m_match_pauses(n);
-	return 0;
-}
-
-void m_set_pauses(struct m_owner *o, uint32_t pauses)
-{
-	o->pauses = pauses;
-	EACH_NODE(n)
-		if (n->owner == o)
-			m_match_pauses(n);
-}
-
-int m_owner_pause(struct m_owner *o, bool more)
-{
-	m_set_pauses(o, more ? o->pauses + 1 : o->pauses - (o->pauses > 0));
-	return 0;
 }
 
 size_t m_owner_cancel(const struct m_owner *o)

@@ -61,29 +61,33 @@ static struct m_ref ref_to(const struct m_crew *crew, enum sched_kind kind, long
 	return (struct m_ref){ TO_PART, kind, place };
 }
 
+/* An idle node's last run is kept if that was on a root, or on a clock of the record. */
 static struct m_entry node_entry(const struct m_crew *crew, const struct m_node *n)
 {
-	struct m_entry entry = { .node = *n };
+	struct m_entry entry = { .saved = m_save_node(n) };
 
 	if (n->owner)
 		entry.owner = ref_to(crew, SCHED_KIND_OWNER, n->owner - m.owner);
-	if (!n->pending)
+	if (!n->pending && (!m_has_past(n) || n->queue_gone))
 		return entry;
 	entry.on = n->queue->clock ? ref_to(crew, SCHED_KIND_CLOCK, n->queue->clock - m.clock)
 				   : ref_to(crew, SCHED_KIND_QUEUE, n->queue - m.queue);
-	entry.then = n->by_ticks ? n->queue->passes : m_now(n->queue);
-	entry.counter = n->queue->runner->seq;
+	if (!n->pending && entry.on.to == TO_OUTSIDE)
+		entry.on.to = TO_NOTHING;
 	return entry;
+}
+
+bool m_saves_past(const struct m_crew *crew, const struct m_node *n)
+{
+	return node_entry(crew, n).on.to != TO_NOTHING;
 }
 
 static struct m_entry clock_entry(const struct m_crew *crew, const struct m_clock *c)
 {
-	struct m_entry entry = { .pace = c->pace, .time = m_clock_now(c) };
+	struct m_entry entry = { .clock = m_save_clock(c) };
 
-	if (c->parent) {
+	if (c->parent)
 		entry.on = ref_to(crew, SCHED_KIND_CLOCK, c->parent - m.clock);
-		entry.then = m_clock_now(c->parent);
-	}
 	return entry;
 }
 
@@ -193,12 +197,25 @@ static struct m_queue *find_queue(struct m_load *load, const struct m_entry *ent
 
 	if (entry->on.kind == SCHED_KIND_CLOCK) {
 		c = find_clock(load, entry->on);
-		return c ? m_queue_of(c, entry->node.queue->phase) : NULL;
+		return c ? m_queue_of(c, entry->saved.node.queue->phase) : NULL;
 	}
 	id = look_up(load, entry->on);
 	if (id == ALONE)
 		refuse(load, -EINVAL);
 	return id == NOBODY || id == ALONE ? NULL : &m.queue[id];
+}
+
+/* A last run means something only on a clock whose time was loaded too. */
+static struct m_queue *find_past(const struct m_load *load, const struct m_entry *entry)
+{
+	int id = entry->on.to == TO_PART ? m_member(&load->crew, entry->on.id) : entry->on.id;
+	struct m_queue *q;
+
+	if (entry->on.to == TO_NOTHING || id == NOBODY)
+		return NULL;
+	q = m_queue_of(&m.clock[id], entry->saved.node.queue->phase);
+	return entry->on.to == TO_PART || (!load->without_loop && m_root_of(q)->restoring) ? q
+											   : NULL;
 }
 
 /* An owner that the record lacks keeps the nodes that were saved without one. */
@@ -249,6 +266,13 @@ static void plan_clocks(struct m_load *load)
 			judge_support(load, load->parent[id], 1);
 }
 
+/* Whether the objects have the node or its owner, in the record or not. */
+static bool is_concerned(const struct m_load *load, const struct m_node *n)
+{
+	return place_of(&load->crew, SCHED_KIND_NODE, n - m.node) != NOBODY ||
+	       (n->owner && place_of(&load->crew, SCHED_KIND_OWNER, n->owner - m.owner) != NOBODY);
+}
+
 static void plan_nodes(struct m_load *load)
 {
 	EACH_NODE(n) {
@@ -257,15 +281,17 @@ static void plan_nodes(struct m_load *load)
 		if (c && !m_is_root(c) && !load->parent[c - m.clock] &&
 		    !is_loaded(load, SCHED_KIND_NODE, n - m.node))
 			refuse(load, -EDOM);
-		if (n->pending && n->owner && is_loaded(load, SCHED_KIND_OWNER, n->owner - m.owner))
-			touch(load, n->queue);
+		if (n->pending && is_concerned(load, n) && m_busy(n->queue))
+			refuse(load, -EBUSY);
 	}
 	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
 	{
 		const struct m_entry *entry = &load->record->entry[place];
-		struct m_queue *q = entry->node.pending ? find_queue(load, entry) : NULL;
+		struct m_queue *q = entry->saved.node.pending ? find_queue(load, entry) : NULL;
 
-		load->queue[place] = q;
+		if (entry->saved.node.pending && !entry->saved.node.silent && m.node[id].silent)
+			refuse(load, -ENXIO);
+		load->queue[place] = entry->saved.node.pending ? q : find_past(load, entry);
 		load->owner[place] = find_owner(load, entry->owner, &m.node[id]);
 		if (m.node[id].pending)
 			touch(load, m.node[id].queue);
@@ -288,9 +314,66 @@ void m_plan_load(struct m_load *load)
 	plan_nodes(load);
 }
 
+static int planned_root(const struct m_load *load, const struct m_clock *c)
+{
+	while (c && load->parent[c - m.clock])
+		c = load->parent[c - m.clock];
+	return m_root_id(c && m_is_root(c) ? c : NULL);
+}
+
+static const struct m_root *root_at(const struct m_load *load, int place)
+{
+	const struct m_queue *q = load->queue[place];
+
+	return &q->runner->root[planned_root(load, q->clock)];
+}
+
 static bool keeps_its_turn(const struct m_load *load, int place)
 {
-	return load->record->entry[place].counter == load->queue[place]->runner->loaded_seq;
+	const struct m_root *root = root_at(load, place);
+
+	return root->restoring && load->record->entry[place].saved.counter == root->loaded_seq;
+}
+
+static bool shares_its_turn(const struct m_load *load, int place)
+{
+	uint64_t seq = load->record->entry[place].saved.node.seq;
+
+	EACH_TARGET(id, other, load, SCHED_KIND_NODE)
+	{
+		const struct m_node *saved = &load->record->entry[other].saved.node;
+
+		if (other != place && saved->pending && saved->seq == seq &&
+		    root_at(load, other) == root_at(load, place))
+			return true;
+	}
+	EACH_NODE(n)
+		if (n->pending && n->seq == seq && keeps_its_turn(load, place) &&
+		    m_root_of(n->queue) == root_at(load, place) &&
+		    !is_loaded(load, SCHED_KIND_NODE, n - m.node))
+			return true;
+	return false;
+}
+
+static bool has_open_take(const struct m_queue *q)
+{
+	return q->clock ? m.runner[ALONE].open || m.runner[ALONE + 1].open : q->runner->open;
+}
+
+/* What a load does to a node that is not in it, beyond pausing or resuming it, is left open. */
+static bool disturbs(const struct m_load *load, const struct m_node *n)
+{
+	bool roots_change = false, hangs_on_part = false;
+
+	if (n->owner && has_open_take(n->queue) &&
+	    !load->touched[n->queue->clock ? ALONE : n->queue - m.queue])
+		return true;
+	EACH_TARGET(id, place, load, SCHED_KIND_CLOCK)
+	{
+		roots_change |= planned_root(load, &m.clock[id]) != m_root_id(&m.clock[id]);
+		hangs_on_part |= m_under(n->queue->clock, &m.clock[id]);
+	}
+	return roots_change && hangs_on_part;
 }
 
 /*
@@ -301,122 +384,56 @@ bool m_can_follow(const struct m_load *load)
 {
 	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
 	{
-		const struct m_node *saved = &load->record->entry[place].node;
+		const struct m_node *saved = &load->record->entry[place].saved.node;
 
-		if (!saved->pending)
-			continue;
-		if (m.node[id].silent && (saved->period || saved->each_tick))
+		if (saved->pending &&
+		    ((m.node[id].silent && saved->period) || shares_its_turn(load, place)))
 			return false;
-		if (!keeps_its_turn(load, place))
-			continue;
-		EACH_NODE(n)
-			if (n->pending && n->queue->runner == load->queue[place]->runner &&
-			    n->seq == saved->seq && !is_loaded(load, SCHED_KIND_NODE, n - m.node))
-				return false;
 	}
+	EACH_NODE(n)
+		if (n->pending && !is_loaded(load, SCHED_KIND_NODE, n - m.node) &&
+		    disturbs(load, n))
+			return false;
 	return true;
 }
 
-/* Each loaded clock reads what it read in the save.  All else keeps its time, or its time left. */
 static void load_clocks(const struct m_load *load)
 {
-	int64_t was[MAX_CLOCKS] = { 0 }, now[MAX_CLOCKS] = { 0 }, parent_was[MAX_CLOCKS] = { 0 };
+	const struct m_saved_clock *saved[MAX_CLOCKS] = { 0 };
 
-	for (int id = 0; id < m.clocks; id++)
-		was[id] = now[id] = m_clock_now(&m.clock[id]);
-	for (int id = 0; id < m.clocks; id++)
-		parent_was[id] = m.clock[id].parent ? was[m.clock[id].parent - m.clock] : 0;
 	EACH_TARGET(id, place, load, SCHED_KIND_CLOCK)
-	{
-		const struct m_entry *entry = &load->record->entry[place];
-		struct m_clock *c = &m.clock[id];
-
-		c->pace = entry->pace;
-		c->parent = load->parent[id];
-		now[id] = entry->time;
-		parent_was[id] = entry->then;
-		if (!c->parent)
-			m_queue_of(c, SCHED_UPDATE)->lent = m_queue_of(c, SCHED_FIXED)->lent =
-				false;
-	}
-	EACH_NESTED(c)
-		if (c->parent)
-			m_shift(&c->pace, parent_was[c - m.clock], now[c->parent - m.clock]);
-	EACH_NODE(n) {
-		long id = m_counts_down(n) && n->queue->clock ? n->queue->clock - m.clock : GAME;
-
-		if (now[id] != was[id])
-			n->end = clamp((wide)n->end + now[id] - was[id]);
-	}
+	saved[id] = &load->record->entry[place].clock;
+	m_load_clocks(saved, load->parent);
 }
 
-static void load_wait(struct m_node *n, struct m_queue *q, const struct m_entry *entry)
-{
-	wide left = (wide)entry->node.end - entry->then;
-
-	*n = entry->node;
-	/* A time left that has no room in a record gives way to the end itself. */
-	if (!n->frozen && n->end != NEVER && (n->by_ticks || (left >= -NEVER && left < NEVER)))
-		n->end = clamp(left + (n->by_ticks ? q->passes : m_now(q)));
-	n->aside &= q->runner->broken;
-	m_join(n, q);
-}
-
-static void load_node(const struct m_load *load, int place, struct m_node *n)
-{
-	const struct m_entry *entry = &load->record->entry[place];
-	const struct m_node was = *n, *settings = load->keeps_settings ? &was : &entry->node;
-
-	if (entry->node.pending) {
-		load_wait(n, load->queue[place], entry);
-		m_trace(n->queue, SCHED_EVENT_ARM, n);
-	} else {
-		n->late = 0;
-		n->has_run = n->by_ticks = false;
-	}
-	n->silent = was.silent;
-	n->priority = settings->priority;
-	n->policy = settings->policy;
-	n->cap = settings->cap;
-	m_set_owner(n, load->owner[place]);
-}
-
-/* Those that do not keep their turns go to the back, in the order that they had. */
-static void give_turns(struct m_load *load)
+static void load_nodes(struct m_load *load)
 {
 	struct m_node *late[MAX_PLACES];
-	int count = 0;
 
 	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
 	{
-		if (!m.node[id].pending)
-			continue;
-		if (keeps_its_turn(load, place))
+		m_load_node(&m.node[id], &load->record->entry[place].saved, load->queue[place],
+			    load->owner[place], load->keeps_settings);
+		if (m.node[id].pending && keeps_its_turn(load, place))
 			load->kept_turns++;
-		else
-			late[count++] = &m.node[id];
+		else if (m.node[id].pending)
+			late[load->new_turns++] = &m.node[id];
 	}
-	for (load->new_turns = count; count; count--) {
-		int first = 0;
-
-		for (int i = 1; i < count; i++)
-			first = late[i]->seq < late[first]->seq ? i : first;
-		late[first]->seq = late[first]->queue->runner->seq++;
-		late[first] = late[count - 1];
-	}
+	m_send_to_back(late, load->new_turns);
 }
 
+/* A pass that a take has left open ends, unless it is the one that is being restored. */
 void m_carry_out(struct m_load *load)
 {
 	for (int i = 0; i <= ALONE; i++)
-		if (load->touched[i])
+		if (load->touched[i] && !m_root_of(&m.queue[i])->restoring)
 			m_end_taking(&m.queue[i]);
 	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
 	m_cancel(&m.node[id]);
 	load_clocks(load);
 	EACH_TARGET(id, place, load, SCHED_KIND_OWNER)
-	m_set_pauses(&m.owner[id], load->record->entry[place].pauses);
-	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
-	load_node(load, place, &m.node[id]);
-	give_turns(load);
+	m.owner[id].pauses = load->record->entry[place].pauses;
+	load_nodes(load);
+	EACH_NODE(n)
+		m_settle_loaded(n);
 }

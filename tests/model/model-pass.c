@@ -8,7 +8,8 @@ struct model m;
 void m_queue_init(struct m_queue *q, int64_t start)
 {
 	*q = (struct m_queue){ .runner = &m.runner[q - m.queue], .ticked = start, .now = start };
-	*q->runner = (struct m_runner){ .chain_limit = SCHED_CHAIN_DEFAULT };
+	*q->runner =
+		(struct m_runner){ .chain_limit = SCHED_CHAIN_DEFAULT, .root[GAME].until = start };
 }
 
 void m_init(int nodes, int clocks)
@@ -89,10 +90,25 @@ void m_count_passes(const struct m_runner *r, int64_t passes)
 {
 	for (struct m_runner *other = m.runner; other < m.runner + RUNNERS && passes; other++)
 		if (other == r || (r >= m.runner + ALONE && other >= m.runner + ALONE))
-			other->loaded_seq = 0;
+			other->root[GAME].restoring = other->root[REAL].restoring = false;
 	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
 		if (q->runner == r && !(q->clock && m_detached(q->clock)) && !m_stands_still(q))
 			q->passes += passes;
+}
+
+/* A pass in which game time stood still does not end the stretch that the last one covered. */
+void m_cover(const struct m_queue *top)
+{
+	for (int id = 0; id < (top->clock ? ROOTS : 1); id++) {
+		struct m_root *root = &top->runner->root[id];
+		int64_t now = top->clock ? m.loop.now[id] : top->ticked;
+
+		if (now != root->until || !top->clock || id == REAL || top->runner->leftovers)
+			root->since = root->until;
+		root->until = now;
+	}
+	if (top->clock)
+		m.loop.last_phase = top->phase;
 }
 
 void m_begin_pass(struct m_call *call, struct m_queue *root)
@@ -103,10 +119,13 @@ void m_begin_pass(struct m_call *call, struct m_queue *root)
 	if (root->clock)
 		memcpy(m.loop.pass_at, m.loop.now, sizeof(m.loop.pass_at));
 	m_count_passes(r, 1);
+	m_cover(root);
 	r->busy = true;
-	r->overrun = false;
-	r->spent = 0;
-	r->front[GAME] = r->front[REAL] = BAD;
+	for (int id = 0; id < ROOTS; id++) {
+		r->root[id].overrun = false;
+		r->root[id].spent = 0;
+		r->root[id].front = BAD;
+	}
 }
 
 void m_end_pass(struct m_runner *r)
@@ -114,7 +133,7 @@ void m_end_pass(struct m_runner *r)
 	EACH_NODE(n)
 		if (n->aside && n->queue->runner == r)
 			n->aside = false;
-	r->busy = r->broken = r->stopped = false;
+	r->busy = r->broken = r->stopped = r->leftovers = false;
 }
 
 int m_stop(const struct m_queue *q)
@@ -127,8 +146,8 @@ int m_stop(const struct m_queue *q)
 	return 0;
 }
 
-/* The first node that is due and within the budget. */
-static struct m_node *pick(const struct m_queue *top)
+/* Real before game, and ticks before times.  But first comes what the last pass left. */
+static struct m_node *pick(const struct m_queue *top, bool only_leftovers)
 {
 	struct m_runner *r = top->runner;
 	struct m_offer offer[ROOTS][2];
@@ -136,24 +155,45 @@ static struct m_node *pick(const struct m_queue *top)
 	if (r->stopped || (top->clock && m.loop.disabled))
 		return NULL;
 	m_offers(top, offer);
-	for (int root = REAL; root >= GAME; root--) {
-		const struct m_offer *timed = &offer[root][false], *tick = &offer[root][true];
+	for (int id = REAL; id >= GAME; id--) {
+		const struct m_offer *timed = &offer[id][false], *tick = &offer[id][true];
+		bool by_ticks = tick->node && tick->key <= (only_leftovers ? -1 : 0);
+		wide by = top->clock ? m.loop.pass_at[id] : top->ticked;
 
-		r->running.root = root;
-		r->running.by_ticks = tick->node && tick->key <= 0;
-		if (r->running.by_ticks)
-			return tick->node;
-		if (r->overrun || !timed->node ||
-		    timed->key > (top->clock ? m.loop.pass_at[root] : top->ticked))
+		if (only_leftovers)
+			by = least(by, r->root[id].since);
+		if (!by_ticks && (r->root[id].overrun || !timed->node || timed->key > by))
 			continue;
-		if (!r->budget || r->spent < r->budget) {
-			r->running.due = (int64_t)timed->key;
-			return timed->node;
-		}
-		r->overrun = true;
-		r->stats.overruns++;
+		r->running.root = id;
+		r->running.by_ticks = by_ticks;
+		r->running.due = (int64_t)timed->key;
+		return by_ticks ? tick->node : timed->node;
 	}
-	return NULL;
+	return only_leftovers ? pick(top, false) : NULL;
+}
+
+/* Its clock, its root's budget or the limit on chains may keep back a node that is due. */
+static bool may_run(struct m_node *n)
+{
+	struct m_runner *r = n->queue->runner;
+	struct m_root *root = m_root_of(n->queue);
+
+	m_match_pauses(n);
+	if (n->frozen)
+		return false;
+	n->woken = false;
+	if (r->budget && root->spent >= r->budget) {
+		r->stats.overruns += !r->root[GAME].overrun && !r->root[REAL].overrun;
+		root->overrun = true;
+		return false;
+	}
+	if (n->depth && (size_t)n->depth >= r->chain_limit) {
+		n->aside = true;
+		n->depth = 0;
+		r->stats.cuts++;
+		return false;
+	}
+	return true;
 }
 
 static void take_tick_node(struct m_node *n)
@@ -163,29 +203,50 @@ static void take_tick_node(struct m_node *n)
 		m_leave(n);
 }
 
+/* Counts a run.  Returns whether there are more to come. */
+static bool goes_on(struct m_node *n)
+{
+	if (m_runs_left(n) == SCHED_RUNS_UNLIMITED)
+		return true;
+	return n->period && --n->runs;
+}
+
+/* With no cap, a repeater has so many runs in one pass, and the rest in the next. */
+static void count_in_a_row(struct m_node *n, int64_t now)
+{
+	n->in_a_row = m_is_due(n, now) ? n->in_a_row + 1 : 0;
+	if (n->in_a_row < SCHED_CATCH_UP_CAP)
+		return;
+	n->in_a_row = n->depth = 0;
+	n->aside = true;
+	m.held_back++;
+}
+
 static void take_timed_node(struct m_node *n)
 {
 	struct m_runner *r = n->queue->runner;
+	struct m_root *root = m_root_of(n->queue);
 	int64_t now = pass_time(n->queue);
 
 	r->running.depth = n->depth;
-	r->front[r->running.root] = clamp(most(r->front[r->running.root], r->running.due));
+	root->front = clamp(most(root->front, r->running.due));
 	n->late = clamp((wide)now - n->end);
-	n->has_run = true;
-	if (!n->period || n->runs == 1) {
+	n->due = n->end;
+	n->has_run = n->in_step = true;
+	if (!goes_on(n)) {
 		m_leave(n);
 		return;
 	}
-	if (n->runs)
-		n->runs--;
-	if (n->policy == SCHED_LATE_RESTART)
+	if (m_policy(n) == SCHED_LATE_RESTART)
 		n->end = clamp((wide)now + n->period);
 	else
 		n->end = clamp(n->end + (m_missed(n, (wide)now - n->end) + 1) * n->period);
 	if (n->period == NEVER)
 		n->end = NEVER;
 	n->span = n->period;
-	n->seq = r->seq++;
+	n->seq = root->seq++;
+	if (!n->cap)
+		count_in_a_row(n, now);
 }
 
 /* Tests the owner, and counts the run.  Returns whether the driver is to hear of the node. */
@@ -194,6 +255,8 @@ static bool start_run(struct m_call *call, struct m_node *n)
 	struct m_queue *q = n->queue;
 	struct sched_stats *stats = &q->runner->stats;
 
+	if (n->stuns && !n->pending)
+		m_end_stun(n, m_has_past(n) && n->due != NEVER);
 	call->fails = n->owner && n->owner->fails;
 	if (n->owner && n->owner->dead && !call->fails) {
 		m_cancel(n);
@@ -201,7 +264,7 @@ static bool start_run(struct m_call *call, struct m_node *n)
 		return false;
 	}
 	call->result++;
-	q->runner->spent += call->pass && !n->by_ticks;
+	m_root_of(q)->spent += call->pass && !n->by_ticks;
 	stats->runs++;
 	if (call->fails)
 		return true;
@@ -219,13 +282,9 @@ struct m_node *m_next_in_pass(struct m_call *call)
 		return NULL;
 	r->busy = true;
 	r->broken = false;
-	while ((n = pick(call->pass))) {
-		if (!n->by_ticks && n->depth && (size_t)n->depth >= r->chain_limit) {
-			n->aside = true;
-			n->depth = 0;
-			r->stats.cuts++;
+	while ((n = pick(call->pass, r->leftovers))) {
+		if (!n->by_ticks && !may_run(n))
 			continue;
-		}
 		(n->by_ticks ? take_tick_node : take_timed_node)(n);
 		if (start_run(call, n))
 			break;
@@ -254,12 +313,11 @@ struct m_call m_node_run(struct m_node *n)
 		return returning(error);
 	if (n->queue->runner->immediate >= 100)
 		return returning(-ELOOP);
-	if (n->each_tick || (n->period && n->runs != 1)) {
-		n->runs -= n->runs > 0;
+	if (goes_on(n))
 		return start_at_once(n);
-	}
 	if (!m_is_due(n, m_now(n->queue)))
 		n->end = m_now(n->queue);
+	n->due = n->end;
 	n->has_run = true;
 	m_leave(n);
 	return start_at_once(n);
@@ -269,7 +327,7 @@ static struct m_call run_at_once(struct m_node *n, struct m_queue *q)
 {
 	int error;
 
-	if (n->owner && n->owner->pauses)
+	if (m_owner_holds(n))
 		return returning(m_after(n, q, 0));
 	error = m_refusal(n, q, false);
 	if (error)
@@ -278,8 +336,8 @@ static struct m_call run_at_once(struct m_node *n, struct m_queue *q)
 		return returning(-ELOOP);
 	m_cancel(n);
 	n->queue = q;
-	n->queue_gone = false;
-	n->end = m_now(q);
+	n->queue_gone = n->wall = n->end_is_open = false;
+	n->due = n->end = m_now(q);
 	n->period = 0;
 	n->by_ticks = false;
 	n->has_run = true;

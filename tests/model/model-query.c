@@ -13,7 +13,7 @@ int64_t m_remaining(const struct m_node *n)
 	if (!n->pending || n->by_ticks)
 		return 0;
 	if (n->frozen || n->end == NEVER)
-		return n->end;
+		return not_negative(n->end);
 	return not_negative((wide)n->end - m_now(n->queue));
 }
 
@@ -57,11 +57,31 @@ double m_progress(const struct m_node *n)
 	return n->span ? (double)m_elapsed(n) / (double)n->span : 0;
 }
 
+/* Game time loses no beat, and wall time skips. */
+enum sched_late_policy m_policy(const struct m_node *n)
+{
+	if (n->has_policy)
+		return n->policy;
+	return (n->pending ? m_is_wall_time(n->queue) : n->wall) ? SCHED_LATE_SKIP
+								 : SCHED_LATE_CATCH_UP;
+}
+
+uint32_t m_runs_left(const struct m_node *n)
+{
+	if (!n->pending)
+		return 0;
+	if (n->each_tick)
+		return SCHED_RUNS_UNLIMITED;
+	return n->period ? n->runs : 1;
+}
+
 wide m_missed(const struct m_node *n, wide late)
 {
 	wide behind = n->period ? late / n->period : 0;
 
-	return n->policy == SCHED_LATE_CATCH_UP ? most(behind - (n->cap - 1), 0) : behind;
+	if (m_policy(n) != SCHED_LATE_CATCH_UP)
+		return behind;
+	return n->cap ? most(behind - (n->cap - 1), 0) : 0;
 }
 
 size_t m_count(const struct m_queue *q)
@@ -135,7 +155,7 @@ static wide wait_for_game(wide time)
 	input = m_earliest(&m.clock[GAME].pace.rate, clamp(time));
 	if (input == NEVER)
 		return NEVER;
-	return least(input - m.loop.input, m.sourced ? NEVER : m.loop.cap);
+	return least(input - m.loop.input, m.sourced ? NEVER : m_frame_cap());
 }
 
 static wide wait_for_steps(wide steps)

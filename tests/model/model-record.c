@@ -23,18 +23,41 @@ struct m_record m_queue_save(const struct m_queue *q)
 				  .loop.input = q->ticked };
 }
 
-static void load_runner(struct m_runner *r, const struct m_runner *saved)
+/* A callback that saves does not go on after a load, but a caller that takes does. */
+static void take_up_pass(struct m_runner *r)
 {
-	r->seq = r->loaded_seq = saved->seq;
-	r->budget = saved->budget;
-	r->chain_limit = saved->chain_limit;
-	m_end_pass(r);
-	r->broken = (saved->busy || saved->broken) && !saved->stopped;
-	r->overrun = saved->overrun;
+	bool leftovers = r->leftovers;
+
+	if (r->open)
+		return;
+	r->broken |= r->busy;
+	r->busy = false;
+	if (r->stopped)
+		m_end_pass(r);
+	r->leftovers = leftovers;
 	r->running.by_ticks = true;
-	r->spent = saved->spent;
-	r->front[GAME] = saved->front[GAME];
-	r->front[REAL] = saved->front[REAL];
+}
+
+static void begin_restoring(struct m_root *root)
+{
+	root->restoring = true;
+	root->loaded_seq = root->seq;
+}
+
+static void load_runner(struct m_runner *r, const struct m_runner *saved, bool with_settings)
+{
+	const struct m_runner was = *r;
+
+	*r = *saved;
+	r->stats = was.stats;
+	r->traced = was.traced;
+	r->immediate = was.immediate;
+	if (!with_settings) {
+		r->budget = was.budget;
+		r->chain_limit = was.chain_limit;
+	}
+	take_up_pass(r);
+	begin_restoring(&r->root[GAME]);
 }
 
 int m_queue_load(struct m_queue *q, const struct m_record *record)
@@ -46,7 +69,7 @@ int m_queue_load(struct m_queue *q, const struct m_record *record)
 	m_end_taking(q);
 	q->now = record->time;
 	q->ticked = record->loop.input;
-	load_runner(q->runner, record->runner);
+	load_runner(q->runner, record->runner, !record->of_world);
 	return 0;
 }
 
@@ -81,56 +104,114 @@ static size_t count_under(const struct m_clock *top)
 	return count;
 }
 
+/* A record has one real time, and one stretch of it for both phases. */
+static void load_real_time(void)
+{
+	struct m_root *update = &m.runner[ALONE].root[REAL],
+		      *fixed = &m.runner[ALONE + 1].root[REAL];
+
+	m.loop.now[REAL] = m.loop.pass_at[REAL] = after(m.loop.now[REAL], m.loop.later[REAL]);
+	m.loop.later[REAL] = 0;
+	fixed->since = update->since;
+	fixed->until = update->until;
+	begin_restoring(update);
+	begin_restoring(fixed);
+}
+
+/* The real clock goes on, but for its share in a pass that the record has to finish. */
+static void keep_real_root(struct m_root *root, struct m_root was, bool has_share)
+{
+	was.spent = has_share ? root->spent : 0;
+	was.overrun = has_share && root->overrun;
+	was.front = has_share ? root->front : 0;
+	was.restoring = false;
+	*root = was;
+}
+
+static void keep_outside_game(const struct m_loop *was, const struct m_pace *pace)
+{
+	m.loop.now[REAL] = m.loop.pass_at[REAL] = was->now[REAL];
+	m.loop.later[REAL] = 0;
+	m.loop.step = was->step;
+	m.loop.cap = was->cap;
+	m.loop.limit = was->limit;
+	m.loop.disabled = was->disabled;
+	m.clock[GAME].pace.paused = pace->paused;
+	m.clock[GAME].pace.holds = pace->holds;
+	m_apply_pace(&m.clock[GAME]);
+}
+
+static void begin_loaded_frame(void)
+{
+	m.began = m.loop.input;
+	m.stalled = false;
+	m.loaded_debt = m_later_frame_time() - m.loop.stepped;
+}
+
 int m_loop_load(const struct m_record *record, bool game_alone)
 {
 	size_t pending = game_alone ? count_under(&m.clock[GAME]) : m_loop_count();
 	int error = refusal(m_loop_busy(), record, LOOP_RECORD, pending);
-	struct m_loop was = m.loop;
+	struct m_pace pace = m.clock[GAME].pace;
+	struct m_loop was;
 
 	if (error)
 		return error;
-	m_end_taking(M_LOOP);
+	m_give_up();
+	was = m.loop;
 	m.loop = record->loop;
-	m.began = m.loop.input;
-	m.stalled = false;
 	m.clock[GAME].pace = record->pace;
-	if (game_alone)
-		m.loop.now[REAL] = m.loop.pass_at[REAL] = was.now[REAL];
 	for (int i = 0; i < 2; i++) {
 		struct m_runner *r = &m.runner[ALONE + i];
-		uint64_t seq = r->seq;
+		struct m_root real = r->root[REAL];
 
-		load_runner(r, &record->runner[i]);
-		if (r->stats.pending && seq > r->seq)
-			r->seq = seq;
-		shift_children(&m.clock[i], was.now[i]);
+		load_runner(r, &record->runner[i], !game_alone);
+		if (game_alone)
+			keep_real_root(&r->root[REAL], real, !record->of_world);
 	}
+	if (game_alone)
+		keep_outside_game(&was, &pace);
+	else
+		load_real_time();
+	for (int i = 0; i < ROOTS; i++)
+		shift_children(&m.clock[i], was.now[i]);
+	begin_loaded_frame();
+	m.aligned = false;
 	return 0;
 }
 
-/* All that a world may lose by being saved, rebuilt and loaded. */
+/* All that a game may lose by being saved, rebuilt and loaded.  A marked node keeps its past. */
 void m_forget_unsaved(void)
 {
+	int64_t real = m.loop.now[REAL];
+
 	EACH_NODE(n) {
+		struct m_saved_node saved = m_save_node(n);
+
 		if (counts_passes(n))
 			n->end -= n->queue->passes;
-		if (!n->pending)
-			*n = (struct m_node){ .silent = n->silent,
-					      .owner = n->owner,
-					      .policy = n->policy,
-					      .priority = n->priority,
-					      .cap = n->cap };
+		n->frozen_at = saved.node.frozen_at;
+		if (n->pending)
+			continue;
+		m_node_init(n, n->silent);
+		m_load_node(n, &saved, saved.node.marked ? saved.node.queue : NULL,
+			    saved.node.owner, false);
 	}
 	for (struct m_queue *q = m.queue; q < m.queue + m.queues; q++)
 		q->passes = q->lent = 0;
 	for (struct m_runner *r = m.runner; r < m.runner + RUNNERS; r++) {
 		m_reset_stats(r);
-		m_break(r);
-		r->loaded_seq = r->seq;
-		r->traced = r->open = false;
-		r->running.by_ticks = true;
+		take_up_pass(r);
+		begin_restoring(&r->root[GAME]);
+		r->traced = false;
+		r->immediate = 0;
 	}
+	load_real_time();
+	shift_children(&m.clock[REAL], real);
+	m_carry_waits(m_queue_of(&m.clock[REAL], SCHED_UPDATE), m.loop.now[REAL] - real);
+	m_carry_waits(m_queue_of(&m.clock[REAL], SCHED_FIXED), m.loop.now[REAL] - real);
+	begin_loaded_frame();
 	m.waiting = 0;
-	m.began = m.loop.input;
-	m.stalled = false;
+	m.single = false;
+	m_match_clocks();
 }

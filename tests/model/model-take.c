@@ -11,15 +11,25 @@ static struct m_queue *open_pass(const struct m_queue *q)
 }
 
 /* A pass that was recovered meanwhile stays broken. */
+static void close_pass(struct m_runner *r)
+{
+	bool early = !r->stopped;
+
+	r->open = false;
+	if (!r->busy)
+		return;
+	m_end_pass(r);
+	r->leftovers = early;
+}
+
 void m_end_taking(const struct m_queue *q)
 {
 	const struct m_queue *root = open_pass(q);
 
-	if (!root)
-		return;
-	root->runner->open = false;
-	if (root->runner->busy)
-		m_end_pass(root->runner);
+	if (root)
+		close_pass(root->runner);
+	if (q->clock)
+		m_add_later_time();
 }
 
 static struct m_call go_on(struct m_queue *top, enum m_work work, int64_t now)
@@ -53,9 +63,9 @@ struct m_call m_loop_take(enum sched_phase phase)
 
 	if (m_loop_busy())
 		return returning(-EBUSY);
-	if (work != m.taken)
+	if (work != m.loop.taken)
 		m_end_taking(M_LOOP);
-	m.taken = work;
+	m.loop.taken = work;
 	return go_on(M_LOOP, work, 0);
 }
 

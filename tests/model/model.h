@@ -18,7 +18,8 @@ enum { MAX_QUEUES = ALONE + 2 * MAX_CLOCKS, RUNNERS = ALONE + 2 };
 enum { GAME, REAL, ROOTS };
 
 struct m_owner {
-	uint32_t pauses;
+	uint32_t pauses, stuns;
+	bool was_stunned;
 	bool dead, marked;
 	bool fails; /* its next liveness test does not return */
 };
@@ -26,27 +27,47 @@ struct m_owner {
 struct m_node {
 	struct m_queue *queue;
 	int64_t end; /* a time or a pass count; while frozen, what is left of either */
+	int64_t due; /* of its last run; while frozen, counted from the moment that it froze */
+	int64_t frozen_at;
 	uint64_t seq;
 	bool pending, by_ticks, frozen, aside, own_pause, each_tick, has_run;
-	bool silent;	 /* has no callback */
-	bool queue_gone; /* the storage of its last queue was freed */
-	bool marked;	 /* lies in the range of memory that is being asked about */
+	bool in_step;	  /* has run, and its wait is still one period long */
+	bool woken;	  /* and has yet to be reached by a pass in which its clock runs */
+	bool stuns;	  /* holds a pause of its owner */
+	bool wall;	  /* once idle: its last wait was in wall time */
+	bool end_is_open; /* once idle: see m_cancel() */
+	bool silent;	  /* has no callback */
+	bool queue_gone;  /* the storage of its last queue was freed */
+	bool marked;	  /* lies in the range of memory that is being asked about */
 	int depth, priority;
 	struct m_owner *owner;
 	int64_t span, period, late;
-	uint32_t runs, cap;
+	uint32_t runs, cap; /* a cap of 0 is none */
+	int in_a_row;	    /* runs that left it still due */
+	bool has_policy;
 	enum sched_late_policy policy;
 };
 
 enum m_work { NO_WORK, TICK, FRAME, FIXED_PASS, UPDATE_PASS, SINGLE_STEP };
 
+/* What game time and real time do not share.  A standalone queue has only the first. */
+struct m_root {
+	uint64_t seq;
+	bool restoring; /* a record of its time was loaded, and no pass has begun since */
+	uint64_t loaded_seq;
+	size_t spent;
+	bool overrun;
+	int64_t front;
+	int64_t since, until; /* the stretch of time that the last pass covered */
+};
+
 /* A standalone queue has one, and the loop has one for each phase. */
 struct m_runner {
-	uint64_t seq;
-	uint64_t loaded_seq; /* as in the last record loaded, or 0 once a pass has begun */
-	size_t budget, spent, chain_limit;
+	struct m_root root[ROOTS];
+	size_t budget, chain_limit;
 	struct sched_stats stats;
-	bool busy, overrun, stopped, traced;
+	bool busy, stopped, traced;
+	bool leftovers; /* the caller stopped taking before the last pass was over */
 	bool broken;	/* a pass was recovered or loaded, and has yet to be finished */
 	int immediate;	/* runs under way outside the order of a pass */
 	bool open;	/* a node of this pass was taken, and the caller has not come back */
@@ -56,7 +77,6 @@ struct m_runner {
 		int root, depth;
 		int64_t due;
 	} running;
-	int64_t front[ROOTS];
 };
 
 struct m_queue {
@@ -94,18 +114,24 @@ struct m_loop {
 	bool disabled;
 	bool stepping;		/* a frame has steps or its Update to go */
 	int64_t pass_at[ROOTS]; /* a source may move on while a pass is under way */
+	int64_t later[ROOTS];	/* what was added while a frame was broken */
+	enum sched_phase last_phase;
+	enum m_work taken; /* what the last take from the loop asked for */
 };
 
 struct model {
 	int nodes, clocks, queues;
 	struct m_loop loop;
 	bool sourced;
-	wide offset;	   /* from the source's reading to the loop's input */
-	int64_t waiting;   /* the time of a frame that is finishing a broken one */
-	int64_t began;	   /* the input before the last frame */
-	bool stalled;	   /* that frame has taken in the time of a later one */
-	enum m_work taken; /* what the last take from the loop asked for */
-	uint64_t trace;	   /* a sum over events, since the order within a bulk cancel is open */
+	wide offset;	     /* from the source's reading to the loop's input */
+	int64_t waiting;     /* the time of a frame that is finishing a broken one */
+	int64_t began;	     /* the input before the last frame */
+	bool stalled;	     /* that frame has taken in the time of a later one */
+	bool aligned;	     /* the source has given a reading, so the offset is known */
+	bool single;	     /* a single step is under way */
+	int64_t loaded_debt; /* the game time for which a record owed steps */
+	uint64_t held_back;  /* repeaters that had all the runs that one pass allows */
+	uint64_t trace;	     /* a sum over events, since the order within a bulk cancel is open */
 	struct m_runner runner[RUNNERS];
 	struct m_owner owner[OWNERS];
 	struct m_clock clock[MAX_CLOCKS];
@@ -126,6 +152,11 @@ struct m_call {
 	int64_t time;		/* of a tick */
 	bool takes;		/* hands over each node, even one with no callback */
 	bool fails;		/* in the liveness test of the node that it names */
+	struct {
+		struct m_node *node;
+		struct m_queue *queue;
+		int64_t delay;
+	} cooldown; /* to be started once the node has run */
 };
 
 /* The first node of a queue and those below it, and when it is due in that queue's terms. */
@@ -167,6 +198,11 @@ static inline int64_t after(int64_t now, int64_t delay)
 	return delay == NEVER ? NEVER : clamp(now + most(delay, 0));
 }
 
+static inline int64_t shifted(int64_t time, wide by)
+{
+	return time == NEVER ? NEVER : clamp(time + by);
+}
+
 static inline struct m_call returning(long result)
 {
 	return (struct m_call){ .result = result };
@@ -188,6 +224,35 @@ static inline bool m_is_root(const struct m_clock *c)
 static inline bool m_detached(const struct m_clock *c)
 {
 	return !m_is_root(c) && !c->parent;
+}
+
+static inline int m_root_id(const struct m_clock *c)
+{
+	while (c && c->parent)
+		c = c->parent;
+	return c == &m.clock[REAL] ? REAL : GAME;
+}
+
+static inline struct m_root *m_root_of(const struct m_queue *q)
+{
+	return &q->runner->root[m_root_id(q->clock)];
+}
+
+/* With no node under it, a root counts its armings afresh. */
+static inline void m_empty_root(struct m_root *root)
+{
+	root->seq = 0;
+	root->restoring = false;
+}
+
+static inline bool m_is_wall_time(const struct m_queue *q)
+{
+	return q->clock ? m_root_id(q->clock) == REAL : q->sourced;
+}
+
+static inline int64_t m_frame_cap(void)
+{
+	return clamp(most(m.loop.cap, m.loop.step));
 }
 
 static inline bool m_loop_in_pass(void)
@@ -251,17 +316,23 @@ int64_t m_from_seconds(double seconds);
 int64_t m_earliest(const struct m_rate *rate, int64_t end);
 int64_t m_to_parent(const struct m_clock *c, int64_t end);
 int64_t m_frame_time(void);
+int64_t m_later_frame_time(void);
 int64_t m_clock_at(const struct m_clock *c, const int64_t root_time[ROOTS]);
 int64_t m_clock_now(const struct m_clock *c);
 int64_t m_now(const struct m_queue *q);
 bool m_under(const struct m_clock *c, const struct m_clock *top);
 bool m_stands_still(const struct m_queue *q);
+bool m_is_stopped(const struct m_queue *q);
+int64_t m_time_when(const struct m_queue *q, const struct m_queue *other, int64_t time);
+bool m_in_last_pass(const struct m_queue *q, int64_t time);
+void m_game_jumps(int64_t time);
 int m_clock_init(struct m_clock *c, struct m_clock *parent);
 size_t m_clock_fini(struct m_clock *c);
 int m_set_parent(struct m_clock *c, struct m_clock *parent);
 int m_clock_remove(struct m_clock *c);
 int m_clock_skip(struct m_clock *c, int64_t time);
 void m_to_fraction(double scale, int64_t *num, int64_t *den);
+void m_apply_pace(struct m_clock *c);
 int m_set_scale(struct m_clock *c, double scale);
 int m_clock_pause(struct m_clock *c, bool paused);
 int m_clock_hold(struct m_clock *c, bool more);
@@ -272,8 +343,6 @@ void m_trace(const struct m_queue *q, enum sched_event event, const struct m_nod
 void m_node_init(struct m_node *n, bool silent);
 void m_leave(struct m_node *n);
 void m_join(struct m_node *n, struct m_queue *q);
-void m_enter_chain(struct m_node *n);
-void m_match_pauses(struct m_node *n);
 int m_refusal(const struct m_node *n, struct m_queue *q, bool limited);
 int m_after(struct m_node *n, struct m_queue *q, int64_t delay);
 int m_at(struct m_node *n, struct m_queue *q, int64_t end);
@@ -284,11 +353,31 @@ int m_then(struct m_node *n, int64_t delay);
 int m_set_remaining(struct m_node *n, int64_t remaining);
 bool m_cancel(struct m_node *n);
 size_t m_clear(const struct m_queue *q);
+size_t m_owner_cancel(const struct m_owner *o);
+int m_wake(struct m_node *n);
+struct m_call m_cooldown(struct m_node *n, struct m_queue *q, int64_t delay);
+int m_start_cooldown(struct m_node *n, struct m_queue *q, int64_t delay);
+
+/* model-wait.c */
+void m_enter_chain(struct m_node *n);
+int64_t m_left(const struct m_node *n);
+int64_t m_last_due(const struct m_node *n);
+void m_start_wait(struct m_node *n, struct m_queue *q, int64_t left);
+void m_change_wait(struct m_node *n, int64_t left);
+void m_carry_waits(const struct m_queue *q, wide jump);
+void m_send_to_back(struct m_node **nodes, int count);
+
+/* model-pause.c */
+bool m_owner_holds(const struct m_node *n);
+bool m_is_paused(const struct m_node *n);
+bool m_must_freeze(const struct m_node *n);
+void m_match_pauses(struct m_node *n);
+void m_match_clocks(void);
 int m_pause(struct m_node *n, bool paused);
 int m_set_owner(struct m_node *n, struct m_owner *o);
-void m_set_pauses(struct m_owner *o, uint32_t pauses);
 int m_owner_pause(struct m_owner *o, bool more);
-size_t m_owner_cancel(const struct m_owner *o);
+void m_end_stun(struct m_node *stun, bool fell_due);
+int m_pause_for(struct m_owner *o, struct m_node *n, struct m_queue *q, int64_t delay);
 
 /* model-edit.c */
 int m_set_duration(struct m_node *n, int64_t duration);
@@ -303,6 +392,7 @@ void m_init(int nodes, int clocks);
 void m_queue_init(struct m_queue *q, int64_t start);
 void m_offers(const struct m_queue *root, struct m_offer offer[ROOTS][2]);
 void m_count_passes(const struct m_runner *r, int64_t passes);
+void m_cover(const struct m_queue *top);
 void m_begin_pass(struct m_call *call, struct m_queue *root);
 void m_end_pass(struct m_runner *r);
 struct m_node *m_next_in_pass(struct m_call *call);
@@ -315,13 +405,19 @@ struct m_node *m_next(struct m_call *call);
 int m_tick_refusal(const struct m_queue *q, int64_t now);
 struct m_call m_tick(struct m_queue *q, int64_t now);
 int m_advance(int64_t elapsed);
-bool m_step_due(void);
+void m_add_later_time(void);
+void m_give_up(void);
+int64_t m_owed_to_caller(void);
 struct m_call m_frame(int64_t elapsed);
 struct m_call m_run(enum sched_phase phase);
 struct m_call m_single_step(void);
 void m_break(struct m_runner *r);
 void m_recover(const struct m_queue *q);
 void m_loop_fini(void);
+
+/* model-source.c */
+int m_queue_set_source(struct m_queue *q, bool sourced, int64_t reading);
+int64_t m_queue_meets(struct m_queue *q, int64_t reading);
 void m_loop_reads(int64_t reading);
 int m_loop_set_source(bool sourced, int64_t reading);
 int m_loop_follow(int64_t reading);
@@ -339,6 +435,8 @@ int64_t m_remaining_on(const struct m_node *n, const struct m_clock *top);
 int64_t m_ticks_left(const struct m_node *n);
 int64_t m_elapsed(const struct m_node *n);
 double m_progress(const struct m_node *n);
+enum sched_late_policy m_policy(const struct m_node *n);
+uint32_t m_runs_left(const struct m_node *n);
 wide m_missed(const struct m_node *n, wide late);
 size_t m_count(const struct m_queue *q);
 size_t m_owner_count(const struct m_owner *o);
@@ -356,6 +454,7 @@ struct m_record {
 	struct m_loop loop;
 	struct m_runner runner[2];
 	int64_t time;
+	bool of_world; /* has nothing of the real clock, and no settings */
 };
 
 struct m_record m_queue_save(const struct m_queue *q);
@@ -364,6 +463,55 @@ int m_queue_load(struct m_queue *q, const struct m_record *record);
 int m_loop_load(const struct m_record *record, bool game_alone);
 void m_shift(struct m_pace *pace, int64_t was, wide now);
 void m_forget_unsaved(void);
+
+/* model-part.c */
+struct m_saved_node {
+	struct m_node node;
+	int64_t then;	  /* the time or count of passes of its queue */
+	uint64_t counter; /* of armings */
+};
+
+struct m_saved_clock {
+	struct m_pace pace;
+	int64_t time, then; /* its own, and its parent's */
+};
+
+bool m_has_past(const struct m_node *n);
+struct m_saved_node m_save_node(const struct m_node *n);
+struct m_saved_clock m_save_clock(const struct m_clock *c);
+void m_load_clocks(const struct m_saved_clock *const saved[], struct m_clock *const parent[]);
+void m_forget_past(struct m_node *n);
+void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_queue *q,
+		 struct m_owner *o, bool keeps_settings);
+void m_settle_loaded(struct m_node *n);
+
+/* model-world.c */
+enum m_group { UNLISTED, OLD_GROUP, NEW_GROUP };
+
+/* It lists every owner, and a loop's lists every nested clock. */
+struct m_world {
+	struct m_queue *top; /* a standalone queue, or M_LOOP */
+	bool has_new_group, has_callbacks, excuses, keeps_settings;
+	const uint8_t *group; /* of each node */
+};
+
+struct m_world_record {
+	struct m_world world;
+	struct m_record time;
+	struct m_saved_clock clock[MAX_CLOCKS];
+	struct m_clock *parent[MAX_CLOCKS];
+	uint32_t pauses[OWNERS];
+	struct m_saved_node node[];
+};
+
+bool m_lists(const struct m_world *world, const struct m_node *n);
+bool m_in_game(const struct m_world *world, const struct m_queue *q);
+bool m_spoils_save(const struct m_world *world, const struct m_node *n);
+int m_world_refusal(const struct m_world *world);
+void m_world_save(const struct m_world *world, struct m_world_record *record);
+int m_restore_refusal(const struct m_world *world, const struct m_world_record *record);
+void m_world_restore(const struct m_world *world, const struct m_world_record *record,
+		     int64_t reading);
 
 /* model-object.c */
 enum { FIRST_CLOCK, SECOND_CLOCK, OWNER_ROLE, LONE_NODE, FIRST_OF_PAIR, SECOND_OF_PAIR, ROLES };
@@ -395,11 +543,8 @@ struct m_ref {
 
 struct m_entry {
 	struct m_ref on, owner;
-	int64_t then; /* the time or count of passes of what it hung on */
-	struct m_node node;
-	uint64_t counter; /* of armings */
-	struct m_pace pace;
-	int64_t time;
+	struct m_saved_node saved;
+	struct m_saved_clock clock;
 	uint32_t pauses;
 };
 
@@ -441,6 +586,7 @@ int m_member(const struct m_crew *crew, int place);
 int m_find(const struct m_directory *directory, enum sched_kind kind, int id);
 int m_objects_save(const struct m_crew *crew, const struct m_directory *directory,
 		   struct m_objects *record);
+bool m_saves_past(const struct m_crew *crew, const struct m_node *n);
 void m_plan_load(struct m_load *load);
 bool m_may_give(const struct m_load *load, long error);
 bool m_can_follow(const struct m_load *load);

@@ -10,18 +10,19 @@ void do_ask_node(const struct step *s)
 	const struct m_clock *c = n->pending ? n->queue->clock : NULL;
 
 	SAME(sched_node_pending(node), n->pending);
-	SAME(sched_node_paused(node), n->frozen);
-	SAME(sched_node_end(node), m_end(n));
+	SAME(sched_node_paused(node), n->frozen && m_is_paused(n));
+	if (!n->end_is_open)
+		SAME(sched_node_end(node), m_end(n));
 	SAME(sched_node_remaining(node), m_remaining(n));
 	SAME(sched_node_elapsed(node), m_elapsed(n));
 	SAME(sched_node_duration(node), n->pending && !n->by_ticks ? n->span : 0);
 	SAME(sched_node_priority(node), n->priority);
 	SAME(sched_node_fn(node) == (n->silent ? NULL : on_run), true);
-	SAME(sched_node_late_policy(node), n->policy);
-	SAME(sched_node_catch_up_cap(node), n->cap);
+	SAME(sched_node_late_policy(node), m_policy(n));
+	SAME(sched_node_catch_up_cap(node), n->cap ? n->cap : SCHED_CATCH_UP_CAP);
 	SAME(sched_node_ticks_left(node), m_ticks_left(n));
 	SAME(sched_node_period(node), n->pending ? n->period : 0);
-	SAME(sched_node_runs_left(node), n->pending ? n->runs : 0);
+	SAME(sched_node_runs_left(node), m_runs_left(n));
 	SAME(sched_node_late(node), n->late);
 	SAME(sched_node_missed(node), m_missed(n, n->late));
 	SAME(sched_node_phase(node), n->queue ? n->queue->phase : SCHED_UPDATE);
@@ -59,7 +60,7 @@ void do_ask_queue(const struct step *s)
 void do_ask_owner(const struct step *s)
 {
 	SAME(sched_owner_count(OWNER(s)), m_owner_count(M_OWNER(s)));
-	SAME(sched_owner_paused(OWNER(s)), M_OWNER(s)->pauses > 0);
+	SAME(sched_owner_paused(OWNER(s)), M_OWNER(s)->pauses || M_OWNER(s)->stuns);
 }
 
 void do_ask_clock(const struct step *s)
@@ -77,7 +78,7 @@ void do_ask_clock(const struct step *s)
 
 void do_ask_loop(const struct step *s)
 {
-	wide ahead = m.sourced ? 0 : least(m_frame_time() - m.loop.stepped, m.loop.step);
+	wide ahead = least(m_owed_to_caller(), m.loop.step);
 
 	(void)s;
 	SAME(sched_loop_count(w.loop), m_loop_count());
@@ -87,7 +88,7 @@ void do_ask_loop(const struct step *s)
 	SAME(sched_loop_limit(w.loop), m.loop.limit);
 	SAME(sched_loop_budget(w.loop), m.runner[ALONE].budget);
 	SAME(sched_loop_chain_limit(w.loop), m.runner[ALONE].chain_limit);
-	SAME(sched_loop_step_due(w.loop), m_step_due());
+	SAME(sched_loop_step_due(w.loop), ahead == m.loop.step);
 	SAME(sched_loop_lost(w.loop), m.loop.lost);
 	SAME_DOUBLE(sched_loop_alpha(w.loop), (double)ahead / (double)m.loop.step);
 }

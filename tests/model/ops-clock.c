@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define NOWHERE ((struct sched_queue *)4096)
+
 void do_scale(const struct step *s)
 {
 	SAME(sched_clock_set_scale(CLOCK(s), ratio(s)), m_set_scale(M_CLOCK(s), ratio(s)));
@@ -68,13 +70,18 @@ void do_calendar(const struct step *s)
 	free_unlent_calendars();
 }
 
+/* An idle node's queue may be gone.  The model could not tell if malloc() used its address again.
+ */
 static void replace_storage(const struct step *s, struct sched_clock *clock)
 {
 	free_clock(CLOCK(s));
 	CLOCK(s) = clock;
-	EACH_NODE(n)
-		if (!n->pending && n->queue && n->queue->clock == M_CLOCK(s))
-			n->queue_gone = true;
+	EACH_NODE(n) {
+		if (n->pending || !n->queue || n->queue->clock != M_CLOCK(s))
+			continue;
+		n->queue_gone = true;
+		w.node[n - m.node]->queue = NOWHERE;
+	}
 }
 
 void do_free_clock(const struct step *s)

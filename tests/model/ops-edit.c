@@ -25,7 +25,7 @@ void do_period(const struct step *s)
 
 void do_runs_left(const struct step *s)
 {
-	uint32_t runs = M_NODE(s)->silent ? 1 + (uint32_t)s->x % 6 : (uint32_t)s->x;
+	uint32_t runs = M_NODE(s)->silent ? (uint32_t)s->x % 6 : (uint32_t)s->x;
 
 	SAME(sched_node_set_runs_left(NODE(s), runs), m_set_runs_left(M_NODE(s), runs));
 }
@@ -66,6 +66,8 @@ void do_priority(const struct step *s)
 	bool valid = priority >= -128 && priority <= 127;
 
 	SAME(sched_node_set_priority(NODE(s), priority), valid ? 0 : -EINVAL);
-	if (valid)
-		M_NODE(s)->priority = priority;
+	if (!valid)
+		return;
+	M_NODE(s)->priority = priority;
+	m_match_pauses(M_NODE(s));
 }

@@ -42,7 +42,7 @@ void do_run(const struct step *s)
 {
 	if (m_loop_broken())
 		have_source_read(ALONE);
-	SAME(sched_loop_step_due(w.loop), m_step_due());
+	SAME(sched_loop_step_due(w.loop), m_owed_to_caller() >= m.loop.step);
 	SAME_RUNS(s, ALONE, sched_loop_run(w.loop, phase_in(s)), m_run(phase_in(s)));
 }
 
@@ -153,7 +153,6 @@ static void model_reads_source(int id)
 static void set_source(int id, bool sourced)
 {
 	struct sched_source *source = sourced ? &w.source[id].source : NULL;
-	struct m_queue *q = &m.queue[id];
 
 	have_source_read(id);
 	if (id == ALONE) {
@@ -161,9 +160,8 @@ static void set_source(int id, bool sourced)
 		     m_loop_set_source(sourced, w.source[id].time));
 		return;
 	}
-	SAME(sched_queue_set_source(w.alone[id], source), q->runner->busy ? -EBUSY : 0);
-	if (!q->runner->busy)
-		q->sourced = sourced;
+	SAME(sched_queue_set_source(w.alone[id], source),
+	     m_queue_set_source(&m.queue[id], sourced, w.source[id].time));
 	model_reads_source(id);
 }
 
@@ -198,12 +196,13 @@ void do_source_moves(const struct step *s)
 	int64_t *time = &w.source[id].time;
 	wide base = *time == BAD || s->other % 2 ? m_now(&m.queue[id]) : *time;
 	int64_t next = s->x == BAD ? BAD : clamp(s->other % 7 ? base + s->x : base - s->x);
+	bool was_aligned = m.aligned || !m.sourced;
 
 	if (next < *time)
 		have_source_read(id);
 	*time = next;
 	model_reads_source(id);
-	if (m.loop.stepping)
+	if (m.loop.stepping || !was_aligned)
 		have_source_read(id);
 }
 

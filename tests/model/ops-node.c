@@ -39,20 +39,45 @@ void do_if_later(const struct step *s)
 	     m_after_if(M_NODE(s), &m.queue[q], s->x, true));
 }
 
+void do_pause_for(const struct step *s)
+{
+	long q = usual_queue(s);
+
+	SAME(sched_owner_pause_for(OWNER(s), NODE(s), queue_at(q), s->x),
+	     m_pause_for(M_OWNER(s), M_NODE(s), &m.queue[q], s->x));
+}
+
+/* Mostly on the queue of its last wait, from which the new one may follow on. */
+void do_cooldown(const struct step *s)
+{
+	const struct m_queue *own = M_NODE(s)->queue;
+	volatile long q = own && s->other % 8 ? own - m.queue : s->queue;
+
+	SAME_RUNS(s, target_of(own), sched_node_cooldown(NODE(s), queue_at(q), s->x),
+		  m_cooldown(M_NODE(s), &m.queue[q], s->x));
+}
+
+void do_wake(const struct step *s)
+{
+	SAME(sched_node_wake(NODE(s)), m_wake(M_NODE(s)));
+}
+
 /* A node with no callback never repeats without end: nothing could stop it in a long frame. */
 void do_every(const struct step *s)
 {
 	if (!M_NODE(s)->silent)
 		SAME(sched_node_every(NODE(s), QUEUE(s), s->x, s->y),
-		     m_every(M_NODE(s), M_QUEUE(s), s->x, s->y, 0));
+		     m_every(M_NODE(s), M_QUEUE(s), s->x, s->y, SCHED_RUNS_UNLIMITED));
 }
 
 void do_repeat(const struct step *s)
 {
-	uint32_t runs = s->other % 40 || M_NODE(s)->silent ? (uint32_t)s->other % 7 : UINT32_MAX;
+	uint32_t runs = s->other % 40 || M_NODE(s)->silent
+				? (uint32_t)s->other % 7
+				: UINT32_MAX - (uint32_t)s->other / 40 % 2;
 
 	SAME(sched_node_every_n(NODE(s), QUEUE(s), s->x, s->y, runs),
-	     runs ? m_every(M_NODE(s), M_QUEUE(s), s->x, s->y, runs) : -EINVAL);
+	     m_every(M_NODE(s), M_QUEUE(s), s->x, s->y, runs));
 }
 
 void do_each_tick(const struct step *s)
@@ -88,8 +113,10 @@ void do_policy(const struct step *s)
 	bool valid = policy <= SCHED_LATE_RESTART;
 
 	SAME(sched_node_set_late_policy(NODE(s), policy), valid ? 0 : -EINVAL);
-	if (valid)
-		M_NODE(s)->policy = policy;
+	if (!valid)
+		return;
+	M_NODE(s)->has_policy = true;
+	M_NODE(s)->policy = policy;
 }
 
 void do_catch_up_cap(const struct step *s)
@@ -163,6 +190,9 @@ void do_byte_copy(const struct step *s)
 	SAME(sched_node_set_fn(copy, NULL, NULL), -EFAULT);
 	SAME(sched_node_then(copy, s->x), -EFAULT);
 	SAME(sched_node_run(copy), -EFAULT);
+	SAME(sched_node_wake(copy), -EFAULT);
+	SAME(sched_node_cooldown(copy, QUEUE(s), 1), -EFAULT);
+	SAME(sched_owner_pause_for(OWNER(s), copy, QUEUE(s), s->x), -EFAULT);
 	SAME(sched_node_remaining_on(copy, CLOCK(s)), BAD);
 	SAME(sched_node_pause(copy), -EFAULT);
 	SAME(sched_node_resume(copy), -EFAULT);
@@ -185,7 +215,7 @@ void do_owner_after(const struct step *s)
 	int error = s->x == BAD ? -EINVAL : m_refusal(n, M_QUEUE(s), true);
 
 	if (!error) {
-		n->owner = M_OWNER(s);
+		m_set_owner(n, M_OWNER(s));
 		m_after(n, M_QUEUE(s), s->x);
 	}
 	SAME(sched_owner_after(OWNER(s), NODE(s), QUEUE(s), s->x), error);

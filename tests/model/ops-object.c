@@ -87,6 +87,17 @@ static bool is_attached(int id)
 	return m.clock[id].parent;
 }
 
+/* Only in a game that is being restored may a load take copied bytes for ones that are done with.
+ */
+static bool is_under_way(void)
+{
+	bool has_parts = m_count(M_LOOP) || m_count(m_queue_of(m.clock, SCHED_FIXED));
+
+	EACH_NESTED(c)
+		has_parts |= c->parent == m.clock;
+	return has_parts && !m_root_of(M_LOOP)->restoring;
+}
+
 static void misuse_copy(const struct stage *stage, bool as_object, struct bytes record)
 {
 	size_t size = sizeof(struct actor) * (size_t)stage->crew.count;
@@ -114,9 +125,12 @@ static void misuse(const struct stage *stage, bool as_object, struct bytes recor
 	record.start[cut.size] ^= bit;
 	refused(load_stage(stage, false, w.loop, record, 2U << roll(dice, 31)), -EINVAL);
 	refused(sched_loop_load(w.loop, record.start, record.size), -ENOMSG);
+	for (int id = 0; id < ALONE; id++)
+		if (m_busy(&m.queue[id]))
+			return;
 	if (has_member(&stage->crew, SCHED_KIND_CLOCK, is_attached))
 		refused(load_stage(stage, as_object, &other, record, 0), -EXDEV);
-	if (has_member(&stage->crew, SCHED_KIND_NODE, is_pending))
+	if (has_member(&stage->crew, SCHED_KIND_NODE, is_pending) && is_under_way())
 		misuse_copy(stage, as_object, record);
 }
 
@@ -154,19 +168,6 @@ void do_save_objects(const struct step *s)
 			misuse(&stage, as_object, snapshot->record, &dice);
 	}
 	leave_stage(&stage);
-}
-
-/* A node that the load ends is left pointing at where its clock was just then. */
-static void forget_queues(const struct m_crew *crew)
-{
-	for (int place = 0; place < crew->count * ROLES; place++) {
-		int id = m_member(crew, place);
-
-		if (m_kind_at(place) != SCHED_KIND_NODE || id == NOBODY || m.node[id].pending)
-			continue;
-		if (m.node[id].queue && m_roles_of_kind(crew->roles, SCHED_KIND_CLOCK))
-			m.node[id].queue_gone = true;
-	}
 }
 
 static void ask_members(const struct m_crew *crew)
@@ -215,7 +216,6 @@ static void load_objects(struct m_load *load, struct bytes record, bool as_objec
 	} else {
 		SAME(got, record.size);
 		m_carry_out(load);
-		forget_queues(&load->crew);
 		free_unlent_calendars();
 		count_load(load, &stage);
 	}
@@ -250,8 +250,7 @@ void do_load_objects(const struct step *s)
 	load_objects(&load, snapshot->record, one_in(&dice, 2));
 }
 
-/* The steps of gamesched-rollback(7), in the game as it now is.  Some timers are not in the save.
- */
+/* Loads time and then objects, in the game as it now is.  Some timers are not in the save. */
 void do_restore(const struct step *s)
 {
 	const struct snapshot *snapshot = &w.snapshot[s->other % SNAPSHOTS];
@@ -305,6 +304,9 @@ void do_digest(const struct step *s)
 
 	if (!n->pending || !m_roles_of_kind(crew.roles, SCHED_KIND_NODE))
 		return;
+	/* Any edit shows a woken node that its clock has stopped. */
+	SAME(sched_node_set_priority(NODE(s), n->priority), 0);
+	m_match_pauses(n);
 	before = digest_in_order(&crew, 0);
 	do_move_node(s);
 	SAME(sched_node_set_priority(NODE(s), n->priority ^ 1), 0);

@@ -42,6 +42,7 @@ void load_time(const struct slot *slot, int target, bool game_alone)
 				   : m_loop_load(&slot->model, game_alone);
 
 	SAME(load_record(slot, target, game_alone), error ? error : slot->size);
+	w.retraced |= !error; /* a take that is loaded has no run open in the trace */
 }
 
 void do_save(const struct step *s)

@@ -13,6 +13,9 @@ struct walk {
 
 static jmp_buf out_of_walk;
 
+/* A visitor that ends a stun thaws other nodes, but does not change the order of their queue. */
+static struct m_node as_entered[MAX_NODES];
+
 /* Siblings may come in any order, so a queue is judged by those that it must not follow. */
 static void enter_queue(struct walk *walk, const struct m_queue *q)
 {
@@ -30,6 +33,9 @@ static void enter_queue(struct walk *walk, const struct m_queue *q)
 		agree("a walk reaches a queue too late", too_late, false);
 	}
 	walk->entered[q - m.queue] = true;
+	EACH_NODE(n)
+		if (n->queue == q)
+			as_entered[n - m.node] = *n;
 }
 
 static int visited(struct walk *walk)
@@ -50,10 +56,11 @@ static int visit(struct sched_node *node, void *context)
 	agree("a walk visits a node that it should",
 	      n->pending && (walk->only ? n->queue == walk->only : n->queue->clock != NULL), true);
 	if (n->queue == walk->last.queue)
-		agree("a walk keeps the order", m_walks_before(&walk->last, n), true);
+		agree("a walk keeps the order", m_walks_before(&walk->last, &as_entered[s.node]),
+		      true);
 	else
 		enter_queue(walk, n->queue);
-	walk->last = *n;
+	walk->last = as_entered[s.node];
 	if (walk->cancels && walk->visits % 3 != 1)
 		do_free_node(&s);
 	return visited(walk);

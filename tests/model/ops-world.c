@@ -1,186 +1,312 @@
-/* The step that saves the whole world, throws it away, and goes on in a loaded one. */
+/* Steps that save, restore and digest a world.  Its objects are the boxes, where they lie. */
 #include "driver.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct item {
-	struct m_crew crew;
+enum { GROUPS = 4 };
+
+struct saved_world {
 	struct bytes record;
 	uint64_t digest;
+	uint8_t group[MAX_NODES];
+	struct m_world_record *model;
 };
 
-struct save {
-	struct dice dice;
-	struct slot times[ALONE + 1];
-	int count;
-	struct item item[];
+/* The arguments of a call. */
+struct listing {
+	struct sched_world world;
+	struct sched_group group[GROUPS];
+	int id[NEW_GROUP + 1][MAX_NODES];
 };
 
-/* Takes some of the parts that no crew has yet.  It may come out empty. */
-static struct m_crew next_crew(int left[KINDS], struct dice *dice)
-{
-	struct m_crew crew = { .roles = any_roles(dice), .count = 1 };
+static const struct sched_part node_parts[] = { SCHED_PART(struct node_box, node, 1),
+						SCHED_PARTS_END };
+static const struct sched_part owner_parts[] = { SCHED_PART(struct owner_box, owner, 1),
+						 SCHED_PARTS_END };
+static const struct sched_part clock_parts[] = { SCHED_PART(struct clock_box, clock, 1),
+						 SCHED_PARTS_END };
+static const struct sched_callback callbacks[] = { SCHED_CALLBACK(on_run, 7), SCHED_CALLBACKS_END };
 
-	if (roll(dice, 2))
-		crew.count +=
-			(int)roll(dice, roll(dice, 2) ? MAX_OBJECTS : 1 + (uint64_t)m.nodes / 3);
-	fit_crew(&crew, left);
-	for (enum sched_kind kind = SCHED_KIND_NODE; kind <= SCHED_KIND_CLOCK; kind++) {
-		crew.first[kind] = m_supply(kind) - left[kind];
-		left[kind] -= crew.count * m_roles_of_kind(crew.roles, kind);
-	}
-	return crew;
+static void *node_at(const struct sched_group *group, size_t index)
+{
+	const int *id = group->objects;
+
+	return sched_container_of(w.node[id[index]], struct node_box, node);
 }
 
-/* Every part is in one object or array, which reaches the others through the directory. */
-static void save_world(struct save *save)
+static void *owner_at(const struct sched_group *group, size_t index)
 {
-	int left[KINDS] = { 0 };
-
-	for (enum sched_kind kind = SCHED_KIND_NODE; kind <= SCHED_KIND_CLOCK; kind++)
-		left[kind] = m_supply(kind);
-	save_times(save->times);
-	save->count = 0;
-	while (left[SCHED_KIND_NODE] || left[SCHED_KIND_OWNER] || left[SCHED_KIND_CLOCK]) {
-		struct m_crew crew = next_crew(left, &save->dice);
-		struct stage stage;
-
-		if (!crew.roles)
-			continue;
-		enter_stage(&stage, &crew, FULL_DIRECTORY);
-		save->item[save->count++] =
-			(struct item){ crew, record_of(&stage, roll(&save->dice, 3)),
-				       digest_of(&stage) };
-		leave_stage(&stage);
-	}
+	(void)group;
+	return sched_container_of(w.owner[index], struct owner_box, owner);
 }
 
-/* The clocks hang anywhere and the nodes have no owners, for the loads to put right. */
-static void remake_world(struct dice *dice)
+static void *clock_at(const struct sched_group *group, size_t index)
 {
-	sched_loop_recover(w.loop);
-	sched_loop_set_tracer(w.loop, NULL);
-	sched_loop_fini(w.loop);
-	free(w.loop);
-	for (int i = 0; i < ALONE; i++)
-		free(w.alone[i]);
-	make_loop();
-	for (int i = ROOTS; i < m.clocks; i++) {
-		free_clock(w.clock[i]);
-		w.clock[i] = raw_clock(i);
-		SAME(sched_clock_init(w.clock[i], w.clock[roll(dice, ROOTS)]), 0);
-	}
-	for (int i = 0; i < OWNERS; i++) {
-		free_owner(w.owner[i]);
-		make_owner(i);
-	}
-	for (int i = 0; i < m.nodes; i++) {
-		free_node(w.node[i]);
-		make_node(i, m.node[i].silent);
-	}
+	(void)group;
+	return sched_container_of(w.clock[ROOTS + index], struct clock_box, clock);
 }
 
-/* The first to be loaded has nothing on its clocks yet, so they may be zero-filled. */
-static void blank_clocks(const struct stage *stage)
+static bool excuse(const struct sched_world *world, const struct sched_node *node)
 {
-	for (struct actor *a = stage->actor; a < stage->actor + stage->crew.count; a++) {
-		SAME(sched_object_fini(a, stage->parts), 0);
-		memset(a->clock, 0, sizeof(a->clock));
-	}
+	(void)world;
+	agree("only a pending node needs an excuse", m.node[id_of(node)].pending, true);
+	return true;
 }
 
-static void load_shuffled(struct save *save, bool is_new)
+static struct sched_group group_of_nodes(const struct m_world *model, enum m_group number, int *id)
 {
-	for (int done = 0; done < save->count; done++) {
-		struct item *next =
-			&save->item[done + (int)roll(&save->dice, (uint64_t)(save->count - done))];
-		struct item item = *next;
-		struct stage stage;
+	struct sched_group group = { number, node_parts, id, 0, node_at };
 
-		*next = save->item[done];
-		save->item[done] = item;
-		enter_stage(&stage, &item.crew, FULL_DIRECTORY);
-		if (is_new && !done)
-			blank_clocks(&stage);
-		SAME(load_stage(&stage, roll(&save->dice, 2), w.loop, item.record, 0),
-		     item.record.size);
-		leave_stage(&stage);
-	}
+	for (int i = 0; i < m.nodes; i++)
+		if (model->group[i] == number)
+			id[group.count++] = i;
+	return group;
 }
 
-/*
- * Loaded before its owner, a frozen node thaws for a moment, and so its end could saturate.  Loaded
- * before its clock, one that is some 400 years overdue is moved.  A second round mends both.
- */
-static bool order_matters(void)
+/* Groups are matched by number, so they come in any order.  The next call overwrites the result. */
+static const struct sched_world *world_for(const struct m_world *model, struct dice *dice)
 {
+	static struct listing list;
+	struct sched_group *group = list.group;
+	size_t count = 0;
+
+	group[count++] = (struct sched_group){ 8, owner_parts, NULL, OWNERS, owner_at };
+	group[count++] = group_of_nodes(model, OLD_GROUP, list.id[OLD_GROUP]);
+	if (model->has_new_group)
+		group[count++] = group_of_nodes(model, NEW_GROUP, list.id[NEW_GROUP]);
+	if (model->top->clock)
+		group[count++] = (struct sched_group){ 9, clock_parts, NULL,
+						       (size_t)m.clocks - ROOTS, clock_at };
+	for (size_t i = 1; i < count; i++) {
+		size_t other = (size_t)roll(dice, i + 1);
+		struct sched_group moved = group[i];
+
+		group[i] = group[other];
+		group[other] = moved;
+	}
+	list.world = (struct sched_world){
+		.loop = model->top->clock ? w.loop : NULL,
+		.queue = model->top->clock ? NULL : w.alone[target_of(model->top)],
+		.groups = group,
+		.group_count = count,
+		.callbacks = model->has_callbacks ? callbacks : NULL,
+		.unsaved = model->excuses ? excuse : NULL,
+		.flags = model->keeps_settings ? SCHED_LOAD_KEEP_SETTINGS : 0,
+	};
+	return &list.world;
+}
+
+/* Mostly one that can be saved.  A queue's never lists a node of the loop. */
+static struct m_world any_world(const struct step *s, uint8_t *group, struct dice *dice)
+{
+	struct m_world world = { .top = M_QUEUE(s)->clock ? M_LOOP : M_QUEUE(s), .group = group };
+	bool is_careless = !roll(dice, 6);
+
+	world.has_new_group = roll(dice, 4);
+	world.has_callbacks = roll(dice, 16);
+	world.excuses = roll(dice, 2);
 	EACH_NODE(n) {
-		wide now = n->pending && !n->by_ticks && n->end != NEVER ? m_now(n->queue) : 0;
+		bool may_omit =
+			is_careless || world.excuses || !n->pending || !m_in_game(&world, n->queue);
 
-		if (now && (n->frozen ? n->end + now >= NEVER : n->end - now < -NEVER))
-			return true;
+		group[n - m.node] =
+			(may_omit || world.has_new_group) && !roll(dice, 4) ? NEW_GROUP : OLD_GROUP;
+		if ((may_omit && !roll(dice, 8)) ||
+		    (n->pending && target_of(n->queue) != target_of(world.top) &&
+		     (!is_careless || n->queue->clock)))
+			group[n - m.node] = UNLISTED;
 	}
-	return false;
+	return world;
 }
 
-static void compare_with_save(const struct save *save)
+/* Returns whether the world can be saved.  If not, every call must say so. */
+static bool is_whole(const struct m_world *model, const struct sched_world *world)
 {
-	struct slot again[ALONE + 1];
+	const struct sched_node *culprit = sched_world_unlisted(world);
+	int error = m_world_refusal(model);
+	unsigned char room[1];
+	uint64_t digest;
 
-	save_times(again);
-	for (int i = 0; i <= ALONE; i++)
-		SAME(memcmp(again[i].bytes, save->times[i].bytes, (size_t)again[i].size), 0);
-	for (const struct item *item = save->item; item < save->item + save->count; item++) {
-		struct stage stage;
-
-		enter_stage(&stage, &item->crew, FULL_DIRECTORY);
-		SAME(digest_of(&stage), item->digest);
-		leave_stage(&stage);
-	}
+	SAME(culprit && m_spoils_save(model, &m.node[id_of(culprit)]), error != 0);
+	SAME(!culprit, !error);
+	SAME(sched_world_digest(world, &digest), error);
+	SAME(sched_world_save(world, room, sizeof(room)), error ? error : -ENOBUFS);
+	tally.spoilt_worlds += error != 0;
+	return !error;
 }
 
-/* The model loads nothing here: it goes on as it was, and the new world must keep up with it. */
-void load_world(void)
+static uint64_t digest_of_world(const struct m_world *model, struct dice *dice)
 {
-	struct save *save = w.save;
-	bool stopped = false; /* a pass that is over once loaded, and so sets nothing aside */
+	uint64_t digest = 0;
 
-	for (int i = 0; i < RUNNERS; i++)
-		stopped |= m.runner[i].stopped;
-	remake_world(&save->dice);
-	for (int target = 0; target <= ALONE; target++)
-		SAME(load_record(&save->times[target], target, false), save->times[target].size);
-	load_shuffled(save, true);
-	if (order_matters() || !roll(&save->dice, 8))
-		load_shuffled(save, false);
-	m_forget_unsaved();
-	free_unlent_calendars();
-	if (!stopped)
-		compare_with_save(save);
-	tally.worlds++;
-	tally.loaded_passes += m_loop_broken();
-	for (int i = 0; i < save->count; i++)
-		free(save->item[i].record.start);
-	free(save);
-	w.save = NULL;
-	w.left = 0;
-	w.retraced = true;
+	SAME(sched_world_digest(world_for(model, dice), &digest), 0);
+	return digest;
 }
 
-/* A callback that saves is then left for good, and the loaded world finishes its pass. */
-void do_rebuild(const struct step *s)
+static struct bytes record_of_world(const struct sched_world *world)
 {
-	size_t parts = OWNERS + (size_t)m.clocks + (size_t)m.nodes;
+	long room = sched_world_save(world, NULL, 0), size;
+	unsigned char *start;
+
+	SAME(room > 0, true);
+	start = allocate((size_t)room);
+	size = sched_world_save(world, start, (size_t)room);
+	SAME(size, most(least(size, room), 1));
+	SAME(sched_record_check(start, (size_t)size), size);
+	return (struct bytes){ start, (size_t)size };
+}
+
+void free_saved_world(struct saved_world *saved)
+{
+	if (!saved)
+		return;
+	free(saved->record.start);
+	free(saved->model);
+	free(saved);
+}
+
+void do_world_save(const struct step *s)
+{
+	struct saved_world *saved;
+	struct dice dice = dice_for(s);
+	struct m_world model;
 
 	if (!drop_sources())
 		return;
-	w.save = allocate(sizeof(*w.save) + sizeof(struct item) * parts);
-	w.save->dice = dice_for(s);
-	save_world(w.save);
-	if (w.call) {
-		tally.applied[s->op][true]++;
-		fail(true);
+	saved = malloc(sizeof(*saved));
+	agree("there is memory for a world", !saved, false);
+	model = any_world(s, saved->group, &dice);
+	if (!is_whole(&model, world_for(&model, &dice))) {
+		free(saved);
+		return;
 	}
-	load_world();
+	saved->record = record_of_world(world_for(&model, &dice));
+	saved->digest = digest_of_world(&model, &dice);
+	saved->model =
+		allocate(sizeof(*saved->model) + sizeof(struct m_saved_node) * (size_t)m.nodes);
+	m_world_save(&model, saved->model);
+	free_saved_world(w.saved_world);
+	w.saved_world = saved;
+}
+
+/* What a restore does to a pass of another loop or queue is left open. */
+static bool another_is_in_pass(int target)
+{
+	for (int id = 0; id < RUNNERS; id++)
+		if (least(id, ALONE) != target && (m.runner[id].busy || m.runner[id].open))
+			return true;
+	return false;
+}
+
+static bool is_saved_as_real(const struct m_world_record *record, const struct m_clock *c)
+{
+	while (c && !m_is_root(c))
+		c = record->parent[c - m.clock];
+	return c == &m.clock[REAL];
+}
+
+/* So is what becomes of a real timer that is in no group, if its clock goes to another root. */
+static void clear_the_way(const struct m_world *model, const struct m_world_record *record)
+{
+	bool roots_change = false;
+
+	EACH_NESTED(c)
+		roots_change |= (m_root_id(c) == REAL) != is_saved_as_real(record, c);
+	EACH_NODE(n)
+		if (roots_change && n->pending && !m_lists(model, n) && n->queue->clock &&
+		    n->queue->clock->parent && m_is_wall_time(n->queue))
+			do_cancel(&(struct step){ .node = (int)(n - m.node) });
+}
+
+/* A digest has the settings, which a restore leaves as they are. */
+static bool has_settings_of(const struct m_world *model, const struct m_record *time)
+{
+	const struct m_runner *r = model->top->runner;
+
+	if (r->budget != time->runner[0].budget || r->chain_limit != time->runner[0].chain_limit)
+		return false;
+	if (!model->top->clock)
+		return !model->top->sourced;
+	return !m.sourced && m.loop.step == time->loop.step && m.loop.cap == time->loop.cap &&
+	       m.loop.limit == time->loop.limit && m.loop.disabled == time->loop.disabled &&
+	       !m.clock[GAME].pace.rate.num == !time->pace.rate.num;
+}
+
+/* A stun that is in no group may have come or gone. */
+static bool is_same_game(const struct m_world *model, const struct m_world_record *record)
+{
+	EACH_NODE(n)
+		if (!m_lists(model, n) && (n->stuns || record->node[n - m.node].node.stuns))
+			return false;
+	return model->has_new_group == record->world.has_new_group && model->has_callbacks &&
+	       !model->keeps_settings && has_settings_of(model, &record->time);
+}
+
+/* Perhaps into a patched game, or into another queue. */
+static struct m_world patched(const struct step *s, struct m_world model, struct dice *dice)
+{
+	if (!roll(dice, 8))
+		model.top = M_QUEUE(s)->clock ? M_LOOP : M_QUEUE(s);
+	if (!roll(dice, 4))
+		model.has_new_group = !model.has_new_group;
+	model.has_callbacks = roll(dice, 16);
+	model.keeps_settings = !roll(dice, 4);
+	return model;
+}
+
+void do_world_restore(const struct step *s)
+{
+	const struct saved_world *saved = w.saved_world;
+	struct dice dice = dice_for(s);
+	struct m_world model;
+	int error;
+
+	if (!saved) {
+		do_world_save(s);
+		return;
+	}
+	model = patched(s, saved->model->world, &dice);
+	if (another_is_in_pass(target_of(model.top)))
+		return;
+	have_sources_read();
+	error = m_restore_refusal(&model, saved->model);
+	if (model.top->clock && error != -EBUSY && error != -ENOMSG)
+		clear_the_way(&model, saved->model);
+	SAME(sched_world_restore(world_for(&model, &dice), saved->record.start, saved->record.size),
+	     error ? error : (long)saved->record.size);
+	if (error)
+		return;
+	m_world_restore(&model, saved->model, w.source[target_of(model.top)].time);
+	free_unlent_calendars();
+	w.retraced = true;
+	tally.restores[model.top->clock != NULL]++;
+	do_check(&(struct step){ .queue = (int)(model.top - m.queue) });
+	if (!is_same_game(&model, saved->model))
+		return;
+	tally.same_digests++;
+	SAME(digest_of_world(&model, &dice), saved->digest);
+}
+
+/* A digest is blind to where a node lies and to the real clock.  It sees a game timer go. */
+void do_world_digest(const struct step *s)
+{
+	static uint8_t group[MAX_NODES];
+	struct dice dice = dice_for(s);
+	struct m_world model = any_world(s, group, &dice);
+	struct m_node *n = M_NODE(s);
+	uint64_t before;
+
+	have_sources_read();
+	if (!is_whole(&model, world_for(&model, &dice)))
+		return;
+	before = digest_of_world(&model, &dice);
+	do_move_node(s);
+	if (model.top->clock && !n->pending && !m_has_past(n))
+		do_after(&(struct step){ .node = s->node, .queue = ALONE + 2 * REAL, .x = s->x });
+	SAME(digest_of_world(&model, &dice), before);
+	if (!n->pending || !m_lists(&model, n) || !m_in_game(&model, n->queue))
+		return;
+	do_cancel(s);
+	SAME(digest_of_world(&model, &dice) != before, true);
 }

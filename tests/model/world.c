@@ -174,6 +174,7 @@ void world_destroy(void)
 		free(w.calendar[i]);
 	for (int i = 0; i < SNAPSHOTS; i++)
 		free(w.snapshot[i].record.start);
+	free_saved_world(w.saved_world);
 	free(w.loop);
 }
 

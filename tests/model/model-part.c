@@ -1,0 +1,128 @@
+/* The model: what a save keeps of one node or clock, in a world or in an array. */
+#include "model.h"
+
+bool m_has_past(const struct m_node *n)
+{
+	return n->has_run && !n->by_ticks;
+}
+
+struct m_saved_node m_save_node(const struct m_node *n)
+{
+	struct m_saved_node saved = { .node = *n };
+
+	if (!n->pending)
+		return saved;
+	saved.then = n->by_ticks ? n->queue->passes : m_now(n->queue);
+	saved.counter = m_root_of(n->queue)->seq;
+	if (n->frozen_at > m_now(n->queue))
+		saved.node.frozen_at = m_now(n->queue);
+	if (n->cap)
+		saved.node.in_a_row = 0;
+	return saved;
+}
+
+struct m_saved_clock m_save_clock(const struct m_clock *c)
+{
+	return (struct m_saved_clock){ c->pace, m_clock_now(c),
+				       c->parent ? m_clock_now(c->parent) : 0 };
+}
+
+/* Each loaded clock reads what it read in the save.  All else keeps its time, or its time left. */
+void m_load_clocks(const struct m_saved_clock *const saved[], struct m_clock *const parent[])
+{
+	int64_t was[MAX_CLOCKS] = { 0 }, now[MAX_CLOCKS] = { 0 }, parent_was[MAX_CLOCKS] = { 0 };
+
+	for (int id = 0; id < m.clocks; id++)
+		was[id] = now[id] = m_clock_now(&m.clock[id]);
+	EACH_NESTED(c) {
+		long id = c - m.clock;
+		struct m_queue *update = m_queue_of(c, SCHED_UPDATE),
+			       *fixed = m_queue_of(c, SCHED_FIXED);
+
+		parent_was[id] = c->parent ? was[c->parent - m.clock] : 0;
+		if (!saved[id])
+			continue;
+		c->pace = saved[id]->pace;
+		c->parent = parent[id];
+		now[id] = saved[id]->time;
+		parent_was[id] = saved[id]->then;
+		m_carry_waits(update, (wide)now[id] - was[id]);
+		m_carry_waits(fixed, (wide)now[id] - was[id]);
+		if (!c->parent)
+			update->lent = fixed->lent = false;
+	}
+	EACH_NESTED(c)
+		if (c->parent)
+			m_shift(&c->pace, parent_was[c - m.clock], now[c->parent - m.clock]);
+	m_match_clocks();
+}
+
+void m_forget_past(struct m_node *n)
+{
+	n->late = 0;
+	n->has_run = n->by_ticks = false;
+}
+
+static void load_wait(struct m_node *n, struct m_queue *q, const struct m_saved_node *saved)
+{
+	wide jump = (wide)(saved->node.by_ticks ? q->passes : m_now(q)) - saved->then;
+	wide left = (wide)saved->node.end - saved->then;
+
+	*n = saved->node;
+	n->frozen_at = shifted(n->frozen_at, jump);
+	/* A time left that has no room in a record gives way to the end itself. */
+	if (!n->frozen && n->end != NEVER && (n->by_ticks || (left >= -NEVER && left < NEVER))) {
+		n->end = shifted(n->end, jump);
+		n->due = shifted(n->due, (wide)n->end - saved->node.end);
+	}
+	n->aside &= q->runner->broken || q->runner->busy;
+	m_join(n, q);
+	m_trace(q, SCHED_EVENT_ARM, n);
+}
+
+static void load_past(struct m_node *n, struct m_queue *q, const struct m_node *saved)
+{
+	*n = *saved;
+	n->queue = q;
+	n->end = n->due;
+	n->end_is_open = false;
+	n->wall = m_is_wall_time(q);
+}
+
+/* Into an idle node.  One that was saved idle has a queue only if it is to keep its last run. */
+void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_queue *q,
+		 struct m_owner *o, bool keeps_settings)
+{
+	const struct m_node was = *n, *settings = keeps_settings ? &was : &saved->node;
+
+	if (saved->node.pending)
+		load_wait(n, q, saved);
+	else if (q)
+		load_past(n, q, &saved->node);
+	else
+		m_forget_past(n);
+	n->silent = was.silent;
+	n->priority = settings->priority;
+	n->has_policy = settings->has_policy;
+	n->policy = settings->policy;
+	n->cap = settings->cap;
+	n->owner = o;
+	n->stuns &= o != NULL;
+	if (n->stuns) {
+		o->stuns++;
+		o->was_stunned = true;
+	}
+}
+
+/* A node that a load freezes stays overdue, since a later load may undo that. */
+void m_settle_loaded(struct m_node *n)
+{
+	int64_t left;
+
+	if (!n->pending || (!n->frozen && !n->by_ticks && !m_is_paused(n)))
+		return;
+	left = m_left(n);
+	m_match_pauses(n);
+	if (n->frozen && !n->by_ticks)
+		n->end = left;
+}
