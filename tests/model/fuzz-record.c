@@ -1,7 +1,8 @@
 /*
  * The five loaders of single parts under libFuzzer.  An input is a series of records for one small
  * world.  Each is raw bytes, perhaps with some fields overwritten and its checksum made good again.
- * The true records among them come from the fixtures, of which fuzz.sh makes the first inputs.
+ * The true records among them are fresh saves of the loop or the queue, or come from the fixtures,
+ * of which fuzz.sh makes the first inputs.
  * A refusal must change no byte of the world, and agree with sched_record_check().  What loads must
  * pass the consistency check, come back the same from a save of the whole world, and run.
  */
@@ -233,11 +234,20 @@ static void create_world(void)
 	}
 }
 
+static size_t fresh_record(uint8_t *record, bool of_loop)
+{
+	int size = of_loop ? sched_loop_save(&world.loop, record, SCHED_RECORD_MAX)
+			   : sched_queue_save(&world.queue, record, SCHED_RECORD_MAX);
+
+	REQUIRE(size > 0);
+	return (size_t)size;
+}
+
 /* The seeds in fuzz.sh count on action 2, for a record that goes to its own loader. */
 static void offer_next(unsigned action, unsigned which)
 {
-	uint8_t record[UINT8_MAX];
-	size_t size = raw_record(record);
+	uint8_t record[ROOM];
+	size_t size = action % 4 == 3 ? fresh_record(record, action & 4) : raw_record(record);
 
 	if (action % 4 == 1) {
 		offer((enum kind)(action / 4 % KINDS), which, record, size);

@@ -1,17 +1,17 @@
 #!/bin/bash
 # Runs the libFuzzer targets under AddressSanitizer and UBSan, each for SECONDS.
-# usage: fuzz.sh [SECONDS [api|record|object]]
+# usage: fuzz.sh [SECONDS [api|record|object|world]]
 set -eu
 
 seconds=${1:-900}
-targets=${2:-api record object}
+targets=${2:-api record object world}
 case $#:$seconds:$targets in
 [3-9]:* | *:*[!0-9]*:* | *:0*:*) targets= ;;
 esac
 case $targets in
-api | record | object | 'api record object') ;;
+api | record | object | world | 'api record object world') ;;
 *)
-	echo "usage: $0 [SECONDS [api|record|object]]" >&2
+	echo "usage: $0 [SECONDS [api|record|object|world]]" >&2
 	exit 2
 	;;
 esac
@@ -31,24 +31,49 @@ compile() {
 	clang -std=c11 -O2 -g -fno-sanitize-recover=all -I"$top_srcdir/include" "$@"
 }
 
-# Makes two inputs for fuzz-record of each record in the fixtures that is not of an object: one for
-# each phase.  An input reads: action 2, where to load, the size, and the record.
-seed_records() {
-	local file hex size where count=0
+# Each .hex file, and each run of "bytes" lines in a scene, as one line of hex.
+fixture_bytes() {
+	find "$top_srcdir/tests/fixtures" \( -name '*.hex' -o -name '*.scene' \) -exec awk '
+		function flush() { if (hex != "") print hex; hex = "" }
+		FNR == 1 { flush() }
+		FILENAME ~ /hex$/ { sub(/#.*/, ""); gsub(/[ \t]/, ""); hex = hex $0; next }
+		$1 == "bytes" { hex = hex $2; next }
+		{ flush() }
+		END { flush() }' {} + | LC_ALL=C sort -u
+}
 
-	while read -r file; do
-		hex=$(sed 's/#.*//' "$file" | tr -d '[:space:]')
-		while [[ $hex =~ ^4753(4e|4f|51|43|4c)..(..) ]]; do
+# seeds_for TARGET: inputs in hex, one to a line.
+#   record: action 2, where to load (one input for each phase), the size, and the record.
+#   object: action 5, how many objects (one input for each count), the size, and the record.
+seeds_for() {
+	local hex size choice
+
+	while read -r hex; do
+		while [[ $1 = record && $hex =~ ^4753(4e|4f|51|43|4c)..(..) ]]; do
 			size=${BASH_REMATCH[2]}
-			for where in 15 1e; do
-				printf %b "$(fold -w 2 <<<"02$where$size${hex:0:2*16#$size}" |
-					sed 's/^/\\x/' | tr -d '\n')" >"$1/fixture-$count-$where"
+			for choice in 15 1e; do
+				echo "02$choice$size${hex:0:2*16#$size}"
 			done
 			hex=${hex:2*16#$size}
-			count=$((count + 1))
 		done
-	done < <(find "$top_srcdir/tests/fixtures" -name '*.hex' | LC_ALL=C sort)
-	echo "fuzz: $count records from the fixtures"
+		size=$((${#hex} / 2))
+		if [[ $1 = object && $hex = 47534a* && $size -lt 4096 ]]; then
+			for choice in 00 01 02; do
+				printf '05%s%02x%02x%s\n' $choice $((size % 256)) $((size / 256)) "$hex"
+			done
+		fi
+	done < <(fixture_bytes)
+}
+
+# Nothing writes the old versions, so only the fixtures lead a fuzzer into their readers.
+seed() {
+	local escaped count=0
+
+	while read -r escaped; do
+		count=$((count + 1))
+		printf %b "$escaped" >"corpus-$1/fixture-$count"
+	done < <(seeds_for "$1" | sed 's/../\\x&/g')
+	echo "fuzz: $count inputs from the fixtures"
 	[ "$count" -gt 0 ]
 }
 
@@ -71,11 +96,11 @@ for target in $targets; do
 		"$@" lib/*.o -lm
 	expect_assertions on "fuzz-$target"
 	mkdir -p "corpus-$target"
-	if [ "$target" = record ]; then
-		seed_records corpus-record
+	if [ "$target" = record ] || [ "$target" = object ]; then
+		seed "$target"
 	fi
 	echo "fuzz: $target for $seconds s; the log is $PWD/$target.log"
-	if ! "./fuzz-$target" -max_total_time="$seconds" -timeout=20 -max_len=3000 -len_control=20 \
+	if ! "./fuzz-$target" -max_total_time="$seconds" -timeout=20 -max_len=4500 -len_control=20 \
 		-artifact_prefix="$PWD/$target-" "corpus-$target" 2>"$target.log"; then
 		tail -n 60 "$target.log" >&2
 		echo "fuzz: to replay, run $PWD/fuzz-$target on the input named above" >&2

@@ -129,7 +129,7 @@ int m_owner_delay(const struct m_owner *o, int64_t delay)
 	if (delay == BAD)
 		return -EINVAL;
 	EACH_NODE(n)
-		if (n->pending && n->owner == o && !n->by_ticks && delay > 0)
+		if (n->pending && n->owner == o && !n->by_ticks && !n->stuns && delay > 0)
 			edited(n, after(m_left(n), delay), after(n->span, delay));
 	return 0;
 }

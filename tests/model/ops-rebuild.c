@@ -138,6 +138,15 @@ static bool order_matters(void)
 	return false;
 }
 
+/* A load over a pending stun thaws its owner's nodes for a moment, which no second round mends. */
+static bool has_stun(void)
+{
+	for (int id = 0; id < OWNERS; id++)
+		if (m.owner[id].stuns)
+			return true;
+	return false;
+}
+
 static void compare_with_save(const struct save *save)
 {
 	struct slot again[ALONE + 1];
@@ -166,7 +175,7 @@ void load_world(void)
 	for (int target = 0; target <= ALONE; target++)
 		SAME(load_record(&save->times[target], target, false), save->times[target].size);
 	load_shuffled(save, true);
-	if (order_matters() || !roll(&save->dice, 8))
+	if (order_matters() || (!roll(&save->dice, 8) && !has_stun()))
 		load_shuffled(save, false);
 	m_forget_unsaved();
 	free_unlent_calendars();
@@ -182,29 +191,12 @@ void load_world(void)
 	w.retraced = true;
 }
 
-/* When a node froze is lost if its stun comes in a later record, so such waits begin afresh. */
-static bool restart_stunned(void)
-{
-	EACH_NODE(n) {
-		if (!n->frozen || n->by_ticks || !n->owner || !n->owner->stuns)
-			continue;
-		if (n->end != NEVER && (wide)n->end + m_now(n->queue) >= NEVER)
-			return false; /* each load of the stun thaws it, so no round mends this */
-		if (n->has_run)
-			continue;
-		do_remaining(&(struct step){ .node = (int)(n - m.node), .x = n->end });
-		if (n->frozen_at != m_now(n->queue))
-			return false;
-	}
-	return true;
-}
-
 /* A callback that saves is then left for good, and the loaded world finishes its pass. */
 void do_rebuild(const struct step *s)
 {
 	size_t parts = OWNERS + (size_t)m.clocks + (size_t)m.nodes;
 
-	if (!drop_sources() || !restart_stunned())
+	if (!drop_sources() || (order_matters() && has_stun()))
 		return;
 	w.save = allocate(sizeof(*w.save) + sizeof(struct item) * parts);
 	w.save->dice = dice_for(s);
