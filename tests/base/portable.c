@@ -21,10 +21,14 @@ TEST(a_field_of_any_size_is_little_endian)
 		uint8_t bytes[9] = { 0 }, *out = bytes;
 		const uint8_t *in = all;
 
-		put(&out, value, size);
+		put_exactly(&out, value, size);
 		EQ_PTR(out, bytes + size);
 		EQ_MEM(bytes, all, (size_t)size);
 		EQ(bytes[size], 0);
+		out = bytes;
+		put(&out, value, size); /* which may write beyond the field */
+		EQ_PTR(out, bytes + size);
+		EQ_MEM(bytes, all, (size_t)size);
 		EQ(take(&in, size), value & UINT64_MAX >> (64 - 8 * size));
 		EQ_PTR(in, all + size);
 	}

@@ -60,6 +60,11 @@ long stage_pass(sched_time now)
 	return sched_loop_frame(LOOP, on_root - sched_clock_now(REAL));
 }
 
+bool stage_is_wall_time(void)
+{
+	return current == STAGE_SOURCED || current == STAGE_REAL;
+}
+
 void stage_set_budget(size_t runs)
 {
 	OK(stands_alone() ? sched_queue_set_budget(QUEUE, runs)

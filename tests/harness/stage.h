@@ -27,6 +27,7 @@ enum stage {
 void stage_set(enum stage stage);
 struct sched_queue *stage_queue(void);
 long stage_pass(sched_time now);
+bool stage_is_wall_time(void);
 
 /* These go to the queue, or to its loop. */
 void stage_set_budget(size_t runs);

@@ -106,7 +106,7 @@ TEST(a_move_keeps_the_steps_left)
 	FRAME(5 * STEP, "");
 	world_nest(HERO, GAME, 1);
 	OK(sched_node_after_ticks(A, &HERO->fixed, 3));
-	OK(sched_node_after_ticks(B, &HERO->update, 4));
+	OK(sched_node_after_ticks(B, &HERO->update, 3));
 	FRAME(STEP, "");
 	OK(sched_clock_set_parent(HERO, ZONE));
 	FRAME(5 * STEP, "");

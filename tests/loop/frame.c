@@ -58,12 +58,12 @@ TEST(the_cap_holds_back_game_time_but_not_real_time)
 	EQ(sched_loop_lost(LOOP), 0);
 	FRAME(250 * MS + 1, "");
 	EQ(sched_loop_lost(LOOP), 1);
-	OK(sched_loop_set_frame_cap(LOOP, 1));
+	OK(sched_loop_set_frame_cap(LOOP, STEP));
 	OK(sched_clock_set_scale(GAME, 2));
-	FRAME(11, "");
+	FRAME(STEP + 10, "");
 	EQ(sched_loop_lost(LOOP), 11);
-	EQ(sched_clock_now(GAME), 500 * MS + 2);
-	EQ(sched_clock_now(REAL), 500 * MS + 12);
+	EQ(sched_clock_now(GAME), 500 * MS + 2 * STEP);
+	EQ(sched_clock_now(REAL), 500 * MS + STEP + 11);
 }
 
 TEST(a_real_fixed_node_runs_in_the_first_step_of_its_frame)

@@ -218,7 +218,7 @@ static void refuses_all_work(struct sched_loop *loop)
 	EQ(sched_loop_save(loop, record, sizeof(record)), -EINVAL);
 	EQ(sched_loop_stats(loop, SCHED_UPDATE, &stats), -EINVAL);
 	EQ(sched_loop_print(loop, SCHED_DUMP_TABLE, stdout), -EINVAL);
-	EQ(loop_digest(loop), 0);
+	EQ(sched_world_digest(&(struct sched_world){ .loop = loop }, &(uint64_t){ 0 }), -EINVAL);
 	EQ(sched_loop_count(loop), 0);
 	EQ(sched_loop_cancel_range(loop, A, sizeof(*A)), 0);
 	EQ(sched_schedule(loop, B, 0), -EINVAL);

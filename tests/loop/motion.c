@@ -194,7 +194,7 @@ enum { CLOCKS = 4, SEEDS = 20, CALLS = 1500 };
 static struct count {
 	int64_t left, whole;
 	int armed; /* its place in arming order */
-	bool each, with_clock, paused;
+	bool each, with_clock, paused, is_real;
 } counts[PROBES];
 
 static uint8_t saved[1024]; /* the clocks, as they once were */
@@ -236,7 +236,7 @@ static bool is_counting(int i)
 /* The real clock's nodes go first, and each kind in arming order. */
 static int rank_of(int i)
 {
-	return counts[i].armed + (is_real(sched_node_clock(NODE(i))) ? 0 : CALLS);
+	return counts[i].armed + (is_real(sched_node_clock(NODE(i))) ? 0 : PROBES * CALLS);
 }
 
 static void count_a_frame(void)
@@ -290,11 +290,30 @@ static void change_a_node(int i)
 		OK(sched_node_set_queue(NODE(i), &any_clock()->update));
 		counts[i].armed = armings++;
 	}
+	counts[i].is_real = is_real(sched_node_clock(NODE(i)));
 }
 
 static void save_clocks(void)
 {
 	GT(sched_array_save(ZONE, CLOCKS, lone_clock, saved, sizeof(saved), NULL), 0);
+}
+
+/* A load may move several clocks between the roots, so the test then sets the order anew. */
+static void load_clocks(void)
+{
+	bool has_moved = false;
+
+	GT(sched_array_load(ZONE, CLOCKS, lone_clock, LOOP, saved, sizeof(saved), NULL, 0), 0);
+	for (int i = 0; i < PROBES; i++)
+		has_moved |=
+			counts[i].left && counts[i].is_real != is_real(sched_node_clock(NODE(i)));
+	for (int i = 0; i < PROBES && has_moved; i++) {
+		if (!counts[i].left)
+			continue;
+		OK(sched_node_set_queue(NODE(i), sched_node_queue(NODE(i))));
+		counts[i].armed = armings++;
+		counts[i].is_real = is_real(sched_node_clock(NODE(i)));
+	}
 }
 
 /* Some of these are refused, as on the real clock.  The count asks the clocks what came of it. */
@@ -313,8 +332,19 @@ static void change_a_clock(struct sched_clock *clock)
 	else if (what == 4)
 		save_clocks();
 	else
-		GT(sched_array_load(ZONE, CLOCKS, lone_clock, LOOP, saved, sizeof(saved), NULL, 0),
-		   0);
+		load_clocks();
+}
+
+/* Nodes that have come under the other root go to the back, in the order that they had. */
+static void follow_roots(void)
+{
+	for (int old = 0, last = armings; old < last; old++)
+		for (int i = 0; i < PROBES; i++)
+			if (counts[i].left && counts[i].armed == old &&
+			    counts[i].is_real != is_real(sched_node_clock(NODE(i)))) {
+				counts[i].is_real = !counts[i].is_real;
+				counts[i].armed = armings++;
+			}
 }
 
 static void compare_counts(void)
@@ -347,6 +377,7 @@ DEFINE_TEST(random_calls_agree_with_a_simple_count, SEEDS, state = (uint32_t)_i)
 			change_a_node(draw(PROBES));
 		else
 			change_a_clock(any_clock());
+		follow_roots();
 		compare_counts();
 	}
 }

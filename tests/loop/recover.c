@@ -81,20 +81,20 @@ TEST(the_host_may_not_sleep_on_a_broken_frame)
 
 TEST(the_time_of_a_frame_that_never_began_is_not_lost)
 {
-	OK(sched_loop_set_frame_cap(LOOP, 15));
+	OK(sched_loop_set_frame_cap(LOOP, STEP));
 	probe_arm_row(&GAME->update, 3, 10, 0);
-	OK(sched_node_after(D, &GAME->update, 30));
+	OK(sched_node_after(D, &GAME->update, STEP + 15));
 	probe_calls(A, escape);
 	probe_calls(B, escape);
 	ESCAPES(sched_loop_frame(LOOP, 10), "A");
 	OK(sched_loop_recover(LOOP));
-	ESCAPES(sched_loop_frame(LOOP, 20), "B");
+	ESCAPES(sched_loop_frame(LOOP, STEP + 5), "B");
 	OK(sched_loop_recover(LOOP));
 	OK(sched_loop_recover(LOOP));
 	FRAME(5, "CD");
 	EQ(probe_of(C)->now, 10);
-	EQ(sched_clock_now(REAL), 35);
-	EQ(sched_clock_now(GAME), 30);
+	EQ(sched_clock_now(REAL), STEP + 20);
+	EQ(sched_clock_now(GAME), STEP + 15);
 	EQ(sched_loop_lost(LOOP), 5);
 }
 

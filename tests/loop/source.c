@@ -141,10 +141,11 @@ TEST(a_new_engine_takes_over_from_the_frame_time)
 	FRAME(201, "");
 	engine_says(40);
 	OK(sched_loop_set_source(LOOP, ENGINE));
-	PASS_AT(101, SCHED_UPDATE, "");
 	EQ(sched_clock_now(GAME), 100);
+	PASS_AT(101, SCHED_UPDATE, "");
+	EQ(sched_clock_now(GAME), 130);
 	engine_says(102);
-	EQ(sched_clock_now(GAME), 101);
+	EQ(sched_clock_now(GAME), 131);
 	engine_says(5000);
 	OK(sched_loop_set_source(LOOP, ENGINE));
 	EQ(sched_clock_now(GAME), 5000);

@@ -144,7 +144,7 @@ TEST(a_load_of_the_loop_or_its_game_ends_its_pass)
 	}
 }
 
-TEST(a_save_between_takes_loads_as_a_broken_pass)
+TEST(a_save_between_takes_is_restored_with_its_pass_open)
 {
 	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(probe_run, 1),
 							   SCHED_CALLBACKS_END };
@@ -162,8 +162,8 @@ TEST(a_save_between_takes_loads_as_a_broken_pass)
 	group.objects = C;
 	LOADS(sched_world_restore(&world, RECORD));
 	OK(sched_node_after(D, OTHER, 3));
-	GIVES(sched_queue_take(OTHER, 10, &node), 1);
-	EQ_PTR(node, C);
+	YES(is_open(OTHER));
+	takes(OTHER, C);
 	EQ(sched_node_late(C), 0);
 	GIVES(sched_queue_take(OTHER, 10, &node), 1);
 	EQ(sched_node_late(D), 7);

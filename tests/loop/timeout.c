@@ -53,6 +53,8 @@ TEST(a_due_node_or_an_update_tick_node_allows_no_sleep)
 		OK(sched_node_at(A, queues[i], -5));
 		SLEEPS(0);
 		OK(sched_node_after_ticks(A, queues[i], 9));
+		SLEEPS(queues[i] == &REAL->update ? 0 : NEVER);
+		OK(sched_node_each_tick(A, queues[i]));
 		SLEEPS(0);
 	}
 }

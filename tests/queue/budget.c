@@ -59,18 +59,19 @@ TEST(a_callback_may_raise_or_lower_the_budget)
 	TICK(10, "D");
 }
 
-TEST(the_clocks_of_a_loop_share_the_budget_of_a_pass)
+TEST(the_clocks_under_a_root_share_the_budget_of_a_pass)
 {
 	world_nest(ZONE, GAME, 1);
 	OK(sched_loop_set_budget(LOOP, 1));
 	probe_arm_row(&REAL->update, 2, 1, 0);
 	OK(sched_node_after(C, &ZONE->update, 1));
+	OK(sched_node_after(E, &GAME->update, 2));
 	OK(sched_node_each_tick(D, &GAME->update));
-	FRAME(1, "AD");
+	FRAME(2, "ADC");
 	EQ(world_loop_stats(SCHED_UPDATE).overruns, 1);
 	EQ(world_loop_stats(SCHED_UPDATE).backlog, 2);
-	FRAME(0, "BD");
-	FRAME(0, "DC");
+	FRAME(0, "BDE");
+	FRAME(0, "D");
 }
 
 TEST(each_fixed_step_has_a_budget_of_its_own)

@@ -186,8 +186,9 @@ TEST(a_period_may_be_shorter_than_a_frame)
 	EQ(runs_in_ticks_of_20_ms(30), 500);
 }
 
-TEST(no_storm_follows_a_stall)
+TEST(no_storm_follows_a_stall_in_wall_time)
 {
+	OK(sched_queue_set_source(QUEUE, ENGINE));
 	OK(sched_node_every(A, QUEUE, SECOND, SECOND));
 	TICK(3600500 * MS, "A");
 	EQ(probe_of(A)->missed, 3599);

@@ -3,7 +3,7 @@
 
 enum { CROWD = 3000, FRAMES = 60 };
 
-/* Both games are played at one address, so that their pointers can be compared. */
+/* Both games are played at one address, so that their pointers can be hashed. */
 static struct game {
 	struct sched_queue queue;
 	struct sched_calendar calendar;
@@ -21,7 +21,23 @@ static sched_time some_delay(void)
 
 static void arm_anew(struct sched_node *node)
 {
+	log_add_to_trail((int64_t)(uintptr_t)node);
 	EQ(sched_node_after(node, sched_node_queue(node), some_delay()), 0);
+}
+
+/* Field by field, since padding may hold anything. */
+static void note_filing(void)
+{
+	log_add_to_trail(game.calendar.taken);
+	log_add_to_trail(game.loop.calendar.taken);
+	for (int i = 0; i < 2 * CROWD; i++) {
+		const struct sched_link_ *link = &game.nodes[i % 2][i / 2].link;
+
+		log_add_to_trail(link->end);
+		log_add_to_trail((int64_t)link->up);
+		log_add_to_trail((int64_t)(uintptr_t)link->side[0]);
+		log_add_to_trail((int64_t)(uintptr_t)link->side[1]);
+	}
 }
 
 static void reset(void)
@@ -30,12 +46,14 @@ static void reset(void)
 	EQ(sched_loop_reset_stats(&game.loop), 0);
 }
 
-static void play(bool resets)
+/* Returns a hash of what ran, and of how the nodes were filed after each frame. */
+static uint64_t play(bool resets)
 {
 	struct sched_queue *queues[] = { &game.queue, &game.loop.game.update };
 
 	memset(&game, 0, sizeof(game));
 	dice = 1;
+	log_take_trail();
 	sched_queue_init(&game.queue, 0);
 	sched_loop_init(&game.loop);
 	EQ(sched_queue_set_calendar(&game.queue, &game.calendar), 0);
@@ -50,17 +68,15 @@ static void play(bool resets)
 			reset();
 		for (int i = 0; i < CROWD / 10; i++)
 			arm_anew(&game.nodes[i % 2][(frame * CROWD / 20 + i / 2) % CROWD]);
+		note_filing();
 	}
-	reset();
+	return log_take_trail();
 }
 
-TEST(a_game_has_the_same_bytes_with_and_without_resets)
+TEST(a_game_runs_and_is_filed_alike_with_and_without_resets)
 {
-	static unsigned char without[sizeof(game)];
+	uint64_t without = play(false);
 
-	play(false);
 	GT(game.calendar.count, 0);
-	memcpy(without, &game, sizeof(game));
-	play(true);
-	EQ_MEM(&game, without, sizeof(game));
+	EQ(play(true), without);
 }

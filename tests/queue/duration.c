@@ -140,8 +140,9 @@ TEST_EVERYWHERE(in_its_callback_a_repeater_edits_its_next_wait)
 	WAITS(A, 10, 10);
 }
 
-TEST_EVERYWHERE(a_wait_that_differs_from_the_period_forgets_the_last_run)
+TEST_EVERYWHERE(a_wait_that_differs_from_the_period_forgets_the_lateness)
 {
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	OK(sched_node_every(A, HERE, 10, 10));
 	PASS(25, "A");
 	OK(sched_node_set_duration(A, 10));
@@ -150,7 +151,6 @@ TEST_EVERYWHERE(a_wait_that_differs_from_the_period_forgets_the_last_run)
 	OK(sched_node_set_duration(A, 11));
 	EQ(sched_node_late(A), 0);
 	EQ(sched_node_missed(A), 0);
-	REFUSED(sched_node_then(A, 1), ENOENT);
 	PASS(33, "A");
 	EQ(sched_node_late(A), 2);
 }

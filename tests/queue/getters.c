@@ -13,7 +13,7 @@ TEST(the_getters_give_the_defaults_and_0_for_no_node)
 
 	YES(sched_node_fn(A) == probe_run);
 	NO(sched_node_fn(&zeroed));
-	EQ(sched_node_late_policy(&zeroed), SCHED_LATE_SKIP);
+	EQ(sched_node_late_policy(&zeroed), SCHED_LATE_CATCH_UP);
 	EQ(sched_node_catch_up_cap(&zeroed), SCHED_CATCH_UP_CAP);
 	NO(sched_node_fn(NULL));
 	EQ(sched_node_late_policy(NULL), 0);

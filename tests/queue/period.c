@@ -22,14 +22,15 @@ TEST_EVERYWHERE(a_period_makes_a_one_shot_repeat_without_end)
 	OK(sched_node_every_n(A, HERE, 1, 1, 2));
 	OK(sched_node_after(A, HERE, 10));
 	OK(sched_node_set_period(A, 3));
-	EQ(sched_node_runs_left(A), 0);
+	EQ(sched_node_runs_left(A), SCHED_RUNS_UNLIMITED);
 	WAITS(A, 10, 10);
 	for (int i = 0; i < 4; i++)
 		PASS(10 + 3 * i, "A");
 }
 
-TEST_EVERYWHERE(only_another_period_forgets_the_last_run)
+TEST_EVERYWHERE(only_another_period_forgets_the_lateness)
 {
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	OK(sched_node_every(A, HERE, 10, 10));
 	PASS(25, "A");
 	OK(sched_node_set_period(A, 10));
@@ -37,7 +38,8 @@ TEST_EVERYWHERE(only_another_period_forgets_the_last_run)
 	OK(sched_node_set_period(A, 9));
 	EQ(sched_node_late(A), 0);
 	EQ(sched_node_missed(A), 0);
-	REFUSED(sched_node_then(A, 1), ENOENT);
+	OK(sched_node_then(A, 1));
+	EQ(sched_node_end(A), 11);
 }
 
 static void back_off(struct sched_node *node)
@@ -59,11 +61,11 @@ TEST_EVERYWHERE(runs_can_be_limited_and_unlimited)
 {
 	OK(sched_node_every(A, HERE, 10, 10));
 	OK(sched_node_every_n(B, HERE, 10, 10, 1));
-	OK(sched_node_set_runs_left(A, UINT32_MAX));
-	EQ(sched_node_runs_left(A), UINT32_MAX);
+	OK(sched_node_set_runs_left(A, UINT32_MAX - 1));
+	EQ(sched_node_runs_left(A), UINT32_MAX - 1);
 	OK(sched_node_set_runs_left(A, 2));
-	OK(sched_node_set_runs_left(B, 0));
-	EQ(sched_node_runs_left(B), 0);
+	OK(sched_node_set_runs_left(B, SCHED_RUNS_UNLIMITED));
+	EQ(sched_node_runs_left(B), SCHED_RUNS_UNLIMITED);
 	PASS(10, "AB");
 	EQ(sched_node_runs_left(A), 1);
 	PASS(20, "AB");
@@ -90,10 +92,10 @@ TEST_EVERYWHERE(the_run_under_way_is_not_among_those_left)
 TEST(a_one_shot_has_one_run)
 {
 	OK(sched_node_after(A, QUEUE, 10));
-	REFUSED(sched_node_set_runs_left(A, 0), EINVAL);
+	REFUSED(sched_node_set_runs_left(A, SCHED_RUNS_UNLIMITED), EINVAL);
 	REFUSED(sched_node_set_runs_left(A, 2), EINVAL);
 	OK(sched_node_set_runs_left(A, 1));
-	EQ(sched_node_runs_left(A), 0);
+	EQ(sched_node_runs_left(A), 1);
 	TICK(10, "A");
 	NO(sched_node_pending(A));
 }

@@ -11,11 +11,12 @@ static void start(enum sched_late_policy policy, sched_time first, sched_time pe
 	(EQ(probe_of(A)->late, late_by), EQ(probe_of(A)->missed, skipped),                         \
 	 EQ(sched_node_end(A), next_end))
 
-TEST(a_late_node_runs_once_and_keeps_its_phase)
+TEST(a_late_node_that_skips_runs_once_and_keeps_its_phase)
 {
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	OK(sched_node_every(A, QUEUE, 5, 10));
 	EQ(sched_node_period(A), 10);
-	NO(sched_node_late(A) || sched_node_missed(A) || sched_node_runs_left(A));
+	NO(sched_node_late(A) || sched_node_missed(A));
 	TICK(4, "");
 	TICK(14, "A");
 	RAN(9, 0, 15);
@@ -26,7 +27,7 @@ TEST(a_late_node_runs_once_and_keeps_its_phase)
 	TICK(84, "A");
 	RAN(39, 3, 85);
 	EQ(sched_node_missed(A), 3);
-	EQ(sched_node_runs_left(A), 0);
+	EQ(sched_node_runs_left(A), SCHED_RUNS_UNLIMITED);
 }
 
 TEST(a_first_delay_is_not_measured_as_lateness)
@@ -78,8 +79,9 @@ TEST(catch_up_drops_the_oldest_periods_beyond_its_cap)
 	TICK(1050, "A");
 }
 
-TEST(the_default_cap_serves_a_millisecond_in_a_long_frame)
+TEST(a_cap_that_equals_the_default_limit_still_drops_the_excess)
 {
+	OK(sched_node_set_catch_up_cap(A, SCHED_CATCH_UP_CAP));
 	start(SCHED_LATE_CATCH_UP, MS, MS);
 	probe_calls(A, expect_first_run_drops);
 	GIVES(sched_queue_tick(QUEUE, 250 * MS), 250);
@@ -104,7 +106,8 @@ TEST(arming_keeps_the_policy_and_the_cap_and_clears_the_rest)
 	OK(sched_node_every_n(A, QUEUE, 10, 10, 3));
 	TICK(105, "AA");
 	OK(sched_node_after(A, QUEUE, 15));
-	NO(sched_node_period(A) || sched_node_runs_left(A) || sched_node_late(A));
+	NO(sched_node_period(A) || sched_node_late(A));
+	EQ(sched_node_runs_left(A), 1);
 	TICK(200, "A");
 	NO(sched_node_pending(A) || sched_node_missed(A));
 	OK(sched_node_every(A, QUEUE, 10, 10));
@@ -126,6 +129,7 @@ static void expect_runs_left(struct sched_node *node)
 TEST(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
 {
 	probe_calls(A, expect_runs_left);
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	OK(sched_node_every_n(A, QUEUE, 10, 10, 3));
 	expect_runs_left(A);
 	TICK(100, "A");
@@ -138,10 +142,10 @@ TEST(a_run_count_is_used_up_by_runs_and_not_by_missed_periods)
 TEST(a_run_count_may_be_one_or_the_largest)
 {
 	OK(sched_node_every_n(A, QUEUE, 10, 10, 1));
-	OK(sched_node_every_n(B, QUEUE, 10, 10, UINT32_MAX));
+	OK(sched_node_every_n(B, QUEUE, 10, 10, UINT32_MAX - 1));
 	TICK(10, "AB");
 	TICK(20, "B");
-	EQ(sched_node_runs_left(B), UINT32_MAX - 2);
+	EQ(sched_node_runs_left(B), UINT32_MAX - 3);
 	GIVES(sched_node_cancel(B), true);
 	NO(sched_node_runs_left(B) || sched_node_period(B));
 }
@@ -175,7 +179,7 @@ TEST(the_next_end_saturates_under_every_policy)
 		world_reset();
 		start((enum sched_late_policy)policy, 10, NEVER - 5);
 		OK(sched_node_every(B, QUEUE, NEVER / 2, NEVER / 3));
-		TICK(NEVER - 1, "AB");
+		TICK(NEVER - 1, "ABB");
 		EQ(sched_node_end(A), NEVER);
 		EQ(sched_node_end(B), NEVER);
 		TICK(NEVER, "");
@@ -202,7 +206,7 @@ TEST(bad_periods_counts_and_policies_are_refused)
 	}
 	REFUSED(sched_node_every(A, QUEUE, BAD, 1), EINVAL);
 	REFUSED(sched_node_every_n(A, QUEUE, BAD, 1, 1), EINVAL);
-	REFUSED(sched_node_every_n(A, QUEUE, 1, 1, 0), EINVAL);
+	REFUSED(sched_node_every_n(A, QUEUE, 1, 0, 0), EINVAL);
 
 	REFUSED(sched_node_set_late_policy(NULL, SCHED_LATE_SKIP), EINVAL);
 	REFUSED(sched_node_set_late_policy(A, (enum sched_late_policy)3), EINVAL);

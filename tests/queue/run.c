@@ -69,7 +69,7 @@ TEST_EVERYWHERE(a_repeater_keeps_its_pauses)
 	OK(sched_owner_pause(OWNER));
 	OK(sched_node_pause(A));
 	RUNS(sched_node_run(A), "A");
-	EQ(sched_node_runs_left(A), 0);
+	EQ(sched_node_runs_left(A), SCHED_RUNS_UNLIMITED);
 	OK(sched_owner_resume(OWNER));
 	PASS(100, "");
 	WAITS(A, 10, 10);
@@ -83,7 +83,7 @@ TEST_EVERYWHERE(a_count_of_ticks_ends_and_each_tick_goes_on)
 	probe_calls(A, expect_idle);
 	RUNS(sched_node_run(A), "A");
 	RUNS(sched_node_run(B), "B");
-	REFUSED(sched_node_then(A, 1), EINVAL);
+	REFUSED(sched_node_then(A, 1), ENOENT);
 	PASS(0, "BC");
 	PASS(0, "BC");
 }

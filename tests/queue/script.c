@@ -101,11 +101,16 @@ static void beats(struct sched_node *node)
 	}
 }
 
-TEST_EVERYWHERE(a_script_that_is_behind_catches_up_in_order)
+TEST_EVERYWHERE(a_script_that_is_behind_catches_up_in_order_unless_in_wall_time)
 {
 	start(beats, HERE, 10);
 	OK(sched_node_after(B, HERE, 25));
-	PLAY(99, "aaBa");
+	PLAY(99, stage_is_wall_time() ? "aB" : "aaBa");
+	if (stage_is_wall_time()) {
+		PLAY(109, "a");
+		PLAY(119, "a");
+		PLAY(129, "");
+	}
 	is_over(SCHED_SCRIPT_DONE);
 }
 
@@ -301,7 +306,10 @@ static void own_control(struct sched_node *node)
 TEST_EVERYWHERE(a_loop_or_switch_in_the_body_keeps_its_own_break_and_continue)
 {
 	start(own_control, HERE, 1);
-	PLAY(9, "abc");
+	PLAY(1, "");
+	PLAY(2, "");
+	PLAY(3, "a");
+	PLAY(4, "bc");
 	is_over(SCHED_SCRIPT_DONE);
 }
 
@@ -403,15 +411,17 @@ TEST(the_end_of_the_body_touches_nothing_so_it_may_free_its_object)
 	}
 }
 
-TEST(a_paused_clock_stops_all_waits_but_those_for_update_ticks)
+TEST(a_paused_clock_stops_an_until_in_either_phase)
 {
 	world_nest(ZONE, GAME, 1);
 	for (int fixed = 0; fixed < 2; fixed++) {
 		start(only_until, fixed ? &ZONE->fixed : &ZONE->update, 0);
 		GIVES(sched_node_run(A), 1);
 		OK(sched_clock_pause(ZONE));
-		GIVES(sched_loop_frame(LOOP, STEP), !fixed);
-		EQ(count, fixed ? 1 : 2);
+		GIVES(sched_loop_frame(LOOP, STEP), 0);
+		EQ(count, 1);
+		OK(sched_clock_resume(ZONE));
+		GIVES(sched_loop_frame(LOOP, STEP), 1);
 	}
 }
 

@@ -122,6 +122,7 @@ TEST_EVERYWHERE(an_overdue_repeater_stays_as_many_periods_behind)
 
 TEST_EVERYWHERE(the_rest_of_the_lateness_stays_under_the_new_period)
 {
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	fall_behind(29);
 	OK(sched_node_stretch(A, 0.2));
 	EQ(sched_node_end(A), 100 - 2 * 2 - 1);
@@ -131,6 +132,7 @@ TEST_EVERYWHERE(the_rest_of_the_lateness_stays_under_the_new_period)
 
 TEST(a_lateness_that_overflows_stays_a_time)
 {
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	OK(sched_node_every(A, QUEUE, NEVER - 1, 10));
 	TICK(NEVER / 2, "");
 	OK(sched_node_set_duration(A, 0));

@@ -43,6 +43,7 @@ TEST_EVERYWHERE(a_negative_delay_counts_as_0_and_its_chain_is_cut)
 
 TEST_EVERYWHERE(a_repeater_goes_on_from_its_last_run_as_a_one_shot)
 {
+	OK(sched_node_set_late_policy(A, SCHED_LATE_SKIP));
 	OK(sched_node_set_late_policy(B, SCHED_LATE_CATCH_UP));
 	OK(sched_node_set_late_policy(C, SCHED_LATE_RESTART));
 	for (int i = 0; i < 3; i++)
@@ -53,7 +54,7 @@ TEST_EVERYWHERE(a_repeater_goes_on_from_its_last_run_as_a_one_shot)
 		OK(sched_node_then(NODE(i), 100));
 		EQ(sched_node_end(NODE(i)), NODE(i) == B ? 130 : 110);
 		EQ(sched_node_period(NODE(i)), 0);
-		EQ(sched_node_runs_left(NODE(i)), 0);
+		EQ(sched_node_runs_left(NODE(i)), 1);
 	}
 	PASS(500, "ACDB");
 	PASS(900, "");
@@ -108,7 +109,8 @@ TEST_EVERYWHERE(a_node_must_have_run_since_it_was_armed)
 	REFUSED(sched_node_then(A, 1), ENOENT);
 	REFUSED(sched_node_then(B, 1), ENOENT);
 	PASS(10, "AB");
-	REFUSED(sched_node_then(B, 1), ENOENT);
+	OK(sched_node_then(B, 1));
+	EQ(sched_node_end(B), 11);
 	OK(sched_node_then(A, 1));
 	REFUSED(sched_node_then(A, 1), ENOENT);
 	YES(sched_node_cancel(A));
@@ -137,7 +139,7 @@ TEST(bad_arguments_and_tick_nodes_are_refused)
 	REFUSED(sched_node_then(&copy, BAD), EINVAL);
 	REFUSED(sched_node_then(&copy, 1), EFAULT);
 	REFUSED(sched_node_then(B, 1), EINVAL);
-	REFUSED(sched_node_then(C, 1), EINVAL);
+	REFUSED(sched_node_then(C, 1), ENOENT);
 }
 
 TEST(the_errors_of_arming_apply)

@@ -76,7 +76,8 @@ TEST(a_tick_node_has_no_times_of_its_own)
 	for (int i = 0; i < 2; i++) {
 		NO(sched_node_remaining(NODE(i)) || sched_node_elapsed(NODE(i)));
 		NO(sched_node_late(NODE(i)) || sched_node_missed(NODE(i)));
-		NO(sched_node_period(NODE(i)) || sched_node_runs_left(NODE(i)));
+		NO(sched_node_period(NODE(i)));
+		EQ(sched_node_runs_left(NODE(i)), i ? 1 : SCHED_RUNS_UNLIMITED);
 		EQ(sched_node_end(NODE(i)), 70);
 	}
 	EQ(sched_node_ticks_left(A), 1);
@@ -162,7 +163,7 @@ TEST(tick_nodes_of_many_clocks_merge_in_arming_order)
 	FRAME(0, "EABCD");
 }
 
-TEST(a_stopped_clock_counts_no_fixed_steps_and_nor_do_those_below)
+TEST(a_stopped_clock_counts_no_ticks_and_nor_do_those_below)
 {
 	world_tower(2, 1);
 	OK(sched_node_after_ticks(A, &ZONE->fixed, 3));
@@ -170,11 +171,11 @@ TEST(a_stopped_clock_counts_no_fixed_steps_and_nor_do_those_below)
 	OK(sched_node_after_ticks(C, &HERO->update, 2));
 	FRAME(STEP, "");
 	OK(sched_clock_pause(ZONE));
-	FRAME(5 * STEP, "C");
+	FRAME(5 * STEP, "");
 	EQ(sched_node_ticks_left(A) + sched_node_ticks_left(B), 4);
 	OK(sched_node_next_tick(D, &HERO->fixed));
 	FRAME(5 * STEP, "");
 	OK(sched_clock_resume(ZONE));
-	FRAME(STEP, "D");
+	FRAME(STEP, "DC");
 	FRAME(STEP, "AB");
 }
