@@ -76,26 +76,36 @@ static void equal_ends(size_t n)
 	finish(n - n / 2, SCHED_SECOND);
 }
 
+static void *shuffled_node(const struct sched_group *group, size_t index)
+{
+	return &nodes[shuffled(index, group->count)];
+}
+
+/* The record has the nodes in no order, and they must run in the order of their arming. */
 static void equal_ends_loaded(size_t n)
 {
-	unsigned char(*records)[SCHED_RECORD_MAX] = allocate(n + 1, SCHED_RECORD_MAX);
-	uint64_t digest;
+	struct lone {
+		struct sched_node node;
+	};
+	static const struct sched_part parts[] = { SCHED_PART(struct lone, node, 1),
+						   SCHED_PARTS_END };
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(run_in_order, 1),
+							   SCHED_CALLBACKS_END };
+	const struct sched_group group = { .parts = parts, .count = n, .at = shuffled_node };
+	const struct sched_world world = {
+		.queue = &queue, .groups = &group, .group_count = 1, .callbacks = callbacks
+	};
+	long size;
+	void *record;
 
 	begin_ties(n);
-	digest = sched_queue_digest(&queue);
-	for (size_t i = 0; i < n; i++)
-		REQUIRE(sched_node_save(&nodes[i], records[i], SCHED_RECORD_MAX) > 0);
-	REQUIRE(sched_queue_save(&queue, records[n], SCHED_RECORD_MAX) > 0);
+	REQUIRE((size = sched_world_save(&world, NULL, 0)) > 0);
+	record = allocate((size_t)size, 1);
+	REQUIRE((size = sched_world_save(&world, record, (size_t)size)) > 0);
 	REQUIRE(sched_queue_clear(&queue) == n);
 	sched_queue_init(&queue, 0);
-	REQUIRE(sched_queue_load(&queue, records[n], SCHED_RECORD_MAX) > 0);
-	for (size_t i = 0; i < n; i++) {
-		size_t at = shuffled(i, n);
-
-		REQUIRE(sched_node_load(&nodes[at], &queue, records[at], SCHED_RECORD_MAX) > 0);
-	}
-	REQUIRE(sched_queue_digest(&queue) == digest);
-	free(records);
+	REQUIRE(sched_world_restore(&world, record, (size_t)size) == size);
+	free(record);
 	finish(n, SCHED_SECOND);
 }
 

@@ -85,21 +85,30 @@ static double measure(const struct scale_case *of, size_t n, size_t stack_limit)
 
 static void measure_all(const struct scale_case *of, size_t stack_limit)
 {
+	printf("%-18s %9s %12s %9s %14s %6s\n", "case", "n", "blocks", "per n", "per n log2 n",
+	       "stack");
 	for (; of->name; of++) {
 		double smallest = measure(of, of->size / 100, stack_limit);
 
 		REQUIRE(measure(of, of->size / 10, stack_limit) <= smallest * GROWTH_LIMIT);
 		REQUIRE(measure(of, of->size, stack_limit) <= smallest * GROWTH_LIMIT);
 	}
+	putchar('\n');
 }
 
 static void check_growth(void)
 {
-	printf("%-18s %9s %12s %9s %14s %6s\n", "case", "n", "blocks", "per n", "per n log2 n",
-	       "stack");
 	measure_all(scale_cases, STACK_LIMIT);
+}
+
+static void check_records(void)
+{
 	measure_all(record_cases, STACK_LIMIT + DUMP_STACK);
-	putchar('\n');
+}
+
+static void check_worlds(void)
+{
+	measure_all(world_cases, STACK_LIMIT);
 }
 
 int main(int argc, char **argv)
@@ -108,7 +117,8 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*check)(void);
 	} parts[] = {
-		{ "growth", check_growth },	  { "dumps", check_long_dumps },
+		{ "growth", check_growth },	  { "records", check_records },
+		{ "worlds", check_worlds },	  { "dumps", check_long_dumps },
 		{ "calls", check_single_calls },  { "stuns", check_large_stuns },
 		{ "frames", check_worst_frames }, { "ticks", check_stopped_ticks },
 	};
@@ -121,6 +131,7 @@ int main(int argc, char **argv)
 		}
 	}
 	if (!ran)
-		die("give no part, or one of growth, dumps, calls, stuns, frames and ticks");
+		die("give no part, or one of growth, records, worlds, dumps,"
+		    " calls, stuns, frames and ticks");
 	return 0;
 }

@@ -23,18 +23,19 @@ static struct costs costs_with(size_t n)
 	sched_loop_init(&loop);
 	REQUIRE(!sched_clock_init(&zone, &loop.game) && !sched_clock_init(&hero, &zone));
 	for (size_t i = 0; i < n; i++)
-		REQUIRE(!sched_node_after_ticks(&nodes[i], &hero.update, LONG_WAIT));
+		REQUIRE(!sched_node_after(&nodes[i], &hero.update, LONG_WAIT * SCHED_SECOND));
 	costs.ordinary_stop = COST(sched_clock_pause(&zone) || sched_clock_resume(&zone));
 
 	for (size_t i = 0; i < n; i++)
-		REQUIRE(!sched_node_running_ticks_(&nodes[i], &hero.update,
-						   1 + random_delay(i, LONG_WAIT), false));
+		REQUIRE(!sched_node_after_ticks(&nodes[i], &hero.update,
+						1 + random_delay(i, LONG_WAIT)));
 	costs.running = COST(sched_loop_frame(&loop, SCHED_MS));
 	costs.scale = COST(sched_clock_set_scale(&zone, 2));
 
 	REQUIRE(!sched_clock_pause(&loop.game));
 	for (size_t i = 0; i < n; i += 2)
-		REQUIRE(!sched_node_running_ticks_(&nodes[i], &hero.update, 1, i % 4));
+		REQUIRE(!(i % 4 ? sched_node_poll_ : sched_node_next_tick)(&nodes[i],
+									   &hero.update));
 	costs.stopped = COST(sched_loop_frame(&loop, SCHED_MS));
 	REQUIRE(!sched_clock_resume(&loop.game) && !sched_loop_check(&loop, NULL));
 	REQUIRE(sched_loop_frame(&loop, SCHED_MS) >= (long)n / 2);

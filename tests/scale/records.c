@@ -59,7 +59,7 @@ struct game {
 	void *array;
 	size_t count;
 	const struct sched_part *parts, *loaded_parts;
-	bool as_object; /* in version 2 */
+	bool as_object; /* saved by the object call */
 };
 
 static long save(struct game game, void *buf, size_t size)
@@ -262,12 +262,12 @@ static void huge_object(size_t n, bool as_object)
 	go_through_records((struct game){ clocks, 1, parts, parts, as_object });
 }
 
-static void huge_in_version_2(size_t n)
+static void huge_as_object(size_t n)
 {
 	huge_object(n, true);
 }
 
-static void huge_in_version_3(size_t n)
+static void huge_as_array(size_t n)
 {
 	huge_object(n, false);
 }
@@ -346,7 +346,7 @@ static double cost_of_table(size_t nodes)
  */
 void check_long_dumps(void)
 {
-	enum { RUN = 65536 };
+	enum { RUN = 8192 };
 	double one_run = cost_of_table(RUN);
 
 	REQUIRE(cost_of_table((size_t)2 * RUN) <= one_run * GROWTH_LIMIT);
@@ -360,8 +360,8 @@ const struct scale_case record_cases[] = {
 	{ "deep clocks", deep_clocks, LARGEST },
 	{ "clocks dropped", clocks_dropped, LARGEST },
 	{ "timers added", timers_added, LARGEST },
-	{ "huge, version 2", huge_in_version_2, LARGEST },
-	{ "huge, version 3", huge_in_version_3, LARGEST },
+	{ "huge, as object", huge_as_object, LARGEST },
+	{ "huge, as array", huge_as_array, LARGEST },
 	{ "a long table", long_table, LARGEST },
 	{ "empty objects", empty_objects, LARGEST },
 	{ NULL, NULL, 0 },

@@ -18,7 +18,7 @@ struct scale_case {
 };
 
 /* Each ends with an entry that has no name. */
-extern const struct scale_case scale_cases[], record_cases[];
+extern const struct scale_case scale_cases[], record_cases[], world_cases[];
 
 /* The basic blocks that the library has run. */
 extern uint64_t blocks;
