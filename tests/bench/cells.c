@@ -6,12 +6,28 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CALENDAR, QUEUE, LOOP, HEAP, BOOST, LAZY_TREE, LIST, LIBUV, WHEEL, LIBEV, CONTENDERS };
+/* The peers are those from HEAP up to LOOP2. */
+enum { CALENDAR, QUEUE, LOOP, HEAP, BOOST, LOOP2 = 13, CONTENDERS };
 
 static const struct contender *const contenders[CONTENDERS] = {
-	&on_calendar,  &on_queue, &on_loop,  &on_heap,	&on_boost,
-	&on_lazy_tree, &on_list,  &on_libuv, &on_wheel, &on_libev,
+	[CALENDAR] = &on_calendar,
+	[QUEUE] = &on_queue,
+	[LOOP] = &on_loop,
+	[HEAP] = &on_heap,
+	[BOOST] = &on_boost,
+	&on_lazy_tree,
+	&on_list,
+	&on_std_pq,
+	&on_libuv,
+	&on_wheel,
+	&on_libev,
+	&on_libevent,
+	&on_asio,
+	[LOOP2] = &on_loop2,
 };
+
+/* The columns of the summary. */
+enum { SMALL, MIDDLE, LARGE, ALL, SIZES };
 
 /* clang-format off */
 static const struct scenario {
@@ -44,7 +60,9 @@ struct ratio {
 	int count;
 };
 
-static struct ratio over_best, over_boost, loop_cost, shared_cost;
+/* Speeds: of ours against the best peer, and of the loop against each peer. */
+static struct ratio over_best[HEAP][SIZES], loop_over[CONTENDERS][SIZES];
+static struct ratio over_boost, loop_cost, shared_cost, copies_apart;
 static const struct contender *chosen[CONTENDERS];
 static int cells_run;
 
@@ -67,12 +85,25 @@ static void add_ratio(struct ratio *ratio, double value, const struct workload *
 	ratio->count++;
 }
 
+static void add_by_size(struct ratio *sizes, double value, const struct workload *cell)
+{
+	add_ratio(&sizes[cell->pending < 100	? SMALL
+			 : cell->pending < 5000 ? MIDDLE
+						: LARGE],
+		  value, cell);
+	add_ratio(&sizes[ALL], value, cell);
+}
+
+static double mean_of(const struct ratio *ratio)
+{
+	return ratio->count ? exp(ratio->logs / ratio->count) : NAN;
+}
+
 static void print_ratio(const char *what, const struct ratio *ratio, bool more_is_better)
 {
 	if (ratio->count)
 		printf("%s: geometric mean %.2fx over %d cells, worst %.2fx (%s)\n", what,
-		       exp(ratio->logs / ratio->count), ratio->count,
-		       more_is_better ? ratio->least : ratio->most,
+		       mean_of(ratio), ratio->count, more_is_better ? ratio->least : ratio->most,
 		       more_is_better ? ratio->least_in : ratio->most_in);
 }
 
@@ -90,7 +121,7 @@ static unsigned listed(const char *list)
 			i++;
 		if (i == CONTENDERS)
 			die("the contenders are calendar, queue, loop, heap, boost, lazy, list, "
-			    "libuv, wheel and libev");
+			    "std-pq, libuv, wheel, libev, libevent, asio and loop2");
 		bits |= 1U << i;
 	}
 	return bits;
@@ -132,9 +163,14 @@ static void table_row(const struct workload *cell)
 	double ns[CONTENDERS], best = NAN;
 	struct tally tally = race(cell, chosen, CONTENDERS, ns);
 
-	for (int i = HEAP; i <= LIBUV; i++)
-		best = fmin(best, ns[i]);
-	add_ratio(&over_best, best / ns[CALENDAR], cell);
+	for (int i = HEAP; i < LOOP2; i++)
+		if (contenders[i]->keeps_order)
+			best = fmin(best, ns[i]);
+	for (int i = 0; i < HEAP; i++)
+		add_by_size(over_best[i], best / ns[i], cell);
+	for (int i = HEAP; i < CONTENDERS; i++)
+		add_by_size(loop_over[i], ns[i] / ns[LOOP], cell);
+	add_ratio(&copies_apart, exp(fabs(log(ns[LOOP2] / ns[LOOP]))), cell);
 	add_ratio(&over_boost, ns[BOOST] / ns[QUEUE], cell);
 	if (cell->pending >= 5000)
 		add_ratio(&loop_cost, ns[LOOP] / ns[CALENDAR], cell);
@@ -142,21 +178,49 @@ static void table_row(const struct workload *cell)
 	for (int i = 0; i < CONTENDERS; i++)
 		if (chosen[i])
 			print_value(" %8.1f", ns[i]);
-	print_value(" %7.2fx", best / ns[CALENDAR]);
+	print_value(" %7.2fx", best / ns[LOOP]);
 	print_work(tally);
 	print_workload(cell);
 	printf("\n");
 }
 
-static void close_table(void)
+static void print_means(const char *ours, const char *peer, const char *note,
+			const struct ratio *sizes)
 {
-	if (!cells_run)
-		die("no cell matches");
-	print_ratio("speed with a calendar against the best order-keeping peer", &over_best, true);
+	if (!sizes[ALL].count)
+		return;
+	printf("%-8s against %-8s", ours, peer);
+	for (int size = 0; size < SIZES; size++)
+		print_value(" %7.2fx", mean_of(&sizes[size]));
+	printf(" %5d %7.2fx%s\n", sizes[ALL].count, sizes[ALL].least, note);
+}
+
+static void print_summary(void)
+{
+	printf("\nspeeds as geometric means; the best is each cell's fastest order-keeping peer\n"
+	       "%-25s %8s %8s %8s %8s %5s %8s\n",
+	       "pending", "to 99", "to 4,999", "more", "all", "cells", "worst");
+	print_means("loop", "the best", "", over_best[LOOP]);
+	for (int i = HEAP; i < LOOP2; i++)
+		print_means("loop", contenders[i]->name,
+			    contenders[i]->keeps_order ? "" : "  (keeps no order)", loop_over[i]);
+	print_means("loop", "loop2", "  (its own copy)", loop_over[LOOP2]);
+	print_means("calendar", "the best", "", over_best[CALENDAR]);
+	print_means("queue", "the best", "", over_best[QUEUE]);
+	printf("\n");
+	print_ratio("speed of a loop against the best order-keeping peer", &over_best[LOOP][ALL],
+		    true);
+	print_ratio("the slower copy of the loop against the faster, which is the noise",
+		    &copies_apart, false);
 	print_ratio("speed with none against Boost", &over_boost, true);
 	print_ratio("time of a loop against a queue with a calendar, from 5,000 pending",
 		    &loop_cost, false);
-	print_ratio("time of the shared library against the static one", &shared_cost, false);
+}
+
+static void require_cells(void)
+{
+	if (!cells_run)
+		die("no cell matches");
 }
 
 static void offer(const struct workload *cell, void (*row)(const struct workload *cell))
@@ -192,7 +256,8 @@ void bench_named(void)
 
 	open_table("named");
 	each_named(options.words[0], size, table_row);
-	close_table();
+	require_cells();
+	print_summary();
 }
 
 void bench_drawn(void)
@@ -206,7 +271,8 @@ void bench_drawn(void)
 
 		offer(&cell, table_row);
 	}
-	close_table();
+	require_cells();
+	print_summary();
 }
 
 static void shared_row(const struct workload *cell)
@@ -232,6 +298,7 @@ void bench_shared(void)
 	printf("\na queue with a calendar, ns per operation\n%-9s %7s %8s %8s\n", "cell", "pending",
 	       "static", "shared");
 	each_named(NULL, 10000, shared_row);
-	close_table();
+	require_cells();
+	print_ratio("time of the shared library against the static one", &shared_cost, false);
 	dlclose(module);
 }

@@ -51,7 +51,7 @@ def draw(cells: list[Cell]) -> list[str]:
     out = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" '
            'font-family="sans-serif" font-size="12" fill="#222">',
            '<rect width="100%" height="100%" fill="#fff"/>',
-           text(LEFT, 24, "Speed with a calendar against the best order-keeping peer "
+           text(LEFT, 24, "Speed of a loop against the best order-keeping peer "
                 "(above 1x, gamesched is faster)", extra=' font-weight="bold"'),
            dot(LEFT + 5, 46, BUSY), text(LEFT + 16, 50, "a drawn workload"),
            dot(LEFT + 150, 46, QUIET), text(LEFT + 161, 50, "one with under an operation a frame"),

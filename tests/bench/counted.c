@@ -37,6 +37,13 @@ static void again_then(struct sched_node *node)
 	sched_node_then(node, cycles[node - nodes]);
 }
 
+static void again_on_loop(struct sched_node *node)
+{
+	done++;
+	sched_node_after(node, &loop.game.update,
+			 20 * SCHED_MS + random_below(&random_state, 100 * SCHED_MS));
+}
+
 static void just_count(struct sched_node *node)
 {
 	(void)node;
@@ -75,6 +82,13 @@ static __attribute__((noinline)) void counted_idle_frames(void)
 		sched_loop_frame(&loop, FRAME);
 }
 
+static __attribute__((noinline)) void counted_timeouts(void)
+{
+	for (int i = 0; i < REPEATS; i++)
+		if (sched_loop_timeout(&loop) != 2 * FRAME * REPEATS)
+			die("the timeout is wrong");
+}
+
 static void play_events(sched_fn *fn)
 {
 	for (int i = 0; i < EVENTS; i++) {
@@ -87,17 +101,32 @@ static void play_events(sched_fn *fn)
 	counted_jumps();
 }
 
+/* Each callback arms its own node, so calling it starts that node. */
+static void play_loop(sched_fn *fn)
+{
+	for (size_t i = 0; i < COUNT(nodes); i++) {
+		sched_node_init(&nodes[i], fn);
+		fn(&nodes[i]);
+	}
+	done = 0;
+	counted_busy_frames();
+}
+
 static void play_clocks(sched_fn *fn)
 {
 	for (int i = 0; i < CLOCKS; i++) {
 		sched_clock_init(&clocks[i], &loop.game);
 		sched_clock_set_scale(&clocks[i], 0.5 + i % 11 / 10.0);
 	}
+	play_loop(fn);
+}
+
+static void play_each_tick(sched_fn *fn)
+{
 	for (size_t i = 0; i < COUNT(nodes); i++) {
 		sched_node_init(&nodes[i], fn);
-		fn(&nodes[i]);
+		sched_node_each_tick(&nodes[i], &loop.game.update);
 	}
-	done = 0;
 	counted_busy_frames();
 }
 
@@ -121,6 +150,11 @@ static void play_idle_frames(sched_fn *fn)
 	play_idle(fn, &loop.game.update, counted_idle_frames);
 }
 
+static void play_timeouts(sched_fn *fn)
+{
+	play_idle(fn, &loop.game.update, counted_timeouts);
+}
+
 void bench_counted(void)
 {
 	static const struct {
@@ -132,10 +166,14 @@ void bench_counted(void)
 		{ "at", "an event of 4, armed again by at", play_events, again_at },
 		{ "then", "an event of 4, armed again by then", play_events, again_then },
 		{ "periodic", "an event of 4, periodic", play_events, just_count },
+		{ "loop", "an event of 120 on a loop", play_loop, again_on_loop },
+		{ "each-tick", "a run of 120 each_tick nodes on a loop", play_each_tick,
+		  just_count },
 		{ "clocks", "an event of 3 on each of 40 scaled clocks", play_clocks,
 		  again_on_clock },
 		{ "tick", "a tick with nothing due", play_idle_ticks, just_count },
 		{ "frame", "a frame of a loop with nothing due", play_idle_frames, just_count },
+		{ "timeout", "the timeout of a loop", play_timeouts, just_count },
 	};
 
 	sched_queue_init(&queue, 0);

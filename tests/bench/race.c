@@ -36,46 +36,35 @@ static void compare(const struct plan *plan, const struct entrant *a, const stru
 		disagree(plan, a, b, "the amount of work");
 }
 
-static void take_turn(struct entrant *entrant, int turn, long frames)
-{
-	/* The first frames after another contender's turn would find the caches cold. */
-	struct tally before = entrant->is->play(turn ? frames / 4 : frames);
-	double start = cpu_ns(), ns;
-
-	entrant->tally = entrant->is->play(frames);
-	ns = cpu_ns() - start;
-	entrant->ns[turn] = entrant->ns[turn] ? fmin(entrant->ns[turn], ns) : ns;
-	entrant->operations += operations(entrant->tally) - operations(before);
-}
-
-/* The contenders take turns, so that a slow moment of the machine falls on all of them. */
-static void run_once(const struct plan *plan, struct entrant *all, int count)
+/* A contender has the machine to itself from open to close, so all get the same memory. */
+static void play_run(const struct plan *plan, struct entrant *entrant)
 {
 	double cycles = TURN_OPERATIONS / (plan->per_frame * (double)plan->cycle);
 	long frames = (long)ceil(cycles) * plan->cycle * options.longer;
+	struct tally warm;
 
-	for (int i = 0; i < count; i++) {
-		all[i].is->open(plan);
-		all[i].operations = 0;
+	entrant->is->open(plan);
+	warm = entrant->is->play(frames);
+	for (int turn = 0; turn < TURNS; turn++) {
+		double start = cpu_ns(), ns;
+
+		entrant->tally = entrant->is->play(frames);
+		ns = cpu_ns() - start;
+		entrant->ns[turn] = entrant->ns[turn] ? fmin(entrant->ns[turn], ns) : ns;
 	}
-	for (int turn = 0; turn < TURNS; turn++)
-		for (int i = 0; i < count; i++)
-			take_turn(&all[i], turn, frames);
-	for (int i = 0; i < count; i++) {
-		for (int j = 0; j < i; j++)
-			compare(plan, &all[j], &all[i]);
-		all[i].is->close();
-	}
+	entrant->operations = operations(entrant->tally) - operations(warm);
+	entrant->is->close();
 }
 
 /*
  * Every turn counts, so that work which a queue puts off and then does at once is paid for.  Noise
- * is dealt with by repeating the whole run, and taking each turn's least time.
+ * is dealt with by repeating the whole run, and taking each turn's least time.  Each round starts
+ * with another contender, so that none always pays for going first.
  */
 struct tally race(const struct workload *workload, const struct contender *const *all, int count,
 		  double *ns)
 {
-	int runs = workload->pending <= 20000 ? 3 : workload->pending <= 200000 ? 2 : 1;
+	int rounds = workload->pending <= 20000 ? 5 : workload->pending <= 200000 ? 3 : 2;
 	struct entrant entrants[MOST] = { 0 };
 	struct plan plan;
 	int entered = 0;
@@ -87,10 +76,13 @@ struct tally race(const struct workload *workload, const struct contender *const
 	}
 	make_plan(&plan, workload);
 	make_starts(&plan);
-	while (runs--)
-		run_once(&plan, entrants, entered);
+	for (int round = 0; round < rounds; round++)
+		for (int i = 0; i < entered; i++)
+			play_run(&plan, &entrants[(i + round * entered / rounds) % entered]);
 	free(plan.starts);
 	for (struct entrant *entrant = entrants; entrant < entrants + entered; entrant++) {
+		for (const struct entrant *other = entrants; other < entrant; other++)
+			compare(&plan, other, entrant);
 		*entrant->result = 0;
 		for (int turn = 0; turn < TURNS; turn++)
 			*entrant->result += entrant->ns[turn] / entrant->operations;

@@ -6,10 +6,13 @@
 #include "bench.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/time.h>
+#include <sys/timerfd.h>
 #include <time.h>
 
 int64_t virtual_ns;
@@ -20,6 +23,33 @@ int clock_gettime(clockid_t clock, struct timespec *now)
 	(void)clock;
 	now->tv_sec = (time_t)(virtual_ns / 1000000000);
 	now->tv_nsec = (long)(virtual_ns % 1000000000);
+	return 0;
+}
+
+int gettimeofday(struct timeval *restrict now, void *restrict zone)
+{
+	(void)zone;
+	now->tv_sec = (time_t)(virtual_ns / 1000000000);
+	now->tv_usec = (suseconds_t)(virtual_ns % 1000000000 / 1000);
+	return 0;
+}
+
+/* With no timer in the kernel, Asio looks at its own timers in every poll. */
+int timerfd_create(clockid_t clock, int flags)
+{
+	(void)clock;
+	(void)flags;
+	errno = ENOSYS;
+	return -1;
+}
+
+/* Asio wakes its loop with this whenever a timer becomes the first. */
+int epoll_ctl(int fd, int operation, int watched, struct epoll_event *event)
+{
+	(void)fd;
+	(void)operation;
+	(void)watched;
+	(void)event;
 	return 0;
 }
 

@@ -77,8 +77,8 @@ struct contender {
 	void (*close)(void);
 };
 
-extern const struct contender on_calendar, on_queue, on_loop, on_heap, on_boost, on_lazy_tree,
-	on_list, on_libuv, on_wheel, on_libev;
+extern const struct contender on_calendar, on_queue, on_loop, on_loop2, on_heap, on_boost,
+	on_lazy_tree, on_list, on_std_pq, on_libuv, on_wheel, on_libev, on_libevent, on_asio;
 
 struct workload draw_workload(uint64_t seed);
 void print_workload(const struct workload *workload);
