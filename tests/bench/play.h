@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __cplusplus
+namespace /* each contender's is another type */
+{
+#endif
 /* Whatever the size of its timer, the object's own data is on another cache line. */
 struct object {
 	timer node;
@@ -17,6 +21,9 @@ struct object {
 	uint64_t id;
 	uint64_t random; /* its own, so that its delays do not depend on the order of callbacks */
 };
+#ifdef __cplusplus
+} // namespace
+#endif
 
 static void queue_open(void);
 static void queue_close(void);		    /* the timers are freed next, pending or not */

@@ -1,4 +1,5 @@
-/* Rollback in C++: the world of rollback-nodes.c in vectors, saved by gamesched::parts. */
+/* Rollback in C++: the world of rollback-nodes.c in vectors, saved as a gamesched::world. */
+#pragma GCC diagnostic ignored "-Wdeprecated-enum-enum-conversion" /* the game is written in C */
 #include "rollback-game.h"
 
 #include <gamesched.hpp>
@@ -9,12 +10,34 @@ namespace
 {
 constexpr gamesched::flicks step_size(SCHED_SECOND / 60);
 
+gamesched::timer timer_of(uint32_t character, uint32_t which)
+{
+	return gamesched::timer([character, which] {
+		uint32_t steps = note_run(character, which);
+
+		if (which == THINK)
+			arm(character, THINK, steps);
+	});
+}
+
+/* A world keeps only the callbacks that its timers were made with. */
 struct actor {
+	explicit actor(uint32_t i)
+	    : timer{ timer_of(i, 0), timer_of(i, 1), timer_of(i, 2), timer_of(i, 3),
+		     timer_of(i, 4), timer_of(i, 5), timer_of(i, 6) }
+	{
+		static_assert(TIMERS == 7);
+	}
+
 	gamesched::clock time;
 	gamesched::timer timer[TIMERS];
 };
 
 struct shot {
+	explicit shot(uint32_t i) : expire([i] { note_expiry(i); })
+	{
+	}
+
 	gamesched::timer expire;
 };
 
@@ -27,8 +50,11 @@ constexpr gamesched::parts shot_parts{ GAMESCHED_PART(shot, expire, 1) };
 
 struct state {
 	gamesched::loop loop;
-	std::vector<actor> characters = std::vector<actor>(match.characters);
-	std::vector<shot> projectiles = std::vector<shot>(match.projectiles);
+	std::vector<actor> characters;
+	std::vector<shot> projectiles;
+	gamesched::world saved{
+		loop, { { 1, actor_parts, characters }, { 2, shot_parts, projectiles } }
+	};
 };
 
 std::unique_ptr<state> world;
@@ -43,20 +69,11 @@ size_t length(const gamesched::result &result)
 size_t begin()
 {
 	world = std::make_unique<state>();
-	for (uint32_t i = 0; i < match.characters; i++) {
-		for (uint32_t timer = 0; timer < TIMERS; timer++) {
-			world->characters[i].timer[timer].set_callback([i, timer] {
-				uint32_t steps = note_run(i, timer);
-
-				if (timer == THINK)
-					arm(i, THINK, steps);
-			});
-		}
-	}
+	for (uint32_t i = 0; i < match.characters; i++)
+		world->characters.emplace_back(i);
 	for (uint32_t i = 0; i < match.projectiles; i++)
-		world->projectiles[i].expire.set_callback([i] { note_expiry(i); });
-	return SCHED_RECORD_MAX + length(actor_parts.save(world->characters, nullptr, 0)) +
-	       length(shot_parts.save(world->projectiles, nullptr, 0));
+		world->projectiles.emplace_back(i);
+	return length(world->saved.save(nullptr, 0));
 }
 
 void end()
@@ -66,28 +83,20 @@ void end()
 
 size_t save(char *snapshot, size_t room)
 {
-	size_t at = length(world->loop.save(snapshot, room));
-
-	at += length(actor_parts.save(world->characters, snapshot + at, room - at));
-	return at + length(shot_parts.save(world->projectiles, snapshot + at, room - at));
+	return length(world->saved.save(snapshot, room));
 }
 
 void restore(const char *snapshot, size_t size)
 {
-	world->loop.game().fini();
-	size_t at = length(world->loop.load(snapshot, size));
-
-	at += length(actor_parts.load(world->characters, world->loop, snapshot + at, size - at));
-	length(shot_parts.load(world->projectiles, world->loop, snapshot + at, size - at));
+	length(world->saved.restore(snapshot, size));
 }
 
 uint64_t digest()
 {
-	uint64_t first = 0, second = 0;
+	uint64_t hash = 0;
 
-	length(actor_parts.digest(world->characters, first));
-	length(shot_parts.digest(world->projectiles, second));
-	return fold(first, second);
+	length(world->saved.digest(hash));
+	return hash;
 }
 
 size_t pending()
