@@ -37,6 +37,7 @@ void bench_named(void);
 void bench_drawn(void);
 void bench_shared(void);
 void bench_emulator(void);
+void bench_calls(void);
 void bench_clocks(void);
 void bench_frames(void);
 void bench_counted(void);

@@ -15,12 +15,13 @@ static const char usage[] =
 	"  drawn [FIRST_SEED [COUNT]]  40 from 1000; tune on seeds from 1\n"
 	"  frames [NAME | FIRST_SEED [COUNT]]\n"
 	"                              the worst frames of crowded queues\n"
+	"  calls [CALL [WAY]]          one way alone (c, c++, hand) is for callgrind\n"
 	"  shared MODULE               the shared library against the static one\n"
 	"  rollback [ROUTE [ENTITIES]] one route alone is not timed, and is for callgrind\n"
 	"  counted [CASE]              plays a case for callgrind, or lists them\n"
 	"  emulator, clocks, sizes\n"
 	"  --only A,B  --without A,B   which contenders play named and drawn cells\n"
-	"  --min N  --max N            only cells and rollbacks of such a size\n"
+	"  --min N  --max N            only cells, calls and rollbacks of such a size\n"
 	"  --longer N                  turns and runs of frames N times as long";
 
 struct options options = { .max = LONG_MAX, .longer = 1 };
@@ -83,7 +84,7 @@ int main(int argc, char **argv)
 		{ "shared", bench_shared, 1 },	   { "emulator", bench_emulator, 0 },
 		{ "clocks", bench_clocks, 0 },	   { "frames", bench_frames, 2 },
 		{ "rollback", bench_rollback, 2 }, { "sizes", print_sizes, 0 },
-		{ "counted", bench_counted, 1 },
+		{ "counted", bench_counted, 1 },   { "calls", bench_calls, 2 },
 	};
 	int words;
 

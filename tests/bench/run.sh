@@ -5,7 +5,7 @@ set -euo pipefail
 build=$1
 shift
 [ $# -gt 0 ] ||
-	set -- named drawn shared emulator clocks frames rollback cxx tasks instructions sizes
+	set -- named drawn calls shared emulator clocks frames rollback cxx tasks instructions sizes
 
 print_instructions() {
 	local cases name played
