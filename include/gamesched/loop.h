@@ -25,7 +25,8 @@ struct sched_loop {
 		sched_time
 			loaded_debt; /* the time that a record owed steps for, until they begin */
 		size_t limit;
-		uint8_t last_phase;  /* of the last pass */
+		uint8_t last_phase; /* of the last pass */
+		bool was_loaded_in_frame;
 		bool was_finished;   /* which starts the built-in loop afresh */
 		uint8_t taken_phase; /* what the last sched_loop_take() asked for */
 		uint8_t fetched;     /* in the pass that it left open */

@@ -119,7 +119,8 @@ struct sched_root_ {
 struct sched_runner_ {
 	uint8_t state;
 	bool disabled : 1;
-	bool in_walk : 1;	/* a visitor has been given a node that pauses its owner */
+	bool in_walk : 1;     /* a visitor has been given a node that pauses its owner */
+	bool has_put_off : 1; /* resuming nodes until the end of a walk, which may not have come */
 	bool has_leftovers : 1; /* a caller stopped taking early in the pass before */
 	bool needs_checks;	/* it is disabled, or has a tracer, a source or a limit */
 	bool is_real_time;	/* of the node that is running */

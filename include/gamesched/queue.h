@@ -53,7 +53,7 @@ struct sched_queue {
 /* clang-format on */
 #define SCHED_QUEUE_INIT(start)                                                                    \
 	SCHED_QUEUE_INIT_(SCHED_FLICKS_(start), SCHED_NULL_, SCHED_NULL_,                          \
-			  (start) == SCHED_BAD_TIME ? SCHED_UNUSABLE_ : SCHED_ALONE_,              \
+			  (sched_time)(start) == SCHED_BAD_TIME ? SCHED_UNUSABLE_ : SCHED_ALONE_,  \
 			  SCHED_UPDATE, 0)
 
 SCHED_API_ void sched_queue_init(struct sched_queue *queue, sched_time start);

@@ -54,18 +54,32 @@ SCHED_END_
 /*
  * A wait returns, so a local variable would lose its value there.  The compiler is asked to refuse
  * the jump to a label that is in the scope of one.  C++ does so by itself.
+ *
+ * GCC notes a declaration only once its warning has been named, so that is done here.
+ * Clang blames a label if a use of the variable must follow it.  It looks only under -Wall or
+ * -Wuninitialized, only if no path leads from the body back to the switch, and only if some
+ * other path to that use sets the variable.  So its return has a condition, which always holds.
  */
 #if defined(__cplusplus) || !defined(SCHED_GNU_)
 #define SCHED_NO_LOCALS_
 #define SCHED_NO_LOCALS_END_
-#else
-#ifdef __clang__
-#define SCHED_LOCALS_WARNING_ _Pragma("GCC diagnostic error \"-Wsometimes-uninitialized\"")
-#else
-#define SCHED_LOCALS_WARNING_ _Pragma("GCC diagnostic error \"-Wjump-misses-init\"")
-#endif
-#define SCHED_NO_LOCALS_ _Pragma("GCC diagnostic push") SCHED_LOCALS_WARNING_
+#define SCHED_ONCE_ !sched_run_.left; sched_run_.left = true
+#define SCHED_RETURN_ return
+#elif defined(__clang__)
+#define SCHED_NO_LOCALS_                                                                           \
+	_Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wsometimes-uninitialized\"")
 #define SCHED_NO_LOCALS_END_ _Pragma("GCC diagnostic pop")
+#define SCHED_ONCE_                                                                                \
+	; _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wgcc-compat\"")        \
+	__extension__({ break; }) _Pragma("GCC diagnostic pop")
+#define SCHED_RETURN_ if (!sched_run_.left) return
+#else
+#define SCHED_NO_LOCALS_                                                                           \
+	_Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wjump-misses-init\"")
+#define SCHED_NO_LOCALS_END_ _Pragma("GCC diagnostic pop")
+#define SCHED_ONCE_ !sched_run_.left; sched_run_.left = true
+#define SCHED_RETURN_ return
+SCHED_NO_LOCALS_ SCHED_NO_LOCALS_END_
 #endif
 
 /*
@@ -73,21 +87,30 @@ SCHED_END_
  * collide if they land in a switch of the program's own, which could not be resumed.
  */
 #define SCHED_RESUME_(number)                                                                      \
-	SCHED_NO_LOCALS_                                                                           \
-	case SCHED_CASE_(number):                                                                  \
-	case SCHED_CASE_(number) + SCHED_NO_WAIT_INSIDE_A_SWITCH_:                                 \
-	*sched_run_.step = SCHED_SCRIPT_DONE;                                                      \
-	SCHED_NO_LOCALS_END_
+	if (0) {                                                                                   \
+		SCHED_NO_LOCALS_                                                                   \
+		case SCHED_CASE_(number):                                                          \
+		case SCHED_CASE_(number) + SCHED_NO_WAIT_INSIDE_A_SWITCH_:                         \
+		*sched_run_.step = SCHED_SCRIPT_DONE;                                              \
+		SCHED_NO_LOCALS_END_                                                               \
+	}
 #define SCHED_NO_WAIT_INSIDE_A_SWITCH_ INT64_C(0x100000000)
 
 #define SCHED_CHECK_NUMBER_(number)                                                                \
 	SCHED_STATIC_ASSERT_((number) > 0 && (number) <= INT32_MAX,                                \
 			     "the number of a wait must be a positive int")
 
+/* A label for clang to blame, at the end of a wait that may return again.  Nothing jumps to it. */
+#define SCHED_AFTER_WAIT_(number)                                                                  \
+	if (0) {                                                                                   \
+		SCHED_NO_LOCALS_                                                                   \
+		case SCHED_CASE_(number) + 2 * SCHED_NO_WAIT_INSIDE_A_SWITCH_:;                    \
+		SCHED_NO_LOCALS_END_                                                               \
+	}
+
 #define SCHED_SCRIPT(node, step)                                                                   \
 	for (struct sched_script_ sched_run_ =                                                     \
-		     { (node), SCHED_INT_ADDRESS_(step), false, SCHED_ZERO_ };                     \
-	     !sched_run_.left; sched_run_.left = true)                                             \
+		     { (node), SCHED_INT_ADDRESS_(step), false, SCHED_ZERO_ }; SCHED_ONCE_)        \
 		switch (SCHED_CASE_(sched_script_enter_(&sched_run_)))                             \
 		case SCHED_CASE_(0):
 
@@ -96,7 +119,7 @@ SCHED_END_
 	do {                                                                                       \
 		SCHED_CHECK_NUMBER_(number);                                                       \
 		sched_script_wait_(&sched_run_, (number), (__VA_ARGS__));                          \
-		return;                                                                            \
+		SCHED_RETURN_;                                                                     \
 		SCHED_RESUME_(number)                                                              \
 	} while (0)
 
@@ -104,7 +127,7 @@ SCHED_END_
 	do {                                                                                       \
 		SCHED_CHECK_NUMBER_(number);                                                       \
 		sched_script_wait_ticks_(&sched_run_, (number), (__VA_ARGS__));                    \
-		return;                                                                            \
+		SCHED_RETURN_;                                                                     \
 		SCHED_RESUME_(number)                                                              \
 	} while (0)
 
@@ -113,19 +136,19 @@ SCHED_END_
 		while (!(__VA_ARGS__))                                                             \
 			SCHED_WAIT_TICKS(number, 1);                                               \
 		sched_script_count_from_now_(&sched_run_);                                         \
+		SCHED_AFTER_WAIT_(number)                                                          \
 	} while (0)
 
 #define SCHED_CALL(number, inner_step, ...)                                                        \
 	do {                                                                                       \
 		SCHED_CHECK_NUMBER_(number);                                                       \
 		*SCHED_INT_ADDRESS_(inner_step) = 0;                                               \
-		if (sched_run_.left) { /* never, since only the switch leads here */               \
-			SCHED_RESUME_(number)                                                      \
-		}                                                                                  \
+		SCHED_RESUME_(number)                                                              \
 		sched_script_call_(&sched_run_);                                                   \
 		__VA_ARGS__;                                                                       \
 		if (!sched_script_called_(&sched_run_, (number), (inner_step)))                    \
 			return;                                                                    \
+		SCHED_AFTER_WAIT_(number)                                                          \
 	} while (0)
 /* clang-format on */
 

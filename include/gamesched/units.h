@@ -26,6 +26,7 @@ template <> struct sched_number_<long> : sched_whole_<long> {};
 template <> struct sched_number_<unsigned long> : sched_whole_<long> {};
 template <> struct sched_number_<long long> : sched_whole_<long long> {};
 template <> struct sched_number_<unsigned long long> : sched_whole_<long long> {};
+template <typename T> struct sched_number_<volatile T> : sched_number_<T> {};
 /* clang-format on */
 
 struct sched_flicks_ {

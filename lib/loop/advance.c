@@ -2,6 +2,7 @@
 #include "loop/advance.h"
 
 #include "queue/motion.h"
+#include "queue/pause.h"
 
 int sched_loop_advance(struct sched_loop *loop, sched_time elapsed)
 {
@@ -44,7 +45,10 @@ void sched__drop_loaded_debt(struct sched_loop *loop)
 {
 	const struct sched_pace_ *pace = &loop->game.pace;
 	sched_time debt = min_of(loop->loaded_debt, time_owed(loop));
-	sched_time scaled_cap = mul_div(frame_cap(loop), pace->num, 0, pace->den).whole;
+	/* A frame that was saved half done may have begun at any scale. */
+	sched_time scaled_cap = loop->was_loaded_in_frame
+					? mul_div(frame_cap(loop), SCHED_SCALE_LIMIT, 0, 1).whole
+					: mul_div(frame_cap(loop), pace->num, 0, pace->den).whole;
 
 	loop->loaded_debt = 0;
 	if (debt - loop->step > max_of(frame_cap(loop), scaled_cap))
@@ -75,8 +79,16 @@ int sched_loop_recover(struct sched_loop *loop)
 
 	if (!is_loop(loop))
 		return -EINVAL;
-	FOR_EACH_RUNNER(runner, loop)
+	FOR_EACH_RUNNER(runner, loop) {
 		sched__recover(runner);
+		for (struct sched_clock *clock = &loop->real; clock && runner->has_put_off;
+		     clock = sched__loop_next_clock(loop, clock))
+			sched__settle_order(&queue_in(clock, runner == loop->runner ? SCHED_UPDATE
+										    : SCHED_FIXED)
+						     ->order[PAUSED],
+					    0);
+		runner->has_put_off = false;
+	}
 	sched__set_single_step(loop, false);
 	used = loop->stalled ? time_between(loop->began, loop->input) : 0;
 	loop->stalled |= loop->stepping && loop->waiting;

@@ -648,5 +648,8 @@ int sched_queue_recover(struct sched_queue *queue)
 	if (!stands_alone(queue))
 		return -EINVAL;
 	sched__recover(&queue->as.own);
+	if (queue->as.own.has_put_off)
+		sched__settle_order(&queue->order[PAUSED], 0);
+	queue->as.own.has_put_off = false;
 	return 0;
 }

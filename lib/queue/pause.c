@@ -121,6 +121,7 @@ void sched__end_owner_pause(struct sched_node *node, bool fell_due)
 	change_flags(node, PAUSES_OWNER, 0);
 	if (--owner->pausing_nodes || owner->pauses)
 		return;
+	node->queue->runner->has_put_off |= in_walk;
 	FOR_EACH_OWNED(other, owner) {
 		if (in_walk && other->queue == node->queue)
 			continue; /* the walk resumes these when it is done */

@@ -103,8 +103,11 @@ void sched__settle_loaded(struct sched_node *node)
 	if (!was_paused && !by_ticks && !is_paused(node))
 		return; /* see motion.h for a node that was woken */
 	sched__settle_pause(node, AT_SEEN);
-	if (place_of(node) == PAUSED && !by_ticks)
+	if (place_of(node) == PAUSED && !by_ticks && node->link.end != left) {
+		sched__take_out(node);
 		node->link.end = left;
+		sched__put_in(node);
+	}
 	if (was_paused && place_of(node) != PAUSED)
 		node->link.flags |= LOADED_WITHOUT_OWNER;
 	else if ((node->link.flags & (LOADED_WITHOUT_OWNER | HAS_RUN)) == LOADED_WITHOUT_OWNER)

@@ -281,7 +281,7 @@ static OUT_OF_LINE void check_outside_owner(struct plan *plan, struct judged_lan
 		sched__plan_owner(plan, lane->context.owner, (struct label){ 0 });
 
 	lane->has_owner = true;
-	if (owner && owner_error(owner) && !plan->is_fresh)
+	if (owner && is_copied_owner(owner) && !plan->is_fresh)
 		plan_fails(plan, -EFAULT);
 }
 

@@ -71,6 +71,12 @@ static inline bool is_stale_owner(const struct sched_owner *owner)
 	return !is_pending(owner->first) || is_stale_node(owner->first) || owner_error(owner);
 }
 
+/* Its nodes are live, and another owner's. */
+static inline bool is_copied_owner(const struct sched_owner *owner)
+{
+	return is_pending(owner->first) && !is_stale_node(owner->first) && owner_error(owner);
+}
+
 /* Opens the record, and judges all of it but the entries. */
 int sched__plan_open(struct plan *plan, const void *buf, size_t size, bool is_world);
 

@@ -207,7 +207,7 @@ static void look_at_owner(struct plan *plan, const struct sched_owner *owner,
 {
 	if (is_stale_owner(owner)) {
 		found->has_stale = true;
-		if (owner_error(owner) && !plan->is_fresh)
+		if (is_copied_owner(owner) && !plan->is_fresh)
 			plan_fails(plan, -EFAULT);
 		return;
 	}

@@ -338,7 +338,7 @@ void sched__restore_loop(struct sched_loop *loop, const struct time_state *time,
 	loop->loaded_debt = pace_time(&loop->game.pace, time_add(loop->input, loop->later_input)) -
 			    loop->stepped;
 	loop->lost = (int64_t)time->lost;
-	loop->stepping = time->stepping;
+	loop->stepping = loop->was_loaded_in_frame = time->stepping;
 	loop->last_phase = (uint8_t)time->last_phase;
 	loop->taken_phase = (uint8_t)time->taken_phase;
 	loop->fetched = 0;
