@@ -245,7 +245,15 @@ TEST(a_stunned_task_loses_only_the_stun)
 
 TEST(a_task_that_an_event_wakes_in_a_stun_goes_on_when_that_ends)
 {
-	enum { runs_out, is_cancelled, loses_its_clock, is_in_a_pause, follows_a_pause, ways };
+	enum {
+		runs_out,
+		is_cancelled,
+		loses_its_clock,
+		is_paused,
+		is_in_a_pause,
+		follows_a_pause,
+		ways
+	};
 
 	for (int way = 0; way < ways; way++) {
 		gs::loop loop;
@@ -259,7 +267,10 @@ TEST(a_task_that_an_event_wakes_in_a_stun_goes_on_when_that_ends)
 			one.life.pause();
 		if (way != follows_a_pause)
 			one.life.pause_for(one.stun, one.time, 300ms);
+		if (way == is_paused)
+			one.stun.pause();
 		hit.fire(7);
+		one.stun.resume();
 		if (way == follows_a_pause)
 			one.life.pause_for(one.stun, one.time, 300ms);
 		one.life.resume();

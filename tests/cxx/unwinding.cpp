@@ -47,4 +47,10 @@ int main() // NOLINT(bugprone-exception-escape): that would be the failure
 	} catch (int number) {
 		std::printf("timer::run: caught %d\n", number);
 	}
+	timer.after(loop.game(), 0s);
+	try {
+		timer.cooldown(loop.game(), 1s);
+	} catch (int number) {
+		std::printf("timer::cooldown: caught %d\n", number);
+	}
 }

@@ -12,7 +12,7 @@ ulimit -c 0
 for call in frame step run single_step tick; do
 	printf '%s: caught %d, then ran 1\n' $call 1 $call 2
 done > wanted
-echo 'timer::run: caught 3' >> wanted
+printf 'timer::%s: caught 3\n' run cooldown >> wanted
 
 # catches CC CXX FLAG...
 catches() {

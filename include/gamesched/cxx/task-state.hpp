@@ -489,15 +489,14 @@ private:
 		auto note_root = [](sched_node *each, void *found) {
 			sched_queue *on = sched_node_queue(each);
 
-			if (sched_node_paused(each))
-				return 0;
 			while (on->parent)
 				on = on->parent;
 			*static_cast<sched_queue **>(found) = on;
-			return 1;
+			return sched_node_paused(each) ? 0 : 1;
 		};
 
-		sched_owner_walk(sched_node_owner(&node), note_root, &root);
+		if (!sched_node_owner(&node)->pauses) /* otherwise resume() leads back here */
+			sched_owner_walk(sched_node_owner(&node), note_root, &root);
 		return sched_node_after(&node, root, 0);
 	}
 	/* One whose node is still pending goes on when that runs. */
