@@ -249,3 +249,25 @@ TEST(a_pause_in_a_frame_applies_from_the_next)
 	FRAME(3 * STEP, "B");
 	EQ(sched_clock_now(GAME), 3 * STEP + 1);
 }
+
+TEST(the_cap_is_never_under_one_step)
+{
+	OK(sched_loop_set_step(LOOP, 500 * MS));
+	OK(sched_node_each_tick(A, &GAME->fixed));
+	for (int frame = 0; frame < 100; frame++)
+		FRAME(500 * MS, "A");
+	EQ(sched_loop_lost(LOOP), 0);
+	OK(sched_loop_set_frame_cap(LOOP, 1));
+	FRAME(2 * SECOND, "A");
+	EQ(sched_loop_lost(LOOP), 1500 * MS);
+	OK(sched_loop_advance(LOOP, 500 * MS));
+	YES(sched_loop_step_due(LOOP));
+}
+
+TEST(a_shorter_step_brings_back_the_cap_that_was_set)
+{
+	OK(sched_loop_set_step(LOOP, 500 * MS));
+	OK(sched_loop_set_step(LOOP, STEP));
+	FRAME(SECOND, "");
+	EQ(sched_clock_now(GAME), 250 * MS);
+}

@@ -381,3 +381,17 @@ DEFINE_TEST(random_calls_agree_with_a_simple_count, SEEDS, state = (uint32_t)_i)
 		compare_counts();
 	}
 }
+
+TEST(in_a_pause_menu_only_each_tick_and_a_delay_of_minus_1_go_on)
+{
+	OK(sched_node_after_ticks(A, &GAME->update, 30));
+	OK(sched_node_next_tick(B, &GAME->update));
+	OK(sched_node_each_tick(C, &GAME->update));
+	OK(sched_schedule(LOOP, D, -1));
+	OK(sched_clock_pause(GAME));
+	for (int frame = 0; frame < 60; frame++)
+		FRAME(STEP, "CD");
+	OK(sched_clock_resume(GAME));
+	FRAME(STEP, "BCD");
+	EQ(sched_node_ticks_left(A), 29);
+}

@@ -239,3 +239,25 @@ TEST(a_node_that_leaves_scope_is_cancelled)
 	EQ(sched_queue_count(QUEUE), 0);
 	TICK(SECOND, "");
 }
+
+TEST(a_byte_copy_of_a_queue_cannot_reach_the_original)
+{
+	struct sched_queue *copy = OTHER;
+	struct sched_node *node;
+	struct sched_queue spare = *copy;
+
+	probe_arm_row(QUEUE, 2, 10, 0);
+	*copy = *QUEUE;
+	REFUSED(sched_queue_tick(copy, 10), EFAULT);
+	REFUSED(sched_queue_take(copy, 10, &node), EFAULT);
+	REFUSED(sched_queue_walk(copy, probe_visit, NULL), EFAULT);
+	REFUSED(sched_queue_set_source(copy, ENGINE), EFAULT);
+	REFUSED(sched_node_after(C, copy, 1), EFAULT);
+	REFUSED(sched_node_each_tick(C, copy), EFAULT);
+	REFUSED(sched_node_cooldown(C, copy, 1), EFAULT);
+	REFUSED(sched_node_set_queue(A, copy), EFAULT);
+	EQ(sched_queue_clear(copy), 0);
+	EQ(sched_queue_cancel_range(copy, A, sizeof(*A)), 0);
+	*copy = spare;
+	TICK(10, "AB");
+}

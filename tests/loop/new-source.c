@@ -1,0 +1,102 @@
+/* A source changes no wait: setting one, or loading under one, keeps what each timer has left. */
+#include "harness.h"
+
+TEST(a_timer_of_30_seconds_keeps_them_on_a_standalone_queue)
+{
+	OK(sched_node_after(A, QUEUE, 30 * SECOND));
+	test_world.engine.now = 100 * SECOND;
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	WAITS(A, 30 * SECOND, 30 * SECOND);
+	TICK(130 * SECOND - 1, "");
+	TICK(130 * SECOND, "A");
+}
+
+TEST(every_clock_of_a_loop_keeps_its_waits_whatever_the_source_reads)
+{
+	struct sched_queue *queues[] = { &GAME->update, &GAME->fixed, &ZONE->update, &HERO->fixed,
+					 &REAL->update };
+	static const sched_time readings[] = { 100 * SECOND, MS, -SECOND };
+
+	for (size_t r = 0; r < COUNT_OF(readings); r++) {
+		world_reset();
+		world_nest(ZONE, GAME, 2);
+		world_nest(HERO, ZONE, 0.5);
+		FRAME(100 * MS, "");
+		for (int i = 0; i < 5; i++)
+			OK(sched_node_after(NODE(i), queues[i], 30 * SECOND));
+		test_world.engine.now = readings[r];
+		OK(sched_loop_set_source(LOOP, ENGINE));
+		for (int i = 0; i < 5; i++)
+			WAITS(NODE(i), 30 * SECOND, 30 * SECOND);
+		test_world.engine.now += 30 * SECOND - 1;
+		RUNS(sched_loop_run(LOOP, SCHED_UPDATE), "C");
+		RUNS(sched_loop_run(LOOP, SCHED_FIXED), "");
+		test_world.engine.now++;
+		RUNS(sched_loop_run(LOOP, SCHED_UPDATE), "A");
+		RUNS(sched_loop_run(LOOP, SCHED_FIXED), "BD");
+	}
+}
+
+TEST(pauses_stuns_endless_waits_and_last_runs_come_along)
+{
+	OK(sched_node_every(A, QUEUE, 10, 100));
+	OK(sched_node_every(B, QUEUE, 10, 100));
+	OK(sched_node_after(E, QUEUE, NEVER));
+	TICK(13, "AB");
+	OK(sched_node_pause(B));
+	OK(sched_owner_after(OWNER, C, QUEUE, 20));
+	OK(sched_owner_pause_for(OWNER, D, QUEUE, 30));
+	test_world.engine.now = 1013;
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_node_then(A, 10));
+	OK(sched_node_then(B, 11));
+	EQ(sched_node_end(A), 1020);
+	EQ(sched_node_end(B), 1021);
+	EQ(sched_node_end(E), NEVER);
+	TICK(1050, "ABD");
+	EQ(sched_node_end(C), 1063);
+}
+
+TEST(a_node_that_a_broken_pass_has_set_aside_comes_along)
+{
+	OK(sched_queue_set_chain_limit(QUEUE, 0));
+	probe_arms(A, C, QUEUE, 0);
+	probe_calls(B, escape);
+	probe_arm_row(QUEUE, 2, 10, 0);
+	ESCAPES(sched_queue_tick(QUEUE, 10), "AB");
+	OK(sched_queue_recover(QUEUE));
+	test_world.engine.now = 1000;
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	TICK(1000, "C");
+	EQ(probe_of(C)->late, 0);
+}
+
+TEST(a_restore_under_a_source_keeps_what_was_left)
+{
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(probe_run, 1),
+							   SCHED_CALLBACKS_END };
+	const struct sched_group group = {
+		.number = 1, .parts = lone_node, .objects = A, .count = 1
+	};
+	uint8_t record[1024];
+
+	for (int i = 0; i < 2; i++) {
+		struct sched_world world = { .loop = i ? LOOP : NULL,
+					     .queue = i ? NULL : QUEUE,
+					     .groups = &group,
+					     .group_count = 1,
+					     .callbacks = callbacks };
+
+		world_reset();
+		OK(i ? sched_loop_set_source(LOOP, ENGINE) : sched_queue_set_source(QUEUE, ENGINE));
+		OK(sched_node_after(A, i ? &GAME->update : QUEUE, 30));
+		test_world.engine.now = 10;
+		RUNS(i ? sched_loop_run(LOOP, SCHED_UPDATE) : sched_queue_tick(QUEUE, 10), "");
+		GT(sched_world_save(&world, record, sizeof(record)), 0);
+		test_world.engine.now = 5000;
+		GT(sched_world_restore(&world, record, sizeof(record)), 0);
+		WAITS(A, 30, 20);
+		test_world.engine.now = 5005;
+		WAITS(A, 30, 15);
+	}
+}
