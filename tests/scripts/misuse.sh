@@ -1,6 +1,5 @@
 #!/bin/bash
 # The debug aid names each misuse, under valgrind and under AddressSanitizer.
-# The compiler refuses each misuse of a script.
 # shellcheck source=tests/scripts/script.sh
 . "${top_srcdir:?}/tests/scripts/script.sh"
 need valgrind
@@ -48,7 +47,7 @@ for checker in plain memcheck asan; do
 	fi
 done
 
-# A wrong unit draws one warning for its line, and the program goes on.
+# Flicks in a double get past the compiler.  They draw one warning for their line.
 compile units units.c
 "$scratch/units" 2> "$log" || fail "the check of units changed a time: $(cat "$log")"
 grep -n ' is taken as ' "$programs/units.c" |
@@ -57,33 +56,3 @@ grep -n ' is taken as ' "$programs/units.c" |
 
 compile errors errors.c
 "$scratch/errors" || fail "a NULL node did not give -EINVAL"
-
-# A script draws no warning.  Its misuses are compiled with none turned on, so they are errors.
-strict=(-Werror -Wall -Wextra -Wpedantic -Wimplicit-fallthrough -Wshadow -Wconversion -Wcast-qual)
-for compiler in "${CC:?} -std=c11" "${CXX:?} -x c++ -std=c++17"; do
-	read -ra script <<< "$compiler"
-	script+=("${library_includes[@]}" -c -o "$scratch/script.o" "$programs/script.c")
-	for flag in -O0 -O2 -DSCHED_DEBUG -ffreestanding; do
-		"${script[@]}" "${strict[@]}" $flag \
-			-DSTATEMENT='switch (boss->shot) { case 1: break; } SCHED_WAIT(4, 0)' ||
-			fail "a script does not compile with $compiler $flag"
-	done
-	while IFS='|' read -r misuse reason; do
-		! "${script[@]}" -w -D"$misuse" 2> "$log" || fail "$compiler accepts $misuse"
-		grep -Eq "error: .*($reason)" "$log" || fail "$misuse: no '$reason' in: $(cat "$log")"
-	done <<-'END'
-		STATEMENT=SCHED_WAIT(3, 1)|duplicate case
-		STATEMENT=SCHED_WAIT_TICKS(1, 1)|duplicate case
-		STATEMENT=SCHED_WAIT_UNTIL(2, 1)|duplicate case
-		STATEMENT=SCHED_WAIT(0, 1)|positive int
-		STATEMENT=SCHED_WAIT_TICKS(-1, 1)|positive int
-		STATEMENT=SCHED_WAIT_UNTIL(-5, 1)|positive int
-		STATEMENT=SCHED_WAIT(0x80000000, 1)|positive int
-		STATEMENT=SCHED_WAIT(boss->shot, 1)|constant
-		STATEMENT=switch (boss->shot) { case 9: SCHED_WAIT(4, 1); }|duplicate case|narrow
-		STATEMENT=switch (boss->mood) { default: SCHED_WAIT_TICKS(4, 1); }|duplicate case|narrow
-		STATEMENT=switch (boss->letter) { case 9: SCHED_WAIT_UNTIL(4, 1); }|duplicate case|narrow
-		STATEMENT=} { SCHED_WAIT(4, 1)|sched_run_
-		STEP=short|compatible|convert|initialize
-	END
-done

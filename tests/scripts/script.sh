@@ -26,6 +26,18 @@ all_builds() {
 	return 1
 }
 
+# Sets c_compilers and cxx_compilers, for tests whose result depends on the compiler.
+# shellcheck disable=SC2034 # they are for the caller
+find_compilers() {
+	local name
+
+	for name in gcc clang g++ clang++; do
+		need $name
+	done
+	c_compilers=({gcc,clang}' -x c -std=c11')
+	cxx_compilers=({g++,clang++}' -x c++ -std=c++11')
+}
+
 # compile PROGRAM SOURCE [FLAG]...
 compile() {
 	"${cc[@]}" -std=c11 -g "${library_includes[@]}" "${@:3}" -o "$scratch/$1" \

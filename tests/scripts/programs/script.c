@@ -13,12 +13,15 @@ enum mood { CALM, ANGRY };
 struct boss {
 	struct sched_node script;
 	STEP step;
-	int shot, health;
+	int shot, health, cast_step;
 	char letter;
 	enum mood mood;
 };
 
 void fight(struct sched_node *node);
+void cast(struct boss *boss);
+int roll(void);
+void shoot(int shot);
 
 void fight(struct sched_node *node)
 {
@@ -29,6 +32,7 @@ void fight(struct sched_node *node)
 			SCHED_WAIT(1, 500 * SCHED_MS);
 		SCHED_WAIT_TICKS(2, 10);
 		SCHED_WAIT_UNTIL(3, boss->health < 50);
+		SCHED_CALL(10, boss->cast_step, cast(boss));
 		STATEMENT;
 		boss->mood = ANGRY;
 	}
