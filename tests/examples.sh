@@ -51,6 +51,22 @@ room for 8, 4 moved
 2500 ms: entity 6 leaves slot 0 after 4 pulses
 EOF
 
+# The stun puts the first slam off by 500 ms.  The twentieth shot is due at 500 + 19 * 170 ms.
+run bin/boss
+prints <<EOF
+  20 ms: the boss sleeps
+ 520 ms: the boss winds up
+ 840 ms: the boss is stunned
+2000 ms: the boss slams
+2000 ms: the boss winds up
+3000 ms: the boss slams
+3000 ms: the boss is enraged
+3000 ms: the boss winds up
+3400 ms: the boss slams
+3400 ms: the boss winds up
+3740 ms: the boss falls
+EOF
+
 run bin/battle --virtual
 says '^actors: 10000, of which 5300 fell to 22401 hits from 28827 shots$'
 says 'the menu blinked 5 times on real time$'
@@ -62,24 +78,24 @@ refuses 'usage' bin/battle --fast
 
 run bin/rollback "$scratch/save"
 prints <<EOF
-peer 0: 398 rollbacks, 1577 frames played again
+peer 0: 1443 rollbacks, 6633 frames played again
 frame 3600: 314 spawns, 295 deaths, as in a straight run
-peer 1: 399 rollbacks, 1566 frames played again
+peer 1: 1452 rollbacks, 6529 frames played again
 frame 3600: 314 spawns, 295 deaths, as in a straight run
 EOF
 run bin/rollback --resume "$scratch/save"
 prints <<EOF
-frame 7200: 612 spawns, 597 deaths, as in a straight run
+frame 7200: 612 spawns, 598 deaths, as in a straight run
 EOF
 
 # The fault is one flick, in frame 1000, in the attack of entity 1.
 refuses '^desync in frame 1000,' bin/rollback --desync
-says '^entity 1, part 2 (attack):$'
-says '^< .* remaining=258720000 '
-says '^> .* remaining=258720001 '
-[ "$(grep -c '^entity' "$output")" -eq 1 ] || fail "more than one part is blamed"
+says '^entity 1, part 3 (attack):$'
+says '^< .* remaining=188160000 '
+says '^> .* remaining=188160001 '
+[ "$(grep -c '^<' "$output")" -eq 1 ] || fail "more than one part is blamed"
 
-# damage OFFSET: the file starts with the game's dice, and has the array's record from byte 395.
+# damage OFFSET: the file starts with the game's dice, and has its world's record from byte 140.
 damage() {
 	cp "$scratch/save" "$scratch/damaged"
 	printf 'oops' | dd of="$scratch/damaged" bs=1 seek="$1" conv=notrunc 2>/dev/null
@@ -87,9 +103,10 @@ damage() {
 damage 0
 refuses 'a straight run differs' bin/rollback --resume "$scratch/damaged"
 damage 500
-refuses '^rollback: ' bin/rollback --resume "$scratch/damaged"
+refuses 'cannot restore' bin/rollback --resume "$scratch/damaged"
 dd if="$scratch/save" of="$scratch/short" bs=500 count=1 2>/dev/null
-refuses 'cut short' bin/rollback --resume "$scratch/short"
+refuses 'cannot restore' bin/rollback --resume "$scratch/short"
+refuses 'cannot restore' bin/rollback --resume /dev/null
 refuses 'cannot open' bin/rollback --resume "$scratch/absent"
 refuses 'cannot write' bin/rollback "$scratch/absent/save"
 refuses 'usage' bin/rollback --resume

@@ -125,6 +125,13 @@ test_same_future() {
 	cmp "$scratch/straight" "$scratch/loaded" || fail "a load changed the future"
 }
 
+# The gun's cooldown is 25 steps, so it fires in steps 1, 26 and so on to 501.
+test_rate_of_fire() {
+	printf 'press Space\nwait 606\nexpect steps 505 505\nexpect shots 21 21\n' >"$input"
+	run bin/game --script "$input"
+	says '^script: 2 passed, 0 failed$'
+}
+
 test_game() {
 	plays game-haste
 	plays game-save
@@ -139,6 +146,7 @@ test_game() {
 	test_script_errors
 	test_device_reset
 	test_same_future
+	test_rate_of_fire
 }
 
 # await PATTERN: gives a running program half a minute to print it.

@@ -89,12 +89,13 @@ bool input_wants(enum ability ability);
 
 /* rules.c */
 void rules_start(void);
-void rules_give_callbacks(struct entity *entity);
+sched_fn waves, steering, drone_lunges, drone_bursts;
 
 /* haste.c */
 void haste_init(void);
 void haste_collect(void);
 sched_time haste_cooldown(sched_time normal);
+sched_fn haste_ends;
 
 /* save.c: each returns what to tell the player.  Call them between frames. */
 const char *quick_save(void);
@@ -103,14 +104,15 @@ const char *quick_load(void);
 /* world.c */
 void world_init(void);
 void world_fini(void);
-void entity_init(struct entity *entity, enum kind kind, cpVect position, cpFloat radius,
-		 cpFloat mass);
-void entity_free(struct entity *entity);
+void entity_add_body(struct entity *entity, enum kind kind, cpVect position, cpFloat radius,
+		     cpFloat mass);
+void entity_remove_body(struct entity *entity);
 struct entity *entity_new(enum kind kind, cpVect position, cpFloat radius, cpFloat mass);
 void entity_expire_after(struct entity *entity, sched_time delay);
 void entity_doom(struct entity *entity);
 cpVect entity_position(const struct entity *entity);
 bool entity_in_zone(const struct entity *entity);
+sched_fn physics, entity_expires;
 
 /* scene.c */
 void scene_draw(void);

@@ -12,7 +12,7 @@ static void stretch_cooldowns(double factor)
 		sched_node_stretch(&game.cooldown[i], factor); /* an idle one is left as it is */
 }
 
-static void haste_ends(struct sched_node *node)
+void haste_ends(struct sched_node *node)
 {
 	(void)node;
 	stretch_cooldowns(SPEED);

@@ -21,25 +21,12 @@ static void push(struct entity *entity, cpVect direction, cpFloat speed)
 			  cpvadd(cpBodyGetVelocity(entity->body), cpvmult(direction, speed)));
 }
 
-static void drone_lunges(struct sched_node *node)
+void drone_lunges(struct sched_node *node)
 {
 	struct entity *drone = sched_container_of(node, struct entity, think);
 
 	drone->heading = towards(drone, game.player);
 	push(drone, drone->heading, 110);
-}
-
-static void stun_ends(struct sched_node *node)
-{
-	sched_owner_resume(&sched_container_of(node, struct entity, stun)->mind);
-}
-
-/* Pauses are counted, so a second shock only extends the first. */
-static void drone_stun(struct entity *drone)
-{
-	if (!sched_node_pending(&drone->stun))
-		sched_owner_pause(&drone->mind);
-	sched_node_after(&drone->stun, &drone->clock.fixed, 2500 * SCHED_MS);
 }
 
 static void drone_spawn(void)
@@ -51,7 +38,7 @@ static void drone_spawn(void)
 	if (!drone)
 		return;
 	drone->heading = towards(drone, game.player);
-	rules_give_callbacks(drone);
+	sched_node_init(&drone->think, drone_lunges);
 	sched_node_set_owner(&drone->think, &drone->mind);
 	sched_node_every(&drone->think, &drone->clock.fixed,
 			 sched_time_from_seconds(0.4 + random_fraction()), 1200 * SCHED_MS);
@@ -67,7 +54,7 @@ static int count_drones(void)
 }
 
 /* A save holds the number of the wait, so a later version may add waits, but not renumber them. */
-static void waves(struct sched_node *node)
+void waves(struct sched_node *node)
 {
 	SCHED_SCRIPT(node, game.tally.wave_step) {
 		for (;;) {
@@ -93,7 +80,7 @@ static void launch(enum kind kind, cpVect from, cpVect direction, cpFloat speed,
 }
 
 /* Sparks are bodies too, and cannot be added during Chipmunk's step. */
-static void drone_bursts(struct sched_node *node)
+void drone_bursts(struct sched_node *node)
 {
 	struct entity *drone = sched_container_of(node, struct entity, think);
 
@@ -135,7 +122,7 @@ static void shock(struct entity *player)
 		    !cpvnear(entity_position(e), entity_position(player), SHOCK_RADIUS))
 			continue;
 		cpBodySetVelocity(e->body, cpvmult(towards(player, e), 60));
-		drone_stun(e);
+		sched_owner_pause_for(&e->mind, &e->stun, &e->clock.fixed, 2500 * SCHED_MS);
 	}
 	sched_node_after(&game.ripple, &game.loop.game.update, 400 * SCHED_MS);
 }
@@ -162,7 +149,7 @@ static void aim_at_nearest_drone(struct entity *player)
 	}
 }
 
-static void steering(struct sched_node *node)
+void steering(struct sched_node *node)
 {
 	struct entity *player = sched_container_of(node, struct entity, think);
 	cpVect wanted = cpvmult(input_direction(), 240);
@@ -171,13 +158,12 @@ static void steering(struct sched_node *node)
 	aim_at_nearest_drone(player);
 	haste_collect();
 
-	/* A cooldown is a node with no callback: the ability is ready when it is not pending. */
 	for (enum ability i = 0; i < ABILITIES; i++) {
-		if (!input_wants(i) || sched_node_pending(&game.cooldown[i]))
-			continue;
-		abilities[i].use(player);
-		sched_node_after(&game.cooldown[i], &player->clock.fixed,
-				 haste_cooldown(abilities[i].cooldown_ms * SCHED_MS));
+		sched_time delay = haste_cooldown(abilities[i].cooldown_ms * SCHED_MS);
+
+		if (input_wants(i) &&
+		    sched_node_cooldown(&game.cooldown[i], &player->clock.fixed, delay) > 0)
+			abilities[i].use(player);
 	}
 }
 
@@ -216,21 +202,10 @@ static cpBool drone_hit(cpArbiter *arbiter, cpSpace *space, cpDataPointer data)
 	return cpFalse;
 }
 
-/* A save cannot hold callbacks, so they follow from the kind.  No burst outlasts its frame. */
-void rules_give_callbacks(struct entity *entity)
-{
-	if (entity->kind == PLAYER) {
-		sched_node_init(&entity->think, steering);
-	} else if (entity->kind == DRONE) {
-		sched_node_init(&entity->think, drone_lunges);
-		sched_node_init(&entity->stun, stun_ends);
-	}
-}
-
 static void player_start(void)
 {
 	game.player = entity_new(PLAYER, cpv(200, 256), 14, 3);
-	rules_give_callbacks(game.player);
+	sched_node_init(&game.player->think, steering);
 	sched_node_each_tick(&game.player->think, &game.player->clock.fixed);
 	for (int i = 0; i < ABILITIES; i++) {
 		sched_node_init(&game.cooldown[i], NULL);

@@ -4,8 +4,6 @@
  */
 #include "game.h"
 
-#define RECORD_SIZE 1024
-
 static const struct sched_part entity_parts[] = {
 	SCHED_PART(struct entity, clock, 1),  SCHED_PART(struct entity, mind, 2),
 	SCHED_PART(struct entity, think, 3),  SCHED_PART(struct entity, stun, 4),
@@ -24,121 +22,86 @@ static const struct sched_part game_parts[] = {
 	SCHED_PARTS_END,
 };
 
-struct saved_entity {
+static const struct sched_group groups[] = {
+	{ .number = 1, .parts = game_parts, .objects = &game, .count = 1 },
+	{ .number = 2, .parts = entity_parts, .objects = game.entities, .count = MAX_ENTITIES },
+};
+
+static const struct sched_callback callbacks[] = {
+	SCHED_CALLBACK(physics, 1),	 SCHED_CALLBACK(entity_expires, 2),
+	SCHED_CALLBACK(waves, 3),	 SCHED_CALLBACK(steering, 4),
+	SCHED_CALLBACK(drone_lunges, 5), SCHED_CALLBACK(drone_bursts, 6),
+	SCHED_CALLBACK(haste_ends, 7),	 SCHED_CALLBACKS_END,
+};
+
+static const struct sched_world world = {
+	.loop = &game.loop,
+	.groups = groups,
+	.group_count = SDL_arraysize(groups),
+	.callbacks = callbacks,
+};
+
+struct saved_body {
 	enum kind kind;
 	cpFloat radius, mass;
 	cpVect position, velocity, before, heading;
-	char timers[RECORD_SIZE];
 };
 
 static struct slot {
 	bool used;
 	struct tally tally;
-	char loop[SCHED_RECORD_MAX], timers[RECORD_SIZE];
-	struct saved_entity entities[MAX_ENTITIES];
+	struct saved_body bodies[MAX_ENTITIES];
+	char timers[MAX_ENTITIES * 1024];
 } slot;
 
-/* Entities hang on the zone's clock, and cooldowns on the player's: each outside its own object. */
-enum { ZONE_CLOCK, PLAYER_CLOCK };
-
-static void *find(struct sched_directory *self, enum sched_kind kind, uint64_t id)
-{
-	(void)self;
-	if (kind != SCHED_KIND_CLOCK)
-		return NULL;
-	return id == ZONE_CLOCK ? &game.zone : &game.player->clock;
-}
-
-static bool name(struct sched_directory *self, enum sched_kind kind, const void *thing,
-		 uint64_t *id)
-{
-	*id = thing == &game.zone ? ZONE_CLOCK : PLAYER_CLOCK;
-	return thing == find(self, kind, *id);
-}
-
-static struct sched_directory clocks = { .name = name, .find = find };
-
-static bool save_timers(const void *object, const struct sched_part *parts, char *record)
-{
-	return sched_object_save_with(object, parts, record, RECORD_SIZE, &clocks) > 0;
-}
-
-static bool load_timers(void *object, const struct sched_part *parts, const char *record)
-{
-	return sched_object_load_with(object, parts, &game.loop, record, RECORD_SIZE, &clocks) > 0;
-}
-
-static bool entity_save(const struct entity *entity, struct saved_entity *saved)
+static void body_save(const struct entity *entity, struct saved_body *saved)
 {
 	saved->kind = entity->kind;
 	if (entity->kind == UNUSED)
-		return true;
+		return;
 	saved->radius = cpCircleShapeGetRadius(entity->shape);
 	saved->mass = cpBodyGetMass(entity->body);
 	saved->position = entity_position(entity);
 	saved->velocity = cpBodyGetVelocity(entity->body);
 	saved->before = entity->before;
 	saved->heading = entity->heading;
-	return save_timers(entity, entity_parts, saved->timers);
 }
 
-static bool entity_load(struct entity *entity, const struct saved_entity *saved)
+static void body_load(struct entity *entity, const struct saved_body *saved)
 {
 	if (entity->kind != UNUSED)
-		entity_free(entity);
+		entity_remove_body(entity);
 	if (saved->kind == UNUSED)
-		return true;
-	entity_init(entity, saved->kind, saved->position, saved->radius, saved->mass);
-	rules_give_callbacks(entity);
+		return;
+	entity_add_body(entity, saved->kind, saved->position, saved->radius, saved->mass);
 	cpBodySetVelocity(entity->body, saved->velocity);
 	entity->before = saved->before;
 	entity->heading = saved->heading;
-	return load_timers(entity, entity_parts, saved->timers);
 }
 
 const char *quick_save(void)
 {
 	static struct slot draft; /* so that a failure leaves the last save whole */
 
-	draft.tally = game.tally;
-	draft.used = sched_loop_save(&game.loop, draft.loop, sizeof(draft.loop)) > 0 &&
-		     save_timers(&game, game_parts, draft.timers);
-	for (int i = 0; draft.used && i < MAX_ENTITIES; i++)
-		draft.used = entity_save(&game.entities[i], &draft.entities[i]);
-	if (!draft.used)
+	if (sched_world_save(&world, draft.timers, sizeof(draft.timers)) < 0)
 		return "cannot save";
+	for (int i = 0; i < MAX_ENTITIES; i++)
+		body_save(&game.entities[i], &draft.bodies[i]);
+	draft.tally = game.tally;
+	draft.used = true;
 	slot = draft;
 	return "saved";
 }
 
-static bool restore(void)
-{
-	sched_clock_fini(&game.loop.game);
-	if (sched_loop_load_game(&game.loop, slot.loop, sizeof(slot.loop)) < 0)
-		return false;
-
-	/* A clock that the directory gives must be attached, though it may be loaded later. */
-	sched_clock_init(&game.zone, &game.loop.game);
-	for (int i = 0; i < MAX_ENTITIES; i++)
-		if (!entity_load(&game.entities[i], &slot.entities[i]))
-			return false;
-	game.tally = slot.tally;
-	return load_timers(&game, game_parts, slot.timers);
-}
-
+/* The timers come first, since only they can fail, and then nothing has changed. */
 const char *quick_load(void)
 {
-	bool in_menu = sched_clock_paused(&game.loop.game);
-	bool loaded;
-
 	if (!slot.used)
 		return "nothing saved";
-	loaded = restore();
-
-	/* The record says whether the menu was open then.  What counts is whether it is now. */
-	if (in_menu)
-		sched_clock_pause(&game.loop.game);
-	else
-		sched_clock_resume(&game.loop.game);
-	return loaded ? "loaded" : "cannot load";
+	if (sched_world_restore(&world, slot.timers, sizeof(slot.timers)) < 0)
+		return "cannot load";
+	for (int i = 0; i < MAX_ENTITIES; i++)
+		body_load(&game.entities[i], &slot.bodies[i]);
+	game.tally = slot.tally;
+	return "loaded";
 }

@@ -31,9 +31,8 @@ static void update_velocity(cpBody *body, cpVect gravity, cpFloat damping, cpFlo
 	cpBodyUpdateVelocity(body, gravity, cpfpow(damping, own / dt), own);
 }
 
-void entity_free(struct entity *entity)
+void entity_remove_body(struct entity *entity)
 {
-	sched_clock_fini(&entity->clock); /* cancels every node on it */
 	cpSpaceRemoveShape(game.space, entity->shape);
 	cpSpaceRemoveBody(game.space, entity->body);
 	cpShapeFree(entity->shape);
@@ -41,7 +40,13 @@ void entity_free(struct entity *entity)
 	entity->kind = UNUSED;
 }
 
-static void expire(struct sched_node *node)
+static void entity_free(struct entity *entity)
+{
+	sched_clock_fini(&entity->clock); /* cancels every node on it */
+	entity_remove_body(entity);
+}
+
+void entity_expires(struct sched_node *node)
 {
 	entity_free(sched_container_of(node, struct entity, expire));
 }
@@ -61,10 +66,17 @@ void entity_doom(struct entity *entity)
 	entity_expire_after(entity, 0);
 }
 
-static void add_body(struct entity *entity, cpFloat radius, cpFloat mass)
+/* All of an entity that a load must make again.  It leaves the timers running as they are. */
+void entity_add_body(struct entity *entity, enum kind kind, cpVect position, cpFloat radius,
+		     cpFloat mass)
 {
+	entity->kind = kind;
+	entity->doomed = false;
+	sched_node_set_name(&entity->stun, "stun");
+	sched_node_set_name(&entity->expire, kind == SPARK ? "spark fades" : "bolt fades");
+
 	entity->body = cpSpaceAddBody(game.space, cpBodyNew(mass, INFINITY));
-	cpBodySetPosition(entity->body, entity->before);
+	cpBodySetPosition(entity->body, position);
 	cpBodySetUserData(entity->body, entity);
 	cpBodySetPositionUpdateFunc(entity->body, update_position);
 	cpBodySetVelocityUpdateFunc(entity->body, update_velocity);
@@ -76,17 +88,6 @@ static void add_body(struct entity *entity, cpFloat radius, cpFloat mass)
 	cpSpaceAddShape(game.space, entity->shape);
 }
 
-void entity_init(struct entity *entity, enum kind kind, cpVect position, cpFloat radius,
-		 cpFloat mass)
-{
-	*entity = (struct entity){ .kind = kind, .before = position, .heading = { 1, 0 } };
-	add_body(entity, radius, mass);
-	sched_clock_init(&entity->clock, &game.loop.game);
-	sched_owner_init(&entity->mind, NULL);
-	sched_node_init(&entity->expire, expire);
-	sched_node_set_name(&entity->expire, kind == SPARK ? "spark fades" : "bolt fades");
-}
-
 /* Returns NULL if the arena is full. */
 struct entity *entity_new(enum kind kind, cpVect position, cpFloat radius, cpFloat mass)
 {
@@ -95,11 +96,14 @@ struct entity *entity_new(enum kind kind, cpVect position, cpFloat radius, cpFlo
 	while (entity->kind != UNUSED)
 		if (++entity == game.entities + MAX_ENTITIES)
 			return NULL;
-	entity_init(entity, kind, position, radius, mass);
+	*entity = (struct entity){ .before = position, .heading = { 1, 0 } };
+	sched_clock_init(&entity->clock, &game.loop.game);
+	sched_node_init(&entity->expire, entity_expires);
+	entity_add_body(entity, kind, position, radius, mass);
 	return entity;
 }
 
-static void physics(struct sched_node *node)
+void physics(struct sched_node *node)
 {
 	(void)node;
 	for (struct entity *e = game.entities; e < game.entities + MAX_ENTITIES; e++) {

@@ -5,9 +5,11 @@
  *	rollback --resume FILE	plays on from there, and agrees with a run that never saved
  *	rollback --desync	one of them has a bug: prints its frame, entity and part, and fails
  *
- *	world.c		the game, and its snapshots; twin.cpp is the same in C++
+ *	snapshot.c	saving, restoring and the checksum
+ *	game.c		the rules
  *	peer.c		guessing input, and rolling back
- *	desync.c	checksums, and the search for what differs
+ *	desync.c	the search for what differs
+ *	file.c		save files
  */
 #include "peer.h"
 #include <stdio.h>
@@ -36,6 +38,13 @@ static int arrival(int player, int sent)
 	return sent + 1 + (int)(scramble((uint32_t)(sent * PLAYERS + player)) % MAX_LAG);
 }
 
+/* Takes a peer's game back to a confirmed frame, once its play is over. */
+static const struct game *rewound(struct peer *peer, int frame)
+{
+	game_restore(&peer->game, peer_snapshot(peer, frame));
+	return &peer->game;
+}
+
 /* Hands a peer the packets that have come by `now`.  False if one shows a desync. */
 static bool deliver(int player, int now)
 {
@@ -44,13 +53,13 @@ static bool deliver(int player, int now)
 	while (arrival(player, wire->received + 1) <= now) {
 		const struct packet *packet = &wire->packets[++wire->received % HISTORY];
 		int frame = packet->frame - MAX_LAG;
-		const struct snapshot *ours = peer_snapshot(&peers[player], frame);
 
-		if (packet->checksum != checksum(ours)) {
+		if (packet->checksum != peer_snapshot(&peers[player], frame)->checksum) {
 			printf("desync in frame %d, noticed by peer %d in frame %d\n", frame,
 			       player, now);
-			/* A real game would ask the other peer to send its snapshot. */
-			explain_desync(ours, peer_snapshot(&peers[!player], frame));
+			/* A real game would ask the other peer to send its world's record. */
+			explain_desync(rewound(&peers[player], frame),
+				       rewound(&peers[!player], frame));
 			return false;
 		}
 		peer_receive(&peers[player], packet);
@@ -72,61 +81,38 @@ static bool play_over_network(void)
 	return true;
 }
 
-/* With no network: from the start, or from a snapshot of frame FRAMES, to frame `last`. */
-static void play_straight(const struct snapshot *from, int last, struct snapshot *end)
+static void play_without_network(struct game *game, int first, int last)
 {
-	struct world *world = world_create();
-
-	if (from)
-		world_load(world, from);
-	for (int frame = from ? FRAMES + 1 : 1; frame <= last; frame++)
-		world_step(world, (enum button[]){ pressed(0, frame - INPUT_DELAY),
-						   pressed(1, frame - INPUT_DELAY) });
-	world_save(world, end);
-	world_destroy(world);
+	for (int frame = first; frame <= last; frame++)
+		game_step(game, (enum button[]){ pressed(0, frame - INPUT_DELAY),
+						 pressed(1, frame - INPUT_DELAY) });
 }
 
-static bool matches_straight_run(const struct snapshot *snapshot, int frame)
+static bool matches_straight_run(const struct game *game, int frame)
 {
-	static struct snapshot straight;
-	bool same;
+	static struct game straight;
+	static struct snapshot ours, right;
 
-	play_straight(NULL, frame, &straight);
-	same = checksum(snapshot) == checksum(&straight);
-	printf("frame %d: %lu spawns, %lu deaths, %s\n", frame,
-	       (unsigned long)snapshot->state.spawns, (unsigned long)snapshot->state.deaths,
-	       same ? "as in a straight run" : "but a straight run differs");
-	return same;
-}
-
-/* The records in a snapshot load anywhere, but the struct around them is this machine's. */
-static bool save(const struct snapshot *snapshot, const char *path)
-{
-	FILE *file = fopen(path, "wb");
-	bool written = file && fwrite(snapshot, sizeof(*snapshot), 1, file) == 1;
-
-	if (file && fclose(file) == 0 && written)
-		return true;
-	perror("rollback: cannot write the save");
-	return false;
+	game_init(&straight);
+	play_without_network(&straight, 1, frame);
+	game_save(&straight, &right);
+	game_save(game, &ours);
+	printf("frame %d: %lu spawns, %lu deaths, %s\n", frame, (unsigned long)game->numbers.spawns,
+	       (unsigned long)game->numbers.deaths,
+	       ours.checksum == right.checksum ? "as in a straight run"
+					       : "but a straight run differs");
+	return ours.checksum == right.checksum;
 }
 
 static bool resume(const char *path)
 {
-	static struct snapshot saved, end;
-	FILE *file = fopen(path, "rb");
-	bool whole = file && fread(&saved, sizeof(saved), 1, file) == 1;
+	static struct game game;
 
-	if (!file) {
-		perror("rollback: cannot open the save");
+	game_init(&game);
+	if (!game_read(&game, path))
 		return false;
-	}
-	if (fclose(file) || !whole) {
-		fputs("rollback: the save is cut short\n", stderr);
-		return false;
-	}
-	play_straight(&saved, 2 * FRAMES, &end);
-	return matches_straight_run(&end, 2 * FRAMES);
+	play_without_network(&game, FRAMES + 1, 2 * FRAMES);
+	return matches_straight_run(&game, 2 * FRAMES);
 }
 
 static bool play(bool desync, const char *path)
@@ -143,11 +129,9 @@ static bool play(bool desync, const char *path)
 	for (struct peer *peer = peers; good && peer < peers + PLAYERS; peer++) {
 		printf("peer %d: %d rollbacks, %d frames played again\n", peer->player,
 		       peer->rollbacks, peer->replayed);
-		good = matches_straight_run(peer_snapshot(peer, FRAMES), FRAMES);
+		good = matches_straight_run(rewound(peer, FRAMES), FRAMES);
 	}
-	for (int player = 0; player < PLAYERS; player++)
-		world_destroy(peers[player].world);
-	return good && (!path || save(peer_snapshot(&peers[0], FRAMES), path));
+	return good && (!path || game_write(&peers[0].game, path));
 }
 
 int main(int argc, char **argv)

@@ -1,11 +1,15 @@
-/* Rollback: guess that the other player presses nothing, and play again where that was wrong. */
+/*
+ * Rollback: guess that the other player presses nothing.  When real input comes, go back to the
+ * last confirmed frame and play on from there.  Only confirmed frames are saved.
+ */
 #include "peer.h"
 
 void peer_init(struct peer *peer, int player)
 {
-	peer->world = world_create();
+	game_init(&peer->game);
+	game_save(&peer->game, &peer->after[0]);
 	peer->player = player;
-	world_save(peer->world, &peer->after[0]);
+	peer->heard = INPUT_DELAY;
 }
 
 const struct snapshot *peer_snapshot(const struct peer *peer, int frame)
@@ -15,29 +19,28 @@ const struct snapshot *peer_snapshot(const struct peer *peer, int frame)
 
 void peer_receive(struct peer *peer, const struct packet *packet)
 {
-	int frame = packet->frame + INPUT_DELAY;
-
-	peer->buttons[frame % HISTORY][!peer->player] = packet->button;
-	if (frame <= peer->frame && packet->button != NOTHING && !peer->first_wrong)
-		peer->first_wrong = frame;
+	peer->heard = packet->frame + INPUT_DELAY;
+	peer->buttons[peer->heard % HISTORY][!peer->player] = packet->button;
 }
 
 static void play(struct peer *peer, int frame)
 {
-	world_step(peer->world, peer->buttons[frame % HISTORY]);
+	game_step(&peer->game, peer->buttons[frame % HISTORY]);
 	if (frame == peer->faulty_frame)
-		world_delay_attack(peer->world, peer->faulty_entity);
-	world_save(peer->world, &peer->after[frame % HISTORY]);
+		game_delay_attack(&peer->game, peer->faulty_entity);
+	if (frame <= peer->heard) {
+		game_save(&peer->game, &peer->after[frame % HISTORY]);
+		peer->confirmed = frame;
+	}
 }
 
 static void roll_back(struct peer *peer)
 {
-	world_load(peer->world, peer_snapshot(peer, peer->first_wrong - 1));
-	for (int frame = peer->first_wrong; frame <= peer->frame; frame++) {
+	game_restore(&peer->game, peer_snapshot(peer, peer->confirmed));
+	for (int frame = peer->confirmed + 1; frame <= peer->frame; frame++) {
 		play(peer, frame);
 		peer->replayed++;
 	}
-	peer->first_wrong = 0;
 	peer->rollbacks++;
 }
 
@@ -45,7 +48,7 @@ struct packet peer_frame(struct peer *peer, enum button pressed)
 {
 	enum button *later;
 
-	if (peer->first_wrong)
+	if (peer->confirmed < peer->frame && peer->confirmed < peer->heard)
 		roll_back(peer);
 	play(peer, ++peer->frame);
 
@@ -53,5 +56,5 @@ struct packet peer_frame(struct peer *peer, enum button pressed)
 	later[peer->player] = pressed;
 	later[!peer->player] = NOTHING;
 	return (struct packet){ peer->frame, pressed,
-				checksum(peer_snapshot(peer, peer->frame - MAX_LAG)) };
+				peer_snapshot(peer, peer->frame - MAX_LAG)->checksum };
 }

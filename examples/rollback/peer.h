@@ -2,7 +2,7 @@
 #ifndef PEER_H
 #define PEER_H
 
-#include "world.h"
+#include "game.h"
 
 #define INPUT_DELAY 2 /* frames from pressing a button to its effect */
 #define MAX_LAG	    8 /* a packet arrives within this many frames, and in order */
@@ -14,28 +14,26 @@
 struct packet {
 	int frame;
 	enum button button; /* for frame + INPUT_DELAY */
-	uint64_t checksum;  /* of frame - MAX_LAG, which no rollback can change any more */
+	uint64_t checksum;  /* of frame - MAX_LAG, which both peers have confirmed */
 };
 
 struct peer {
-	struct world *world;
+	struct game game;
 	int player;
 	int frame;			 /* the last that was played */
-	int first_wrong;		 /* the first that was played on a wrong guess, or 0 */
-	int faulty_frame, faulty_entity; /* where world_delay_attack() strikes, if not in frame 0 */
+	int heard;			 /* the last for which the other's button has come */
+	int confirmed;			 /* the last that was played with no guess */
+	int faulty_frame, faulty_entity; /* where game_delay_attack() strikes, if not in frame 0 */
 	int rollbacks, replayed;
 	enum button buttons[HISTORY][PLAYERS];
-	struct snapshot after[HISTORY];
+	struct snapshot
+		after[HISTORY]; /* rollback needs only the last; the rest explain a desync */
 };
 
-/* peer.c */
 void peer_init(struct peer *peer, int player);
 void peer_receive(struct peer *peer, const struct packet *packet);
 struct packet peer_frame(struct peer *peer, enum button pressed);
+/* For a confirmed frame. */
 const struct snapshot *peer_snapshot(const struct peer *peer, int frame);
-
-/* desync.c */
-uint64_t checksum(const struct snapshot *snapshot);
-void explain_desync(const struct snapshot *ours, const struct snapshot *theirs);
 
 #endif
