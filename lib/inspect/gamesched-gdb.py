@@ -116,7 +116,7 @@ def moment_of(queue: gdb.Value, depth: int = 0) -> Moment:
 
 def remaining(place: int, end: int, now: Optional[int]) -> Optional[int]:
     if place == PAUSED or end == NEVER:
-        return end
+        return max(end, 0)
     return None if now is None else min(max(end - now, 0), NEVER)
 
 

@@ -85,6 +85,8 @@ int sched_owner_pause_for(struct sched_owner *owner, struct sched_node *node,
 
 	if (err || (err = sched__compare_error(node, queue, delay)))
 		return err;
+	if (is_pending(node) && is_periodic(node)) /* its pause would never end */
+		return -EINVAL;
 	sched_node_set_owner(node, owner);
 	sched_node_after_if_later(node, queue, delay);
 	if (!(node->link.flags & PAUSES_OWNER))

@@ -19,11 +19,27 @@ static void disarm(struct sched_node *node)
 	node->link.end = node->due = has_beat ? node->due : SCHED_NEVER;
 }
 
+/* With the top bit set, a count also differs once its owner or queue is initialised again. */
+static void note_counts(struct sched_script_ *run)
+{
+	struct sched_node *node = run->node;
+
+	run->owner = owner_of(node);
+	if (run->owner)
+		run->owner_cancels = owner_of(node)->cancels |= UINT32_C(1) << 31;
+	run->queue = node->queue;
+	if (run->queue)
+		run->queue_clears = node->queue->clears |= UINT32_C(1) << 31;
+}
+
 /* A caller leaves its run in the idle node, for the script that it calls to find. */
 void sched_script_call_(struct sched_script_ *run)
 {
-	if (is_pending(run->node))
+	if (is_pending(run->node)) { /* an arming has overruled any cancel so far */
 		disarm(run->node);
+		for (struct sched_script_ *each = run; each; each = writable(each->caller))
+			note_counts(each);
+	}
 	run->node->link.up = (uintptr_t)run;
 	run->node->link.flags |= MARKED;
 }
@@ -40,15 +56,8 @@ static void begin_script(struct sched_script_ *run)
 	}
 	if (!run->caller)
 		change_flags(node, CANCELLED | OWN_PAUSE, 0);
-	if (*run->step < 0)
-		return;
-	/* With the top bit set, a count also differs once its owner or queue is initialised again. */
-	run->owner = owner_of(node);
-	if (run->owner)
-		run->owner_cancels = owner_of(node)->cancels |= UINT32_C(1) << 31;
-	run->queue = node->queue;
-	if (run->queue)
-		run->queue_clears = node->queue->clears |= UINT32_C(1) << 31;
+	if (*run->step >= 0)
+		note_counts(run);
 }
 
 /* Gives the step to go on from.  The error for a wait stays unless the wait's label is found. */

@@ -40,6 +40,13 @@ void sched__wait_until(struct sched_node *node, sched_time now, sched_time end)
 	sched__put_in(node);
 }
 
+/* Such a node is still owed its beats after a pause.  Any other is then simply due. */
+static bool loses_no_beat(const struct sched_node *node)
+{
+	return is_periodic(node) && policy_of(node) == SCHED_LATE_CATCH_UP &&
+	       !(node->link.flags & HAS_CAP);
+}
+
 void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment)
 {
 	bool by_ticks = node->link.flags & BY_TICKS;
@@ -47,7 +54,7 @@ void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment
 	if (!by_ticks && (left > 0 || !is_in_loop(node->queue)))
 		change_flags(node, WITH_CLOCK, 0); /* it was woken, and has since been changed */
 	if (unlikely(wants_pause(node))) {
-		node->link.end = max_of(left, by_ticks);
+		node->link.end = loses_no_beat(node) ? left : max_of(left, by_ticks);
 		if (!by_ticks && !(node->link.flags & HAS_RUN))
 			node->paused_at = sched__nest_time(node->queue, moment);
 		set_place(node, PAUSED, 0);
