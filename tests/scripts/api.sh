@@ -134,7 +134,12 @@ list_cxx_functions()
 		/^public:/ { open = !promise }
 		/^class / { promise = /promise_type/ }
 		/^};/ { open = 1 }
-		!hidden && open && /^\t?[a-z[]/ && !/^\t?(return|static_assert|using|enum)/ &&
+		/^{/ { in_function = last ~ /\)( noexcept)?$/ }
+		/^}/ { in_function = 0 }
+		{ last = $0 }
+		!hidden && open && /^\tclass [a-z_]+$/ { print $2 }
+		!hidden && open && !in_function && /^\t?[a-z[]/ &&
+		!/^\t?(static_assert|using|enum)/ &&
 		match($0, /[a-z_]+\(/) { print substr($0, RSTART, RLENGTH - 1) }
 	' "$include"/gamesched/cxx/*.hpp | grep -vx -e decltype -e alignof -e bool | sort -u
 }
