@@ -19,17 +19,25 @@ static void disarm(struct sched_node *node)
 	node->link.end = node->due = has_beat ? node->due : SCHED_NEVER;
 }
 
-/* With the top bit set, a count also differs once its owner or queue is initialised again. */
+/* The outermost script sets the top bit, so that it can also tell a new init from no change. */
 static void note_counts(struct sched_script_ *run)
 {
+	uint32_t top_bit = run->caller ? 0 : UINT32_C(1) << 31;
 	struct sched_node *node = run->node;
 
 	run->owner = owner_of(node);
 	if (run->owner)
-		run->owner_cancels = owner_of(node)->cancels |= UINT32_C(1) << 31;
+		run->owner_cancels = owner_of(node)->cancels |= top_bit;
 	run->queue = node->queue;
 	if (run->queue)
-		run->queue_clears = node->queue->clears |= UINT32_C(1) << 31;
+		run->queue_clears = node->queue->clears |= top_bit;
+}
+
+static void note_all_counts(struct sched_script_ *run)
+{
+	if (run->caller)
+		note_all_counts(writable(run->caller));
+	note_counts(run);
 }
 
 /* A caller leaves its run in the idle node, for the script that it calls to find. */
@@ -37,8 +45,7 @@ void sched_script_call_(struct sched_script_ *run)
 {
 	if (is_pending(run->node)) { /* an arming has overruled any cancel so far */
 		disarm(run->node);
-		for (struct sched_script_ *each = run; each; each = writable(each->caller))
-			note_counts(each);
+		note_all_counts(run);
 	}
 	run->node->link.up = (uintptr_t)run;
 	run->node->link.flags |= MARKED;
