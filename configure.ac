@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([gamesched], [1.2.0])
+AC_INIT([gamesched], [2.0.0])
 AC_CONFIG_SRCDIR([include/gamesched.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])

@@ -2,7 +2,10 @@
 #ifndef GAMESCHED_CHECKED_H
 #define GAMESCHED_CHECKED_H
 
-#include <gamesched/units.h>
+/* Each call must be declared before its macro is defined. */
+#include <gamesched/loop.h>
+#include <gamesched/owner.h>
+#include <gamesched/script.h>
 
 /* clang-format off */
 

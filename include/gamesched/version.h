@@ -4,10 +4,10 @@
 
 #include <gamesched/private.h>
 
-#define SCHED_VERSION_MAJOR 1
-#define SCHED_VERSION_MINOR 2
+#define SCHED_VERSION_MAJOR 2
+#define SCHED_VERSION_MINOR 0
 #define SCHED_VERSION_PATCH 0
-#define SCHED_VERSION	    "1.2.0"
+#define SCHED_VERSION	    "2.0.0"
 #define SCHED_VERSION_NUMBER                                                                       \
 	(SCHED_VERSION_MAJOR * 10000L + SCHED_VERSION_MINOR * 100L + SCHED_VERSION_PATCH)
 
