@@ -76,6 +76,45 @@ TEST(each_backlog_has_the_whole_limit)
 	GIVES(sched_queue_tick(QUEUE, 6000), 1000);
 }
 
+static void stun_for_100_ms(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_owner_pause_for(OWNER, C, &GAME->update, 100 * MS));
+}
+
+TEST(a_stun_from_a_step_or_a_callback_takes_no_beat_that_was_owed)
+{
+	static const int rates[] = { 10, 30, 60, 240 };
+
+	for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+		world_reset();
+		probe_calls(B, stun_for_100_ms);
+		OK(sched_node_set_owner(A, OWNER));
+		OK(sched_node_every(A, &GAME->update, 10 * MS, 10 * MS));
+		OK(sched_node_after(B, i % 2 ? &GAME->update : &GAME->fixed, 310 * MS));
+		runs_in_frames(rates[i / 2], SECOND / rates[i / 2]);
+		EQ(probe_of(A)->runs, 90);
+	}
+}
+
+TEST(a_pause_and_a_save_keep_a_backlog)
+{
+	uint8_t record[256];
+
+	OK(sched_node_every(A, &GAME->update, 10 * SECOND, 10 * SECOND));
+	OK(sched_clock_skip(GAME, 8 * HOUR));
+	EQ(runs_in_frames(1, STEP), 1000);
+	OK(sched_node_pause(A));
+	WAITS(A, 10 * SECOND, 0);
+	GT(sched_object_save(A, lone_node, record, sizeof(record)), 0);
+	GT(sched_object_load(B, lone_node, LOOP, record, sizeof(record)), 0);
+	EQ(runs_in_frames(5, STEP), 0);
+	for (int i = 0; i < 2; i++) {
+		OK(sched_node_resume(NODE(i)));
+		EQ(runs_in_frames(5, STEP), 1880);
+	}
+}
+
 TEST(a_cap_that_the_program_sets_drops_the_excess)
 {
 	OK(sched_node_set_catch_up_cap(A, 1500));
@@ -133,6 +172,22 @@ TEST(a_script_in_wall_time_runs_once_after_a_frame_of_8_hours)
 		GIVES(sched_loop_frame(LOOP, 8 * HOUR), 1);
 		WAITS(A, 10 * MS, 10 * MS);
 	}
+}
+
+static void waits_for_nothing(struct sched_node *node)
+{
+	SCHED_SCRIPT(node, step) {
+		SCHED_WAIT(1, 0);
+	}
+}
+
+TEST(a_wait_of_zero_in_wall_time_keeps_its_place_in_time)
+{
+	step = 0;
+	OK(sched_node_set_fn(A, waits_for_nothing, NULL));
+	OK(sched_node_after(A, &REAL->update, 10));
+	GIVES(sched_loop_frame(LOOP, 50), 2);
+	EQ(sched_node_late(A), 40);
 }
 
 TEST(a_script_in_wall_time_keeps_its_beat_until_it_is_a_whole_wait_behind)

@@ -71,6 +71,19 @@ TEST(a_node_that_a_broken_pass_has_set_aside_comes_along)
 	EQ(probe_of(C)->late, 0);
 }
 
+TEST(following_needs_a_loop_and_a_reading_and_no_source_ends_it)
+{
+	test_world.engine.now = BAD;
+	REFUSED(sched_loop_follow(NULL, ENGINE), EINVAL);
+	REFUSED(sched_loop_follow(LOOP, ENGINE), EINVAL);
+	test_world.engine.now = 1000;
+	OK(sched_node_after(A, &GAME->update, 30));
+	OK(sched_loop_follow(LOOP, ENGINE));
+	EQ(sched_node_end(A), 30);
+	OK(sched_loop_follow(LOOP, NULL));
+	FRAME(30, "A");
+}
+
 TEST(a_restore_under_a_source_keeps_what_was_left)
 {
 	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(probe_run, 1),

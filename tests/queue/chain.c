@@ -284,7 +284,7 @@ static void follow_up(struct sched_node *node)
 TEST(a_wide_tick_is_never_cut)
 {
 	const long width = 100000;
-	struct sched_node *nodes = calloc(width, sizeof(*nodes));
+	struct sched_node *nodes = calloc((size_t)width, sizeof(*nodes));
 
 	YES(nodes);
 	for (long i = 0; i < width; i++) {

@@ -162,6 +162,20 @@ TEST(a_skip_gives_no_burst)
 	}
 }
 
+TEST(a_skip_of_an_inner_or_an_outer_clock_gives_no_burst_either)
+{
+	world_tower(2, 1);
+	for (int i = 0; i < 2; i++) {
+		FRAME(1, "");
+		EQ(fire(A, &HERO->update, 10), 1);
+		FRAME(1, "");
+		OK(sched_clock_skip(CLOCK(i), 1000));
+		EQ(fire(A, &HERO->update, 10), 1);
+		WAITS(A, 10, 10);
+		YES(sched_node_cancel(A));
+	}
+}
+
 TEST(a_clock_that_is_started_afresh_starts_the_wait_afresh)
 {
 	world_nest(ZONE, GAME, 1);

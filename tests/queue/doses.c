@@ -56,7 +56,7 @@ TEST(a_stretch_keeps_the_count_of_beats)
 	for (int percent = 101; percent <= 200; percent++) {
 		EQ(beats_of_effect(0, 100.0 / percent), 12);
 		EQ(beats_of_effect(0, percent / 99.0), 12);
-		EQ(beats_of_effect(percent * 27 * MS + 1, 100.0 / percent), 12);
+		EQ(beats_of_effect(27 * MS * percent + 1, 100.0 / percent), 12);
 	}
 }
 

@@ -226,6 +226,7 @@ static void pause_and_resume(void)
 
 static void cancel_and_arm(void)
 {
+	cancel_owner();
 	cancel_node();
 	OK(sched_node_after(A, QUEUE, 500));
 }
@@ -363,6 +364,23 @@ TEST_EVERYWHERE(a_script_with_no_wait_returns_at_once)
 	start(calls_twice, HERE, 0, NULL);
 	PLAY(13, "xx");
 	WAITS(A, 10, 7);
+}
+
+static void arms_itself(struct sched_node *node)
+{
+	SCHED_SCRIPT(node, outer_step) {
+		OK(sched_node_after(node, QUEUE, 500));
+		SCHED_WAIT_UNTIL(1, true);
+		WAITS(node, 500, 500);
+		SCHED_WAIT(2, 10);
+	}
+}
+
+TEST(a_wait_replaces_an_arming_from_the_body_and_counts_from_now)
+{
+	start(arms_itself, QUEUE, 0, NULL);
+	GIVES(sched_queue_tick(QUEUE, 13), 1);
+	WAITS(A, 10, 10);
 }
 
 static void by_ticks(struct sched_node *node)

@@ -286,6 +286,24 @@ TEST(a_walk_that_ends_early_or_goes_by_owner_resumes_the_rest)
 	TICK(10, "DA");
 }
 
+static int cancel_b_and_walk(struct sched_node *node, void *context)
+{
+	if (node != B)
+		return probe_visit(node, context);
+	YES(sched_node_cancel(B));
+	EQ(sched_queue_uses_range(QUEUE, F, sizeof(*F)), false);
+	return 0;
+}
+
+TEST(a_walk_inside_that_walk_leaves_the_nodes_in_place)
+{
+	stun_a_crowd(QUEUE);
+	OK(sched_owner_pause_for(RIVAL, NODE(6), QUEUE, 500));
+	OK(sched_queue_walk(QUEUE, cancel_b_and_walk, NULL));
+	LOGGED_IN_ANY_ORDER("ACDEG");
+	FREE();
+}
+
 TEST(a_walk_that_cancels_it_resumes_nodes_on_other_queues)
 {
 	world_nest(ZONE, GAME, 1);
@@ -391,6 +409,7 @@ TEST(bad_arguments_and_refusals_change_nothing)
 
 	OK(sched_owner_after(OWNER, A, &GAME->update, 10));
 	OK(sched_node_next_tick(C, QUEUE));
+	OK(sched_node_every(D, QUEUE, 10, 10));
 	copy = *A;
 	owner_copy = *OWNER;
 	REFUSED(sched_owner_pause_for(NULL, B, QUEUE, 1), EINVAL);
@@ -399,6 +418,7 @@ TEST(bad_arguments_and_refusals_change_nothing)
 	REFUSED(sched_owner_pause_for(OWNER, B, QUEUE, BAD), EINVAL);
 	REFUSED(sched_owner_pause_for(RIVAL, A, QUEUE, 1), EINVAL);
 	REFUSED(sched_owner_pause_for(OWNER, C, QUEUE, 1), EINVAL);
+	REFUSED(sched_owner_pause_for(OWNER, D, QUEUE, 5), EINVAL);
 	REFUSED(sched_owner_pause_for(OWNER, &copy, QUEUE, 1), EFAULT);
 	REFUSED(sched_owner_pause_for(&owner_copy, B, QUEUE, 1), EFAULT);
 	OK(sched_loop_set_limit(LOOP, 1));

@@ -125,6 +125,15 @@ TEST(a_wait_for_ever_does_not_end_however_early_the_last_end_was)
 	EQ(sched_node_end(A), NEVER);
 }
 
+TEST(a_node_that_has_moved_away_has_no_last_run)
+{
+	OK(sched_node_every(A, QUEUE, 1, 10));
+	TICK(1, "A");
+	OK(sched_node_move(B, A));
+	REFUSED(sched_node_then(A, 1), ENOENT);
+	REFUSED(sched_node_then(A, BAD), EINVAL);
+}
+
 TEST(bad_arguments_and_tick_nodes_are_refused)
 {
 	struct sched_node copy;
