@@ -21,7 +21,11 @@ rm "$(object_of "$(library_file print.c)")"
 needs ./*.o >outside
 [ ! -s outside ] || fail "the core needs $(xargs <outside)"
 
-nm -PA ./*.o | awk '$3 ~ /^[BbCDdGgSsVv]$/ { print $1 $2 }' | LC_ALL=C sort >writable
-default_loop=./$(object_of "$(library_file schedule.c)")
-printf '%s\n' "$default_loop":{built_in,built_in_ready,chosen} | diff -u - writable ||
+# A compiler adds a number, or the function's name, to that of a static local.
+nm -PA ./*.o | awk '$3 ~ /^[BbCDdGgSsVv]$/ { print $1 $2 }' |
+	sed 's/\.[0-9]*$//; s/:.*\./:/' | LC_ALL=C sort >writable
+{
+	echo "./$(object_of "$(library_file loop.c)"):chosen"
+	echo "./$(object_of "$(library_file schedule.c)"):built_in"
+} | diff -u - writable ||
 	fail "the writable globals are not just the default loop's"

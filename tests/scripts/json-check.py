@@ -64,8 +64,8 @@ def verify_dump(names: list[bytes], texts: list[str]) -> None:
         same(rows[end], {"callback": text, "name": text, "owner": text, "clock": text,
                          "phase": "update", "state": "once", "end": end, "remaining": end,
                          "period": None, "ticks": None, "duration": end, "late": None,
-                         "all_ticks": 0, "runs": 0, "policy": "skip", "cap": 1000, "depth": 0,
-                         "set_aside": False, "owner_pauses": 0}, "a row")
+                         "all_ticks": 0, "runs": 0, "policy": "catch-up", "cap": 1000, "depth": 0,
+                         "set_aside": False, "owner_pauses": 0, "pauses_owner": False}, "a row")
     same(dump["clocks"],
          roots + [{**clock, "clock": text, "parent": "game"} for text in texts[::-1]], "the clocks")
     same(dump["summary"][0], {"callback": "leak", "count": 5}, "the commonest callback")
@@ -76,8 +76,7 @@ def verify_dump(names: list[bytes], texts: list[str]) -> None:
 def verify_record() -> None:
     clock: Row = {"object": 0, "number": 1, "index": 0, "kind": "clock", "parent": None}
     owner: Row = {"object": 0, "number": 2, "index": 0, "kind": "owner", "pauses": 0}
-    node: Row = {"object": 0, "number": 3, "index": 0, "kind": "node", "policy": "skip",
-                 "cap": 1000}
+    node: Row = {"object": 0, "number": 3, "index": 0, "kind": "node"}
     same(parse(run("record", [b"orc"])), {"flicks_per_second": 705600000, "parts": [
         {**clock, "parent": "game", "time": 0, "scale": [1, 1], "paused": False, "holds": 0,
          "anchor_age": 0, "anchor_time": 0, "anchor_fraction": 0},
@@ -85,6 +84,14 @@ def verify_record() -> None:
         {**node, "owner": "0.2.0", "on": "0.1.0", "state": "once", "phase": "update",
          "remaining": 1, "duration": 1, "priority": -128},
         {**node, "object": 1, "owner": None, "state": "idle", "priority": 0}]}, "a record")
+
+
+def verify_world() -> None:
+    loop, *parts = parse(run("world", [b"orc"]))["parts"]
+    same((loop["kind"], loop["game"]), ("loop", 0), "a world's time")
+    same([(part["group"], part["object"], part["kind"]) for part in parts],
+         [(7, i, kind) for kind in ("clock", "owner", "node") for i in (0, 1)], "a world's parts")
+    same((parts[4]["owner"], parts[4]["on"]), ("7.0.2.0", "7.0.1.0"), "a world's links")
 
 
 def verify_trace(names: list[bytes], texts: list[str]) -> None:
@@ -116,6 +123,7 @@ def main() -> None:
     texts = [name.decode("utf-8", "bytewise") for name in names]
     verify_dump(names, texts)
     verify_record()
+    verify_world()
     verify_trace(names, texts)
     verify_crash()
 

@@ -127,7 +127,8 @@ static void fill_tangled(void)
 static void fill_menu(void)
 {
 	static struct sched_clock swamp, hero, statue;
-	static struct sched_node nodes[8];
+	static struct sched_node nodes[8], counted, frozen, stun;
+	static struct sched_owner stunned;
 	static const char *const names[] = { "once", "every", "frames",	 "steps",
 					     "held", "stone", "overdue", "blink" };
 
@@ -155,6 +156,9 @@ static void fill_menu(void)
 	sched_clock_set_scale(&swamp, 1.0 / 13);
 	sched_node_pause(&nodes[4]);
 	sched_loop_frame(&menu, 100 * SCHED_MS);
+	sched_node_after_ticks(&counted, &menu.game.update, 30);
+	sched_owner_after(&stunned, &frozen, &menu.real.update, 2 * SCHED_SECOND);
+	sched_owner_pause_for(&stunned, &stun, &menu.real.update, 3 * SCHED_SECOND);
 	sched_clock_pause(&menu.game);
 	sched_clock_hold(&menu.game);
 	sched_clock_hold(&hero);

@@ -67,16 +67,30 @@ static void spawn(struct player *player, struct sched_loop *loop, int i)
 }
 
 /* The parts that might be tempted to keep a static buffer or table. */
-static void inspect(struct player *player, struct sched_loop *loop, struct sched_node *node)
+static void inspect(struct player *player, struct sched_loop *loop)
 {
-	unsigned char record[SCHED_RECORD_MAX];
+	static const struct sched_part parts[] = { SCHED_PART(struct actor, clock, 1),
+						   SCHED_PART(struct actor, owner, 2),
+						   SCHED_PART(struct actor, cooldown, 3),
+						   SCHED_PART(struct actor, pulse, 4),
+						   SCHED_PARTS_END };
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(cool_down, 1),
+							   SCHED_CALLBACKS_END };
+	const struct sched_group group = {
+		.number = 1, .parts = parts, .objects = player->actors, .count = ACTORS
+	};
+	const struct sched_world world = {
+		.loop = loop, .groups = &group, .group_count = 1, .callbacks = callbacks
+	};
+	unsigned char record[ACTORS * 512];
+	uint64_t digest = 0;
 
-	require(sched_node_save(node, record, sizeof(record)) > 0, "a save");
-	require(sched_node_load(node, sched_node_queue(node), record, sizeof(record)) > 0,
-		"a load");
+	require(sched_world_save(&world, record, sizeof(record)) > 0, "a save");
+	require(sched_world_restore(&world, record, sizeof(record)) > 0, "a restore");
+	require(!sched_world_digest(&world, &digest), "a digest");
 	require(!sched_loop_check(loop, NULL), "the check");
 	require(!sched_loop_dump(loop, SCHED_DUMP_JSON, count_bytes, &player->outcome), "a dump");
-	player->outcome += sched_loop_digest(loop);
+	player->outcome += digest;
 }
 
 static void play_round(struct player *player)
@@ -94,7 +108,7 @@ static void play_round(struct player *player)
 		player->runs += sched_loop_frame(loop, 16 * SCHED_MS);
 		sched_owner_resume(&actor->owner);
 		if (frame % 25 == 0)
-			inspect(player, loop, &actor->pulse);
+			inspect(player, loop);
 	}
 	/* The end of any loop looks at the default, which the other thread is changing. */
 	if (!player->loop)

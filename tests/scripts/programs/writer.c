@@ -101,14 +101,19 @@ static void write_until_a_crash(void)
 	sched_loop_set_tracer(&loop, NULL);
 }
 
-static int write_record(void)
+static int write_record(bool as_world)
 {
 	static const struct sched_part parts[] = { SCHED_PART(struct actor, clock, 1),
 						   SCHED_PART(struct actor, owner, 2),
 						   SCHED_PART(struct actor, node, 3),
 						   SCHED_PARTS_END };
 	static char record[1024];
-	long size = sched_array_save(actors, 2, parts, record, sizeof(record), NULL);
+	const struct sched_group group = {
+		.number = 7, .parts = parts, .objects = actors, .count = 2
+	};
+	const struct sched_world world = { .loop = &loop, .groups = &group, .group_count = 1 };
+	long size = as_world ? sched_world_save(&world, record, sizeof(record))
+			     : sched_array_save(actors, 2, parts, record, sizeof(record), NULL);
 
 	if (size < 0)
 		return (int)size;
@@ -123,6 +128,8 @@ int main(int argc, char **argv)
 		write_until_a_crash();
 	add_actors();
 	if (argc == 2 && strcmp(argv[1], "record") == 0)
-		return write_record() < 0;
+		return write_record(false) < 0;
+	if (argc == 2 && strcmp(argv[1], "world") == 0)
+		return write_record(true) < 0;
 	return sched_loop_print(&loop, SCHED_DUMP_JSON, stdout) < 0;
 }
