@@ -1,8 +1,8 @@
 /*
  * One scripted game whose output must be the same on every platform.  The script itself must not
  * depend on the platform either: no expression draws two random numbers, and every double is a
- * literal or an exact product.  The first part keeps to the calls of release 1.0, and the second to
- * those of 1.1, whose results no later release may change.  The third adds holds and arrays.
+ * literal or an exact product.  The first part arms and scales, the second edits and fails, the
+ * third holds clocks and saves arrays, and the fourth runs scripts and saves worlds.
  */
 #include <gamesched.h>
 #include <inttypes.h>
@@ -21,6 +21,7 @@ struct hero {
 	struct sched_clock time;
 	struct sched_owner life;
 	struct sched_node spells[SPELLS];
+	int step, inner_step; /* for the fourth part, where the first spell is a script */
 };
 
 static const struct sched_part hero_parts[] = { SCHED_PART(struct hero, time, 1),
@@ -38,10 +39,16 @@ struct world {
 	struct sched_calendar calendars[CALENDARS];
 };
 
+/* The clocks, owners and nodes that are no hero's are saved as one object. */
+static const struct sched_part loose_parts[] = { SCHED_PART_ARRAY(struct world, clocks, 1),
+						 SCHED_PART_ARRAY(struct world, owners, 2),
+						 SCHED_PART_ARRAY(struct world, nodes, 3),
+						 SCHED_PARTS_END };
+
 /* The game goes on in the other world after each save. */
 static struct world worlds[2], *world = worlds;
-static uint64_t seed = 1, callbacks, callback_digest, record_bytes, record_digest;
-static bool second_part;
+static uint64_t seed = 1, callbacks, callback_digest, record_bytes, record_digest, array_digest;
+static bool second_part, only_the_loop;
 
 static void require(bool holds, const char *what)
 {
@@ -104,7 +111,7 @@ static struct sched_queue *any_queue(void)
 {
 	struct sched_clock *clock = any_clock();
 
-	if (!draw(10))
+	if (!draw(10) && !only_the_loop)
 		return &world->alone;
 	return draw(3) ? &clock->update : &clock->fixed;
 }
@@ -216,39 +223,61 @@ static size_t saved(long size)
 	require(sched_##kind##_load(twin(object), record, SAVE(kind, object)) > 0, "load "         \
 										   "a " #kind)
 
-static void carry_containers(void)
+static void *thing_numbered(enum sched_kind kind, uint64_t id)
 {
-	for (struct sched_clock *clock = world->clocks; clock < world->clocks + CLOCKS; clock++)
-		require(!sched_clock_set_parent(twin(clock), twin(sched_clock_parent(clock))),
-			"rebuild the tree of clocks");
-	CARRY(loop, &world->loop);
-	CARRY(queue, &world->alone);
-	for (int i = 0; i < CLOCKS; i++)
-		CARRY(clock, &world->clocks[i]);
-	for (int i = 0; i < OWNERS; i++)
-		CARRY(owner, &world->owners[i]);
+	if (kind == SCHED_KIND_QUEUE)
+		return &world->alone;
+	if (kind == SCHED_KIND_CLOCK)
+		return id < HEROES ? &world->heroes[id].time : &world->clocks[id - HEROES];
+	return id < HEROES ? &world->heroes[id].life : &world->owners[id - HEROES];
+}
+
+static bool name_anything(struct sched_directory *directory, enum sched_kind kind,
+			  const void *thing, uint64_t *id)
+{
+	(void)directory;
+	for (*id = 0; thing_numbered(kind, *id) != thing; ++*id)
+		continue;
+	return true;
+}
+
+static void *find_twin(struct sched_directory *directory, enum sched_kind kind, uint64_t id)
+{
+	(void)directory;
+	return twin(thing_numbered(kind, id));
+}
+
+static struct sched_directory everything = { name_anything, find_twin, NULL };
+
+static uint64_t digest_of(const void *array, size_t count, const struct sched_part *parts)
+{
+	uint64_t digest;
+
+	require(!sched_array_digest(array, count, parts, &everything, &digest), "digest an array");
+	fold(&array_digest, (int64_t)digest);
+	return digest;
 }
 
 static void save_and_load(void (*carry_more)(void))
 {
 	struct world *next = twin(world);
+	uint64_t digest = digest_of(world, 1, loose_parts);
+	size_t size;
 
 	create(next);
-	carry_containers();
-	for (int i = 0; i < NODES; i++) {
-		struct sched_node *node = &world->nodes[i * 1237 % NODES];
-		size_t size = SAVE(node, node);
-
-		require(sched_node_load(twin(node), twin(sched_node_queue(node)), record, size) > 0,
-			"load a node");
-	}
+	CARRY(loop, &world->loop);
+	CARRY(queue, &world->alone);
+	size = saved(
+		sched_object_save_with(world, loose_parts, record, sizeof(record), &everything));
+	require(sched_object_load_with(next, loose_parts, &next->loop, record, size, &everything) >
+			0,
+		"load the loose parts");
 	if (carry_more)
 		carry_more();
-	require(sched_loop_digest(&next->loop) == sched_loop_digest(&world->loop) &&
-			sched_queue_digest(&next->alone) == sched_queue_digest(&world->alone),
-		"the loaded world has the digest of the saved one");
 	require(!sched_loop_check(&next->loop, NULL), "the consistency check");
 	world = next;
+	require(digest_of(world, 1, loose_parts) == digest,
+		"the loaded parts have the digest of the saved");
 }
 
 static void play_frame(void)
@@ -286,7 +315,7 @@ static void report(void)
 	printf("callbacks %" PRIu64 " digest %016" PRIx64 "\n", callbacks, callback_digest);
 	printf("record bytes %" PRIu64 " digest %016" PRIx64 "\n", record_bytes, record_digest);
 	printf("pending %lu digest %016" PRIx64 "\n", (unsigned long)sched_loop_count(&world->loop),
-	       sched_loop_digest(&world->loop));
+	       digest_of(world, 1, loose_parts));
 }
 
 static void play_first_part(void)
@@ -566,50 +595,7 @@ static void play_second_part(void)
 
 /* The third part. */
 
-static uint64_t array_digest, dump_bytes, dump_digest;
-
-/* The loose nodes are an array too, and a long one. */
-struct loose {
-	struct sched_node node;
-};
-
-static const struct sched_part loose_parts[] = { SCHED_PART(struct loose, node, 1),
-						 SCHED_PARTS_END };
-
-static void *thing_numbered(enum sched_kind kind, uint64_t id)
-{
-	if (kind == SCHED_KIND_QUEUE)
-		return &world->alone;
-	if (kind == SCHED_KIND_CLOCK)
-		return id < HEROES ? &world->heroes[id].time : &world->clocks[id - HEROES];
-	return id < HEROES ? &world->heroes[id].life : &world->owners[id - HEROES];
-}
-
-static bool name_anything(struct sched_directory *directory, enum sched_kind kind,
-			  const void *thing, uint64_t *id)
-{
-	(void)directory;
-	for (*id = 0; thing_numbered(kind, *id) != thing; ++*id)
-		continue;
-	return true;
-}
-
-static void *find_twin(struct sched_directory *directory, enum sched_kind kind, uint64_t id)
-{
-	(void)directory;
-	return twin(thing_numbered(kind, id));
-}
-
-static struct sched_directory everything = { name_anything, find_twin, NULL };
-
-static uint64_t digest_of(const void *array, size_t count, const struct sched_part *parts)
-{
-	uint64_t digest;
-
-	require(!sched_array_digest(array, count, parts, &everything, &digest), "digest an array");
-	fold(&array_digest, (int64_t)digest);
-	return digest;
-}
+static uint64_t dump_bytes, dump_digest;
 
 static int fold_text(void *context, const char *bytes, size_t size)
 {
@@ -688,8 +674,7 @@ static void save_third_part(bool held)
 	note(held ? sched_clock_hold(&world->loop.game) : 0);
 	dumped(sched_loop_save(&world->loop, record, sizeof(record)));
 	dumped(sched_object_save_with(hero, hero_parts, record, sizeof(record), &everything));
-	SAVE_ARRAY(world->nodes, loose_parts);
-	digest_of(world->nodes, NODES, loose_parts);
+	dumped(sched_array_save(world, 1, loose_parts, record, sizeof(record), &everything));
 	digest_of(hero, 1, hero_parts);
 	digest = digest_of(world->heroes, HEROES, hero_parts);
 	save_and_load(carry_array);
@@ -722,21 +707,148 @@ static void play_third_part(void)
 	}
 }
 
+/* The fourth part. */
+
+static uint64_t world_digest;
+static unsigned long flurries, shots;
+
+static void flurry(struct hero *hero)
+{
+	SCHED_SCRIPT(&hero->spells[0], hero->inner_step) {
+		SCHED_WAIT(1, any_delay() / 4);
+		note(sched_node_late(&hero->spells[0]));
+		SCHED_WAIT_TICKS(2, 1 + draw(3));
+		flurries++;
+	}
+}
+
+static void fight(struct sched_node *node)
+{
+	struct hero *hero = sched_container_of(node, struct hero, spells[0]);
+
+	callbacks++;
+	note(hero - world->heroes);
+	note(sched_queue_now(sched_node_queue(node)));
+	SCHED_SCRIPT(node, hero->step) {
+		for (;;) {
+			SCHED_CALL(1, hero->inner_step, flurry(hero));
+			SCHED_WAIT_UNTIL(2, draw(2));
+			SCHED_WAIT(3, draw(2) ? any_delay() : SCHED_NEVER);
+		}
+	}
+}
+
+/* Its second spell is a gun's cooldown, and its third a stun. */
+static void spawn_fighter(struct hero *hero)
+{
+	require(!sched_clock_init(&hero->time, &world->loop.game), "give a fighter a clock");
+	note(sched_clock_set_scale(&hero->time, any_scale()));
+	sched_node_init(&hero->spells[0], fight);
+	note(sched_owner_after(&hero->life, &hero->spells[0],
+			       draw(2) ? &hero->time.update : &hero->time.fixed, 0));
+}
+
+static void command(struct hero *hero)
+{
+	int fired;
+
+	if (!draw(20))
+		note(sched_node_wake(&hero->spells[0]));
+	if (!draw(100)) {
+		struct sched_queue *queue = any_queue();
+
+		note(sched_owner_pause_for(&hero->life, &hero->spells[2], queue, any_delay() / 4));
+	}
+	while ((fired = sched_node_cooldown(&hero->spells[1], &hero->time.update, 7 * SCHED_MS)) >
+	       0)
+		shots++;
+	note(fired);
+	note(sched_node_remaining(&hero->spells[1]));
+	note(sched_owner_paused(&hero->life));
+}
+
+static const struct sched_world *listed(struct world *which)
+{
+	static const struct sched_callback numbered[] = { SCHED_CALLBACK(fire, 1),
+							  SCHED_CALLBACK(fight, 2),
+							  SCHED_CALLBACKS_END };
+	static struct sched_group groups[] = {
+		{ .number = 1, .parts = loose_parts, .count = 1 },
+		{ .number = 2, .parts = hero_parts, .count = HEROES }
+	};
+	static struct sched_world list = { .groups = groups,
+					   .group_count = LENGTH(groups),
+					   .callbacks = numbered };
+
+	list.loop = &which->loop;
+	groups[0].objects = which;
+	groups[1].objects = which->heroes;
+	return &list;
+}
+
+static uint64_t digest_world(void)
+{
+	uint64_t digest;
+
+	require(!sched_world_digest(listed(world), &digest), "digest a world");
+	fold(&world_digest, (int64_t)digest);
+	return digest;
+}
+
+/* Into objects that are all zeros. */
+static void save_and_restore(void)
+{
+	struct world *next = twin(world);
+	uint64_t digest = digest_world();
+	size_t size = dumped(sched_world_save(listed(world), record, sizeof(record)));
+
+	memset(next, 0, sizeof(*next));
+	sched_loop_init(&next->loop);
+	sched_queue_init(&next->alone, 0);
+	require(sched_world_restore(listed(next), record, size) == (long)size, "restore a world");
+	for (int i = 0; i < HEROES; i++) {
+		next->heroes[i].step = world->heroes[i].step;
+		next->heroes[i].inner_step = world->heroes[i].inner_step;
+	}
+	world = next;
+	require(digest_world() == digest, "the restored world has the digest of the saved one");
+	require(!sched_loop_check(&world->loop, NULL), "the consistency check");
+}
+
+static void play_fourth_part(void)
+{
+	second_part = false;
+	only_the_loop = true;
+	memset(world, 0, sizeof(*world));
+	create(world);
+	for (int i = 0; i < HEROES; i++)
+		spawn_fighter(&world->heroes[i]);
+	for (int frame = 1; frame <= FRAMES; frame++) {
+		play_frame();
+		for (int i = 0; i < HEROES; i++)
+			command(&world->heroes[i]);
+		if (frame % 5 == 0)
+			digest_world();
+		if (frame % SAVE_EVERY == 0)
+			save_and_restore();
+	}
+	require(flurries > HEROES && shots > FRAMES, "scripts end, and guns fire");
+}
+
 int main(void)
 {
 	play_first_part();
 	report();
 	play_second_part();
 	report();
-	printf("unnamed %016" PRIx64 " %016" PRIx64 " %016" PRIx64 "\n",
-	       sched_loop_digest_unnamed(&world->loop),
-	       sched_clock_digest_unnamed(&world->loop.game),
-	       sched_queue_digest_unnamed(&world->alone));
 	load_from_menu();
 	require(!sched_loop_check(&world->loop, NULL), "the consistency check");
 	report();
 	play_third_part();
 	report();
+	play_fourth_part();
+	report();
+	printf("worlds digest %016" PRIx64 "\n", world_digest);
 	printf("arrays digest %016" PRIx64 "\n", array_digest);
 	printf("dump bytes %" PRIu64 " digest %016" PRIx64 "\n", dump_bytes, dump_digest);
 	return 0;
