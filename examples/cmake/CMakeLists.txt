@@ -10,7 +10,7 @@ project(gamesched_example C CXX)
 if(AMALGAMATION)
   add_subdirectory("${AMALGAMATION}" gamesched)
 else()
-  find_package(gamesched 1.2 CONFIG REQUIRED)
+  find_package(gamesched 2.0 CONFIG REQUIRED)
 endif()
 
 add_executable(effect ../effect.c)

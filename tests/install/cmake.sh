@@ -30,14 +30,16 @@ links() {
 }
 
 test_versions() {
-	local where=-DCMAKE_PREFIX_PATH=$scratch/prefix version words
+	local where=-DCMAKE_PREFIX_PATH=$scratch/prefix version major words
 
 	version=$(sed -n 's/^Version: //p' gamesched.pc)
-	for words in 0.9 1 1.0 "$version" "$version EXACT" "1.0...$version" '1.0...<99' \
-		'COMPONENTS shared static' 'OPTIONAL_COMPONENTS other'; do
+	major=${version%%.*}
+	for words in '' "$major" "$major.0" "$version" "$version EXACT" "1.0...$version" \
+		'1.0...<99' 'COMPONENTS shared static' 'OPTIONAL_COMPONENTS other'; do
 		run ask "$words" "$where"
 	done
-	for words in 99 "$version.1" '1.0.0 EXACT' "1.0...<$version" 0.1...1.0 98...99; do
+	for words in 0.9 $((major - 1)) "$((major - 1)).2" 99 "$version.1" '1.0.0 EXACT' \
+		"1.0...<$version" 0.1...1.0 98...99; do
 		refuses "version: $version\$" ask "$words" "$where"
 	done
 	refuses 'no other library is installed' ask 'COMPONENTS other' "$where"

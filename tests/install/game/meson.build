@@ -2,7 +2,7 @@
 project('game', 'cpp', default_options: ['cpp_std=c++17', 'warning_level=3', 'werror=true'])
 add_global_arguments('-Wpadded', '-ffast-math', '-DSCHED_DEBUG', language: ['c', 'cpp'])
 
-by_name = dependency('gamesched', version: '>=1.2')
+by_name = dependency('gamesched', version: '>=2.0')
 by_variable = subproject('gamesched').get_variable('gamesched_dep')
 message('gamesched is', by_name.version())
 
