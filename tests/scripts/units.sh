@@ -63,7 +63,8 @@ refused() {
 	local quiet=-fno-diagnostics-show-caret
 
 	[[ $compiler != clang* ]] || quiet=-fno-caret-diagnostics
-	! build "${1/@/$2}" -w $quiet "${@:3}" 2> "$log" || fail "$compiler accepts ${1/@/$2} ${*:3}"
+	! build "${1/@/$2}" -w $quiet "${@:3}" 2> "$log" ||
+		fail "$compiler accepts ${1/@/$2} ${*:3}"
 	contains "$log" sched_time_from_seconds
 }
 
@@ -78,7 +79,8 @@ done
 
 for compiler in "${c_compilers[@]}" "${cxx_compilers[@]}"; do
 	for option in -USCHED_DEBUG -DSCHED_DEBUG; do
-		build "$right" "${strict[@]}" $option || fail "$compiler $option warns of a right unit"
+		build "$right" "${strict[@]}" $option ||
+			fail "$compiler $option warns of a right unit"
 	done
 	for call in "${take_flicks[@]}"; do
 		refused "$call" 1.5

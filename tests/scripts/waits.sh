@@ -18,7 +18,8 @@ refused() {
 
 	while IFS='|' read -r misuse reason; do
 		! build "$@" -D"$misuse" 2> "$log" || fail "$compiler $* accepts $misuse"
-		grep -Eq "error: .*($reason)" "$log" || fail "$misuse: no '$reason' in: $(cat "$log")"
+		grep -Eq "error: .*($reason)" "$log" ||
+			fail "$misuse: no '$reason' in: $(cat "$log")"
 	done
 }
 
@@ -54,7 +55,7 @@ for compiler in "${c_compilers[@]}" "${cxx_compilers[@]}"; do
 		STEP=short|compatible|convert|initialize
 	END
 
-	# A local variable that lives across a wait.  In C, clang looks for one only when asked to warn.
+	# A local that lives across a wait.  In C, clang looks for one only when asked to warn.
 	flags=()
 	[[ $compiler != 'clang '* ]] || flags=(-Wall)
 	for level in -O0 -O2; do
@@ -69,7 +70,7 @@ for compiler in "${c_compilers[@]}" "${cxx_compilers[@]}"; do
 done
 
 # A jump of the program's own is left alone.
+jump='if (roll()) goto out; int shot = roll(); shoot(shot); out:'
 for compiler in "${c_compilers[@]}"; do
-	build "${strict[@]}" -DSTATEMENT='if (roll()) goto out; int shot = roll(); shoot(shot); out:' ||
-		fail "$compiler objects to a goto"
+	build "${strict[@]}" -DSTATEMENT="$jump" || fail "$compiler objects to a goto"
 done

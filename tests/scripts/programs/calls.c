@@ -1,6 +1,10 @@
 /* A function, in C or C++, into which the command line puts calls that take a time. */
 #include <gamesched.h>
 
+#ifndef CALLS
+#define CALLS sched_node_after(NODE, QUEUE, game->time)
+#endif
+
 enum { TEN = 10 };
 
 struct game {
