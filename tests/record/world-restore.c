@@ -301,7 +301,7 @@ TEST(a_record_cannot_ask_for_a_year_of_steps)
 	camp_pitch();
 	EQ(sched_node_each_tick(EFFECT(0), &camp.loop.game.fixed), 0);
 	EQ(sched_loop_set_frame_cap(&camp.loop, NEVER), 0);
-	EQ(sched_loop_advance(&camp.loop, 365 * 86400 * SECOND), 0);
+	EQ(sched_loop_advance(&camp.loop, SECOND * 86400 * 365), 0);
 	save = camp_save();
 	camp_blank();
 	camp_restore(&save);
