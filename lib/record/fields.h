@@ -116,6 +116,12 @@ struct time_state {
 	uint64_t budget, chain_limit, limit, step, cap, enabled;
 };
 
+#ifdef SCHED_GNU_
+#define MAY_BE_UNUSED HOT_INLINE __attribute__((unused))
+#else
+#define MAY_BE_UNUSED HOT_INLINE
+#endif
+
 /* clang-format off */
 #define REF_FIELDS(F, ref, any, thing)                                                             \
 	F(ref.type,      1, 1, any)                                                                \
@@ -239,11 +245,11 @@ struct time_state {
 	{                                                                                          \
 		return 0U FIELDS(PLUS_SIZE);                                                       \
 	}                                                                                          \
-	static HOT_INLINE bool is_wide_##type(unsigned pieces, const struct type *fields)          \
+	static MAY_BE_UNUSED bool is_wide_##type(unsigned pieces, const struct type *fields)       \
 	{                                                                                          \
 		return 0 FIELDS(OR_EXCESS);                                                        \
 	}                                                                                          \
-	static HOT_INLINE uint64_t weigh_##type(unsigned pieces, const struct type *fields)        \
+	static MAY_BE_UNUSED uint64_t weigh_##type(unsigned pieces, const struct type *fields)     \
 	{                                                                                          \
 		uint64_t weight = 0, factor = (first_factor);                                      \
 		FIELDS(WEIGH_FIELD)                                                                \

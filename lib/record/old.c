@@ -174,7 +174,7 @@ static uint32_t next_object_node(struct input *in, struct context *context, stru
 static uint32_t next_array_node(struct input *in, struct context *context, struct node_state *s)
 {
 	enum {
-		OWNER = 1,
+		OTHER_OWNER = 1,
 		OWN_SETTINGS = 2,
 		WAIT = 4,
 		QUEUE = 8,
@@ -184,7 +184,7 @@ static uint32_t next_array_node(struct input *in, struct context *context, struc
 	};
 	uint64_t has = next(in, 1);
 
-	context->owner = has & OWNER ? next_ref(in) : context->owner;
+	context->owner = has & OTHER_OWNER ? next_ref(in) : context->owner;
 	context->policy = has & OWN_SETTINGS ? next(in, 1) : SCHED_LATE_SKIP;
 	context->priority = has & OWN_SETTINGS ? next(in, 1) : 0;
 	context->cap = has & OWN_SETTINGS ? next(in, 4) : SCHED_CATCH_UP_CAP;
@@ -203,7 +203,7 @@ static uint32_t next_array_node(struct input *in, struct context *context, struc
 	}
 	if (has & WAIT ? !s->flags || has >= 2 * FAR : has > WAIT)
 		return UNSOUND;
-	return bring_up_to_date(context, s) | (has & OWNER ? NEW_OWNER : 0U) |
+	return bring_up_to_date(context, s) | (has & OTHER_OWNER ? NEW_OWNER : 0U) |
 	       (has & QUEUE ? NEW_QUEUE : 0U) | (has & COUNTER ? NEW_COUNT : 0U) |
 	       (has & FAR ? FAR_END : 0U);
 }

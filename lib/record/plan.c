@@ -89,7 +89,8 @@ const struct sched_callback *sched__plan_callback(const struct plan *plan, uint6
 static bool is_one_of(const struct plan *plan, struct ref ref, unsigned types)
 {
 	if (plan->body.is_world)
-		types &= ~(1U << REF_OUTSIDE | 1U << REF_QUEUE | plan->body.has_queue << REF_REAL);
+		types &= ~(1U << REF_OUTSIDE | 1U << REF_QUEUE |
+			   (plan->body.has_queue ? 1U << REF_REAL : 0));
 	return ref.type <= REF_QUEUE && (types >> ref.type & 1) &&
 	       (ref.type > REF_PART || !ref.number);
 }
