@@ -123,6 +123,18 @@ struct findings {
 	bool has_stale;
 };
 
+/* By its neighbours, in its order and among its owner's nodes. */
+static bool looks_live(const struct sched_node *node)
+{
+	const struct sched_node *next = node->owner_next;
+	const struct sched_link_ *root = place_of(node) == ASIDE
+						 ? runner_of(node->queue)->aside
+						 : node->queue->order[place_of(node)].root;
+
+	return sched__looks_linked(&node->link, root) &&
+	       (!next || (is_pending(next) && !is_stale_node(next)));
+}
+
 static void look_at_node(struct plan *plan, const struct sched_node *node, struct findings *found)
 {
 	struct sched_queue *queue = node->queue;
@@ -133,9 +145,7 @@ static void look_at_node(struct plan *plan, const struct sched_node *node, struc
 		found->has_stale = true;
 		if (is_copy(node) && !plan->is_fresh)
 			plan_fails(plan, -EFAULT);
-	} else if (!sched__looks_linked(&node->link, place_of(node) == ASIDE
-							     ? runner_of(queue)->aside
-							     : queue->order[place_of(node)].root)) {
+	} else if (!looks_live(node)) {
 		plan_fails(plan, -EFAULT);
 	} else if (is_in_callback(queue)) {
 		plan_fails(plan, -EBUSY);
@@ -213,7 +223,8 @@ static void look_at_owner(struct plan *plan, const struct sched_owner *owner,
 	}
 	for (const struct sched_node *node = owner->first; node && !plan->err;
 	     node = owned_after(owner, node)) {
-		if (!is_pending(node) || !node->owner_next || owner_of(node) != owner)
+		if (!is_pending(node) || is_stale_node(node) || !node->owner_next ||
+		    owner_of(node) != owner)
 			plan_fails(plan, -EFAULT);
 		else if (is_in_callback(node->queue))
 			plan_fails(plan, -EBUSY);
