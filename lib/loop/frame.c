@@ -67,7 +67,7 @@ static HOT_INLINE enum stage begin_frame(struct sched_loop *loop, sched_time ela
 	loop->began = loop->input;
 	advance(loop, elapsed, frame_cap(loop));
 	now = frame_time(loop);
-	if (try_to_skip_steps(loop, now))
+	if (likely(!loop->loaded_debt) && try_to_skip_steps(loop, now))
 		return end_with(work, SCHED_UPDATE, set_up_pass(loop, SCHED_UPDATE, now));
 	loop->stepping = true;
 	return STEPS_AND_UPDATE;

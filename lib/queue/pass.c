@@ -522,7 +522,7 @@ static HOT_INLINE int tick_error(const struct sched_queue *queue, sched_time now
 static HOT_INLINE bool is_plain_tick(const struct sched_queue *queue, sched_time now)
 {
 	return !unlikely(!queue || !is_at_home(queue) || is_unsettled(&queue->as.own) ||
-			 now < queue->now);
+			 queue->as.own.has_leftovers || now < queue->now);
 }
 
 static OUT_OF_LINE long tick_with_care(struct sched_queue *queue, sched_time now)
