@@ -16,7 +16,7 @@ endif()
 add_executable(effect ../effect.c)
 target_link_libraries(effect PRIVATE gamesched::gamesched)
 
-add_executable(rpg ../rpg/enemy.cpp ../rpg/knight.cpp ../rpg/main.cpp)
+add_executable(rpg ../rpg/enemy.cpp ../rpg/knight.cpp ../rpg/main.cpp ../rpg/save.cpp)
 target_compile_features(rpg PRIVATE cxx_std_20)
 target_link_libraries(rpg PRIVATE gamesched::gamesched)
 
