@@ -72,6 +72,7 @@ static HOT_INLINE void skip_steps(struct sched_loop *loop, int64_t steps)
 {
 	loop->stepped += steps * loop->step;
 	note_game_pass(loop, SCHED_FIXED, max_of(loop->game.fixed.now, loop->stepped), false);
+	loop->real_root[SCHED_FIXED].since = loop->real_pass[SCHED_FIXED];
 	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
 	loop->real.fixed.ticks += steps;
 	loop->game.fixed.ticks += steps;
