@@ -190,8 +190,15 @@ static inline void require_sealable(uint8_t *record, size_t size)
 	REQUIRE(sched_record_check(record, size) == (long)size);
 }
 
+/* Any call may use the buckets as scratch space, to index scattered objects. */
 static inline void require_unchanged(void)
 {
+	for (int i = 0; i < ACTORS; i++) {
+		before.actor[i].owner.bucket = world.actor[i].owner.bucket;
+		for (int j = 0; j < CLOCKS; j++)
+			before.actor[i].clock[j].fixed.bucket =
+				world.actor[i].clock[j].fixed.bucket;
+	}
 	REQUIRE(!memcmp((const char *)&before, (const char *)&world, sizeof(world)));
 }
 

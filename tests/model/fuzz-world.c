@@ -65,7 +65,8 @@ static void keep_a_save(unsigned how)
 	long size;
 
 	EACH_NODE(node)
-		if (sched_node_pending(node) && !sched_node_clock(node) != (how & OF_QUEUE))
+		if (sched_node_pending(node) &&
+		    (sched_node_queue(node) == &world.queue) != (how & OF_QUEUE))
 			sched_node_cancel(node);
 	size = sched_world_save(any_world(how), kept.bytes, ROOM);
 	REQUIRE(size > HEAD_SIZE || (size == -ENXIO && (how & (PATCHED | ONE_GROUP))));

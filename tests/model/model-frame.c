@@ -67,9 +67,11 @@ static void drop_loaded_debt(void)
 {
 	const struct m_pace *pace = &m.clock[GAME].pace;
 	int64_t debt = clamp(least(m.loaded_debt, time_owed()));
+	wide scaled_cap = m.loaded_in_frame ? (wide)m_frame_cap() * SCHED_SCALE_LIMIT
+					    : (wide)m_frame_cap() * pace->num / pace->den;
 
 	m.loaded_debt = 0;
-	if (debt - m.loop.step > most(m_frame_cap(), (wide)m_frame_cap() * pace->num / pace->den))
+	if (debt - m.loop.step > most(m_frame_cap(), scaled_cap))
 		m.loop.stepped += debt - debt % m.loop.step;
 }
 

@@ -119,7 +119,7 @@ int m_pause_for(struct m_owner *o, struct m_node *n, struct m_queue *q, int64_t 
 
 	if (error)
 		return error;
-	if (n->pending && (n->queue != q || n->by_ticks))
+	if (n->pending && (n->queue != q || n->by_ticks || n->period))
 		return -EINVAL;
 	m_set_owner(n, o);
 	m_after_if(n, q, delay, true);

@@ -145,6 +145,7 @@ static void begin_loaded_frame(void)
 {
 	m.began = m.loop.input;
 	m.stalled = false;
+	m.loaded_in_frame = m.loop.stepping;
 	m.loaded_debt = m_later_frame_time() - m.loop.stepped;
 }
 

@@ -46,6 +46,12 @@ int64_t m_last_due(const struct m_node *n)
 	return n->frozen ? shifted(n->due, m_now(n->queue)) : n->due;
 }
 
+/* Such a node is still owed its beats after a pause. */
+static bool loses_no_beat(const struct m_node *n)
+{
+	return n->period && !n->cap && m_policy(n) == SCHED_LATE_CATCH_UP;
+}
+
 /* The node stays as long after its last run as it was. */
 void m_start_wait(struct m_node *n, struct m_queue *q, int64_t left)
 {
@@ -56,7 +62,7 @@ void m_start_wait(struct m_node *n, struct m_queue *q, int64_t left)
 	n->frozen = m_must_freeze(n);
 	n->frozen_at = m_now(q);
 	n->due = n->frozen ? due : shifted(due, m_now(q));
-	if (n->frozen || n->by_ticks)
+	if ((n->frozen && !loses_no_beat(n)) || n->by_ticks)
 		left = clamp(most(left, n->by_ticks));
 	n->end = n->frozen ? left : shifted(left, n->by_ticks ? q->passes : m_now(q));
 	m_enter_chain(n);

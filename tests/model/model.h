@@ -123,15 +123,16 @@ struct model {
 	int nodes, clocks, queues;
 	struct m_loop loop;
 	bool sourced;
-	wide offset;	     /* from the source's reading to the loop's input */
-	int64_t waiting;     /* the time of a frame that is finishing a broken one */
-	int64_t began;	     /* the input before the last frame */
-	bool stalled;	     /* that frame has taken in the time of a later one */
-	bool aligned;	     /* the source has given a reading, so the offset is known */
-	bool single;	     /* a single step is under way */
-	int64_t loaded_debt; /* the game time for which a record owed steps */
-	uint64_t held_back;  /* repeaters that had all the runs that one pass allows */
-	uint64_t trace;	     /* a sum over events, since the order within a bulk cancel is open */
+	wide offset;	      /* from the source's reading to the loop's input */
+	int64_t waiting;      /* the time of a frame that is finishing a broken one */
+	int64_t began;	      /* the input before the last frame */
+	bool stalled;	      /* that frame has taken in the time of a later one */
+	bool aligned;	      /* the source has given a reading, so the offset is known */
+	bool single;	      /* a single step is under way */
+	int64_t loaded_debt;  /* the game time for which a record owed steps */
+	bool loaded_in_frame; /* which may have begun at any scale */
+	uint64_t held_back;   /* repeaters that had all the runs that one pass allows */
+	uint64_t trace;	      /* a sum over events, since the order within a bulk cancel is open */
 	struct m_runner runner[RUNNERS];
 	struct m_owner owner[OWNERS];
 	struct m_clock clock[MAX_CLOCKS];
