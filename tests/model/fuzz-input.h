@@ -99,12 +99,12 @@ static inline long verdict_on(const uint8_t *record, size_t size)
 
 /*
  * A load takes only what the check passes, and gives the check's reason for the rest.  But it
- * judges no further a record that is not of its kind.
+ * judges no further a record that is not of its kind, or that has another count of objects.
  */
 static inline void require_agreement(long verdict, long loaded, const uint8_t *record, size_t size,
 				     int kind)
 {
-	if (size > 2 && record[2] != kind)
+	if ((size > 2 && record[2] != kind) || loaded == -ERANGE)
 		REQUIRE(loaded < 0);
 	else if (verdict < 0 || loaded >= 0)
 		REQUIRE(loaded == verdict);

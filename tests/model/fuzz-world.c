@@ -134,8 +134,8 @@ static void offer(unsigned how, const uint8_t *record, size_t size)
 	long verdict = verdict_on(exact, size), used = restore(game, exact, size);
 
 	REQUIRE(used > 0 || is_refusal(used));
-	/* A sound world of the other kind is refused as foreign, and a count is judged early. */
-	if (used != -ENOMSG && used != -ERANGE)
+	/* A world of the other kind is refused as foreign. */
+	if (used != -ENOMSG)
 		require_agreement(verdict, used, exact, size, 'W');
 	free(exact - 1);
 	if (used < 0)

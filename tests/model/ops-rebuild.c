@@ -123,7 +123,8 @@ static void load_shuffled(struct save *save, bool is_new)
 
 /*
  * Loaded before its owner, a frozen node thaws for a moment, and so its end could saturate.  Loaded
- * before its clock, one that is some 400 years overdue is moved.  A second round mends both.
+ * before its clock, one that is some 400 years overdue is moved, and a woken one thaws and does not
+ * freeze again until a pass comes to it.  A second round mends all three.
  */
 static bool order_matters(void)
 {
