@@ -6,15 +6,15 @@
 #error "<gamesched.hpp> needs C++17; older C++ can use <gamesched.h>"
 #endif
 
-#include <gamesched/cxx/clock.hpp>
-#include <gamesched/cxx/event.hpp>
-#include <gamesched/cxx/loop.hpp>
-#include <gamesched/cxx/member.hpp>
-#include <gamesched/cxx/owner.hpp>
-#include <gamesched/cxx/parts.hpp>
-#include <gamesched/cxx/queue.hpp>
-#include <gamesched/cxx/task.hpp>
-#include <gamesched/cxx/timer.hpp>
-#include <gamesched/cxx/world.hpp>
+#include <gamesched/cxx/saves/parts.hpp>
+#include <gamesched/cxx/saves/world.hpp>
+#include <gamesched/cxx/tasks/event.hpp>
+#include <gamesched/cxx/tasks/task.hpp>
+#include <gamesched/cxx/timers/clock.hpp>
+#include <gamesched/cxx/timers/loop.hpp>
+#include <gamesched/cxx/timers/member.hpp>
+#include <gamesched/cxx/timers/owner.hpp>
+#include <gamesched/cxx/timers/queue.hpp>
+#include <gamesched/cxx/timers/timer.hpp>
 
 #endif

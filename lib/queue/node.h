@@ -152,7 +152,8 @@ static inline bool was_due(const struct sched_node *node)
 	return has_past(node) && node->due != SCHED_NEVER;
 }
 
-/* Whether a node is the C++ header's.  Its callback is then named as in gamesched/cxx/name.hpp. */
+/* Whether a node is the C++ header's.  Its callback is then named as in
+ * gamesched/cxx/base/name.hpp. */
 static inline bool is_from_cxx(const struct sched_node *node)
 {
 	const char *name = node->fn_name, *prefix = "gamesched::";

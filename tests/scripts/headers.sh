@@ -32,7 +32,7 @@ for standard in c11 c++11 c++17; do
 done
 
 # The pieces of the C++ header stand alone too, and all of it survives the macros of a game.
-for header in "$top_srcdir"/include/gamesched/cxx/*.hpp; do
+for header in "$top_srcdir"/include/gamesched/cxx/*/*.hpp; do
 	name=${header#"$top_srcdir"/include/}
 	printf '#include <%s>\n' "$name" "$name" > "$scratch/${name##*/}.cpp"
 done
@@ -46,7 +46,7 @@ qt=(signals slots emit forever 'foreach(a, b)')
 x11=(None Status Bool True False Always Success Above Below)
 apple=('require(a, b)' nil YES NO)
 {
-	grep -h '^#include <[a-z_]*>' "$top_srcdir"/include/gamesched/cxx/*.hpp
+	grep -h '^#include <[a-z_]*>' "$top_srcdir"/include/gamesched/cxx/*/*.hpp
 	printf '#define %s @\n' "${windows[@]}" "${unreal[@]}" "${qt[@]}" "${x11[@]}" "${apple[@]}" I
 	echo '#include <gamesched.hpp>'
 } > "$scratch/macros.cpp"

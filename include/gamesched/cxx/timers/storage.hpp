@@ -11,8 +11,8 @@
 
 #include <climits>
 #include <cstdint>
-#include <gamesched/cxx/deferred.hpp>
-#include <gamesched/cxx/ring.hpp>
+#include <gamesched/cxx/base/ring.hpp>
+#include <gamesched/cxx/tasks/deferred.hpp>
 #include <utility>
 
 namespace gamesched::detail

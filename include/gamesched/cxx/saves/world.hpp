@@ -3,7 +3,7 @@
 #define GAMESCHED_CXX_WORLD_HPP
 
 #include <cstdio>
-#include <gamesched/cxx/parts.hpp>
+#include <gamesched/cxx/saves/parts.hpp>
 #include <vector>
 
 namespace gamesched

@@ -5,8 +5,8 @@
 #if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
 
 #include <coroutine>
-#include <gamesched/cxx/memory.hpp>
-#include <gamesched/cxx/race.hpp>
+#include <gamesched/cxx/base/memory.hpp>
+#include <gamesched/cxx/tasks/race.hpp>
 #include <optional>
 
 namespace gamesched

@@ -2,9 +2,9 @@
 #ifndef GAMESCHED_CXX_DIRECTORY_HPP
 #define GAMESCHED_CXX_DIRECTORY_HPP
 
-#include <gamesched/cxx/clock.hpp>
-#include <gamesched/cxx/owner.hpp>
-#include <gamesched/cxx/queue.hpp>
+#include <gamesched/cxx/timers/clock.hpp>
+#include <gamesched/cxx/timers/owner.hpp>
+#include <gamesched/cxx/timers/queue.hpp>
 #include <initializer_list>
 #include <iterator>
 

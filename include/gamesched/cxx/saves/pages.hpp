@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <gamesched/cxx/hook.hpp>
+#include <gamesched/cxx/timers/hook.hpp>
 #include <iterator>
 #include <new>
 #include <type_traits>

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <gamesched/cxx/roster.hpp>
+#include <gamesched/cxx/timers/roster.hpp>
 #include <utility>
 
 namespace gamesched::detail

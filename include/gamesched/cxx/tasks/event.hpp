@@ -2,7 +2,7 @@
 #ifndef GAMESCHED_CXX_EVENT_HPP
 #define GAMESCHED_CXX_EVENT_HPP
 
-#include <gamesched/cxx/task-state.hpp>
+#include <gamesched/cxx/tasks/task-state.hpp>
 #include <memory>
 
 namespace gamesched

@@ -2,10 +2,10 @@
 #ifndef GAMESCHED_CXX_OWNED_CALL_HPP
 #define GAMESCHED_CXX_OWNED_CALL_HPP
 
-#include <gamesched/cxx/hook.hpp>
-#include <gamesched/cxx/memory.hpp>
-#include <gamesched/cxx/name.hpp>
-#include <gamesched/cxx/timeline.hpp>
+#include <gamesched/cxx/base/memory.hpp>
+#include <gamesched/cxx/base/name.hpp>
+#include <gamesched/cxx/timers/hook.hpp>
+#include <gamesched/cxx/timers/timeline.hpp>
 #include <memory>
 
 namespace gamesched::detail

@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_WAITS_HPP
 #define GAMESCHED_CXX_WAITS_HPP
 
-#include <gamesched/cxx/task-state.hpp>
-#include <gamesched/cxx/timeline.hpp>
+#include <gamesched/cxx/tasks/task-state.hpp>
+#include <gamesched/cxx/timers/timeline.hpp>
 
 namespace gamesched::detail
 {

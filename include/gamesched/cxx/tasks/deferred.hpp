@@ -3,7 +3,7 @@
 #define GAMESCHED_CXX_DEFERRED_HPP
 
 #include <exception>
-#include <gamesched/cxx/result.hpp>
+#include <gamesched/cxx/base/result.hpp>
 #include <utility>
 
 /* Shared libraries that hide their symbols must still share a thread-local variable. */

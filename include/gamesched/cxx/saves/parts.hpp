@@ -2,10 +2,10 @@
 #ifndef GAMESCHED_CXX_PARTS_HPP
 #define GAMESCHED_CXX_PARTS_HPP
 
-#include <gamesched/cxx/directory.hpp>
-#include <gamesched/cxx/loop.hpp>
-#include <gamesched/cxx/pages.hpp>
-#include <gamesched/cxx/part.hpp>
+#include <gamesched/cxx/saves/directory.hpp>
+#include <gamesched/cxx/saves/pages.hpp>
+#include <gamesched/cxx/saves/part.hpp>
+#include <gamesched/cxx/timers/loop.hpp>
 
 namespace gamesched
 {

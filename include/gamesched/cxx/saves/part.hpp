@@ -3,7 +3,7 @@
 #define GAMESCHED_CXX_PART_HPP
 
 #include <array>
-#include <gamesched/cxx/verbs.hpp>
+#include <gamesched/cxx/timers/verbs.hpp>
 #include <type_traits>
 
 /* Every compiler can take offsetof() in a class with virtual functions, but two of them warn. */

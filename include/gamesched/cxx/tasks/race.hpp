@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_RACE_HPP
 #define GAMESCHED_CXX_RACE_HPP
 
-#include <gamesched/cxx/event.hpp>
-#include <gamesched/cxx/waits.hpp>
+#include <gamesched/cxx/tasks/event.hpp>
+#include <gamesched/cxx/tasks/waits.hpp>
 #include <tuple>
 
 namespace gamesched

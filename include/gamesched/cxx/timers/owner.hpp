@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_OWNER_HPP
 #define GAMESCHED_CXX_OWNER_HPP
 
-#include <gamesched/cxx/owned-call.hpp>
-#include <gamesched/cxx/task-state.hpp>
+#include <gamesched/cxx/tasks/task-state.hpp>
+#include <gamesched/cxx/timers/owned-call.hpp>
 
 namespace gamesched
 {

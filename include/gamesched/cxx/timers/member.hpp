@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_MEMBER_HPP
 #define GAMESCHED_CXX_MEMBER_HPP
 
-#include <gamesched/cxx/name.hpp>
-#include <gamesched/cxx/verbs.hpp>
+#include <gamesched/cxx/base/name.hpp>
+#include <gamesched/cxx/timers/verbs.hpp>
 #include <type_traits>
 
 namespace gamesched

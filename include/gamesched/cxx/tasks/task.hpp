@@ -4,8 +4,8 @@
 
 #if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
 
-#include <gamesched/cxx/owner.hpp>
-#include <gamesched/cxx/promise.hpp>
+#include <gamesched/cxx/tasks/promise.hpp>
+#include <gamesched/cxx/timers/owner.hpp>
 
 namespace gamesched
 {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstring>
-#include <gamesched/cxx/result.hpp>
+#include <gamesched/cxx/base/result.hpp>
 #include <new>
 #include <type_traits>
 

@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_QUEUE_HPP
 #define GAMESCHED_CXX_QUEUE_HPP
 
-#include <gamesched/cxx/storage.hpp>
-#include <gamesched/cxx/timeline.hpp>
+#include <gamesched/cxx/timers/storage.hpp>
+#include <gamesched/cxx/timers/timeline.hpp>
 
 namespace gamesched
 {

@@ -3,9 +3,9 @@
 #define GAMESCHED_CXX_TIMELINE_HPP
 
 #include <cstddef>
-#include <gamesched/cxx/result.hpp>
-#include <gamesched/cxx/ring.hpp>
-#include <gamesched/cxx/time.hpp>
+#include <gamesched/cxx/base/result.hpp>
+#include <gamesched/cxx/base/ring.hpp>
+#include <gamesched/cxx/base/time.hpp>
 #include <type_traits>
 #include <utility>
 

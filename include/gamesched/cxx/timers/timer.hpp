@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_TIMER_HPP
 #define GAMESCHED_CXX_TIMER_HPP
 
-#include <gamesched/cxx/name.hpp>
-#include <gamesched/cxx/verbs.hpp>
+#include <gamesched/cxx/base/name.hpp>
+#include <gamesched/cxx/timers/verbs.hpp>
 #include <new>
 #include <type_traits>
 

@@ -25,9 +25,9 @@
 #ifndef GAMESCHED_CXX_TASK_STATE_HPP
 #define GAMESCHED_CXX_TASK_STATE_HPP
 
-#include <gamesched/cxx/deferred.hpp>
-#include <gamesched/cxx/hook.hpp>
-#include <gamesched/cxx/wait-graph.hpp>
+#include <gamesched/cxx/tasks/deferred.hpp>
+#include <gamesched/cxx/tasks/wait-graph.hpp>
+#include <gamesched/cxx/timers/hook.hpp>
 
 namespace gamesched::detail
 {

@@ -3,7 +3,7 @@
 #define GAMESCHED_CXX_NAME_HPP
 
 #include <cstdio>
-#include <gamesched/cxx/result.hpp>
+#include <gamesched/cxx/base/result.hpp>
 #include <string_view>
 
 #ifdef SCHED_GNU_

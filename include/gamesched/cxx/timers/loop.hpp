@@ -2,8 +2,8 @@
 #ifndef GAMESCHED_CXX_LOOP_HPP
 #define GAMESCHED_CXX_LOOP_HPP
 
-#include <gamesched/cxx/clock.hpp>
-#include <gamesched/cxx/storage.hpp>
+#include <gamesched/cxx/timers/clock.hpp>
+#include <gamesched/cxx/timers/storage.hpp>
 
 namespace gamesched
 {

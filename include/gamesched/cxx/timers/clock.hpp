@@ -2,7 +2,7 @@
 #ifndef GAMESCHED_CXX_CLOCK_HPP
 #define GAMESCHED_CXX_CLOCK_HPP
 
-#include <gamesched/cxx/timeline.hpp>
+#include <gamesched/cxx/timers/timeline.hpp>
 
 namespace gamesched
 {

@@ -2,9 +2,9 @@
 #ifndef GAMESCHED_CXX_VERBS_HPP
 #define GAMESCHED_CXX_VERBS_HPP
 
-#include <gamesched/cxx/clock.hpp>
-#include <gamesched/cxx/owner.hpp>
-#include <gamesched/cxx/storage.hpp>
+#include <gamesched/cxx/timers/clock.hpp>
+#include <gamesched/cxx/timers/owner.hpp>
+#include <gamesched/cxx/timers/storage.hpp>
 
 namespace gamesched
 {

@@ -3,7 +3,7 @@
 #define GAMESCHED_CXX_WAIT_GRAPH_HPP
 
 #include <cstdint>
-#include <gamesched/cxx/ring.hpp>
+#include <gamesched/cxx/base/ring.hpp>
 #include <utility>
 
 namespace gamesched::detail

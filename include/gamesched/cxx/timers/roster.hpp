@@ -3,8 +3,8 @@
 #define GAMESCHED_CXX_ROSTER_HPP
 
 #include <cstdint>
-#include <gamesched/cxx/result.hpp>
-#include <gamesched/cxx/ring.hpp>
+#include <gamesched/cxx/base/result.hpp>
+#include <gamesched/cxx/base/ring.hpp>
 
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
