@@ -12,6 +12,7 @@
 #define keep_loaded(value)  __asm__("" : "+r"(value))
 #define HOT_INLINE	    inline __attribute__((always_inline))
 #define OUT_OF_LINE	    __attribute__((noinline))
+#define FLATTENED	    __attribute__((flatten))
 #else
 #define likely(condition)   (condition)
 #define unlikely(condition) (condition)
@@ -19,6 +20,7 @@
 #define keep_loaded(value)  ((void)(value))
 #define HOT_INLINE	    inline
 #define OUT_OF_LINE
+#define FLATTENED
 #endif
 
 /*

@@ -42,21 +42,29 @@ struct ratio sched__ratio_of(double scale)
 	return (struct ratio){ (uint32_t)num, (uint32_t)den };
 }
 
-sched_time sched__time_times(sched_time t, double factor, enum rounding rounding)
-{
-	enum { STRIDE = 1024 }; /* a power of two, which a double gains or loses exactly */
-	struct ratio ratio;
+/* A power of two, which a double gains or loses exactly.  Seven steps leave no time finite. */
+enum { STRIDE = 1024, MOST_STRIDES = 7 };
 
-	while (t && t != SCHED_NEVER && factor > STRIDE) {
+struct factor sched__factor_of(double number)
+{
+	int strides = 0;
+
+	for (; number > STRIDE && strides < MOST_STRIDES; strides++)
+		number /= STRIDE;
+	for (; number * STRIDE * STRIDE < 1 && strides > -MOST_STRIDES; strides--)
+		number *= STRIDE;
+	return (struct factor){ sched__ratio_of(number > STRIDE ? STRIDE : number), strides };
+}
+
+sched_time sched__time_times(sched_time t, struct factor factor, enum rounding rounding)
+{
+	struct ratio ratio = factor.ratio;
+
+	for (; factor.strides > 0; factor.strides--)
 		t = mul_div(t, STRIDE, 0, 1).whole;
-		factor /= STRIDE;
-	}
-	while (t && t != SCHED_NEVER && factor * STRIDE * STRIDE < 1) {
-		t /= STRIDE;
-		factor *= STRIDE;
-	}
-	if (!t || t == SCHED_NEVER)
+	if (t == SCHED_NEVER)
 		return t;
-	ratio = sched__ratio_of(factor);
+	for (; factor.strides < 0; factor.strides++)
+		t /= STRIDE;
 	return mul_div(t, ratio.num, rounding == DOWN ? 0 : ratio.den / 2, ratio.den).whole;
 }

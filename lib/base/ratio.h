@@ -32,13 +32,18 @@ static HOT_INLINE struct quotient mul_div(sched_time t, uint32_t num, uint64_t e
 /* The fraction that a number from 0 to 1024 stands for. */
 struct ratio sched__ratio_of(double scale);
 
+/* A number of 0 or more: the ratio, after so many steps of 1024 up or, below 0, down. */
+struct factor {
+	struct ratio ratio;
+	int strides;
+};
+
+/* It takes steps only for a number above 1024 or under 1/2^20. */
+struct factor sched__factor_of(double number);
+
 enum rounding { DOWN, TO_NEAREST };
 
-/*
- * t * factor, with halves rounded up, for a t and a factor of 0 or more.  Never stays
- * never.  A factor above 1024 or under 1/2^20 is first brought within those by steps of 1024, each
- * of which multiplies t, or divides it and rounds down.
- */
-sched_time sched__time_times(sched_time t, double factor, enum rounding rounding);
+/* t * factor for a t of 0 or more.  Never stays never, and each step down rounds down. */
+sched_time sched__time_times(sched_time t, struct factor factor, enum rounding rounding);
 
 #endif

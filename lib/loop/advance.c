@@ -10,21 +10,27 @@ int sched_loop_advance(struct sched_loop *loop, sched_time elapsed)
 
 	if (err)
 		return err;
-	sched__loop_end_taking(loop);
+	end_taking(loop);
+	if (likely(!loop_is_broken(loop))) {
+		advance(loop, elapsed, frame_cap(loop));
+		return 0;
+	}
 	/* What is broken must still see its own times. */
 	loop->later_real = add_lengths(loop->later_real, elapsed);
 	loop->later_input = add_lengths(loop->later_input, capped(loop, elapsed, frame_cap(loop)));
-	sched__loop_add_later_time(loop);
 	return 0;
 }
 
 /* time_owed(), as it will be once a broken frame has taken its own steps. */
-static sched_time owed_to_caller(const struct sched_loop *loop)
+static HOT_INLINE sched_time owed_to_caller(const struct sched_loop *loop)
 {
-	sched_time owed = time_owed(loop), later = add_lengths(loop->input, loop->later_input);
+	sched_time owed, later;
 
-	if (loop->engine || !loop_is_broken(loop) || loop_is_calling_back(loop))
+	count_idle_steps(loop);
+	owed = time_owed(loop);
+	if (likely(!loop_is_broken(loop)) || loop->engine || loop_is_calling_back(loop))
 		return owed;
+	later = add_lengths(loop->input, loop->later_input);
 	return add_lengths(loop->stepping ? owed % loop->step : owed,
 			   pace_time(&loop->game.pace, later) - frame_time(loop));
 }
@@ -79,6 +85,7 @@ int sched_loop_recover(struct sched_loop *loop)
 
 	if (!is_loop(loop))
 		return -EINVAL;
+	unsettle(loop);
 	FOR_EACH_RUNNER(runner, loop) {
 		sched__recover(runner);
 		for (struct sched_clock *clock = &loop->real; clock && runner->has_put_off;

@@ -37,61 +37,69 @@ static HOT_INLINE sched_time time_owed(const struct sched_loop *loop)
 	return unlikely(loop->engine) ? 0 : frame_time(loop) - loop->stepped;
 }
 
-static HOT_INLINE bool has_due_by(const struct sched_queue *root, sched_time now, int64_t ticks)
+static HOT_INLINE bool has_own_due(const struct sched_queue *root, sched_time now, int64_t ticks)
 {
-	return is_due(root->order[TIMED].first, now) ||
-	       is_due(root->as.nest[TIMED].children.first, now) ||
-	       is_due(root->order[TICKS].first, ticks) ||
+	return is_due(root->order[TIMED].first, now) || unlikely(is_due(root->order[TICKS].first, ticks));
+}
+
+static HOT_INLINE bool has_due_under(const struct sched_queue *root, sched_time now, int64_t ticks)
+{
+	return is_due(root->as.nest[TIMED].children.first, now) ||
 	       is_due(root->as.nest[TICKS].children.first, ticks);
 }
 
-static HOT_INLINE bool has_due(const struct sched_queue *root)
+/* Whether a pass would run anything, at that game time and so many passes from now. */
+static HOT_INLINE bool has_due(const struct sched_loop *loop, enum sched_phase phase, sched_time now, int passes)
 {
-	return has_due_by(root, root->now, root->ticks);
+	const struct sched_queue *real = queue_in(&loop->real, phase);
+	const struct sched_queue *game = queue_in(&loop->game, phase);
+
+	if (has_own_due(game, now, game->ticks + passes))
+		return true;
+	return loop->runner[phase].pending != game->count &&
+	       (has_due_under(game, now, game->ticks + passes) ||
+		(unlikely(has_any(real)) && (has_own_due(real, real->now, real->ticks + passes) ||
+					     has_due_under(real, real->now, real->ticks + passes))));
 }
 
-/* Cooldowns, and what an early stop has left, need the stretch of time that a pass covers. */
-static HOT_INLINE void note_game_pass(struct sched_loop *loop, enum sched_phase phase,
-				      sched_time now, bool has_leftovers)
+/*
+ * Counts some passes, whether or not they are made.  Cooldowns, and what an early stop has left,
+ * need the stretch of time that the last one covers.  A pause does not end that stretch.
+ */
+static HOT_INLINE void count_passes(struct sched_loop *loop, enum sched_phase phase, int64_t passes,
+				    sched_time now, bool is_new_stretch)
 {
-	if (likely(now != loop->game_pass[phase]) || has_leftovers) /* a pause is no time */
+	if (likely(is_new_stretch))
 		loop->runner[phase].root.since = loop->game_pass[phase];
 	loop->game_pass[phase] = now;
-}
-
-static HOT_INLINE void note_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now)
-{
-	note_game_pass(loop, phase, now, loop->runner[phase].has_leftovers);
 	loop->real_root[phase].since = loop->real_pass[phase];
 	loop->real_pass[phase] = loop->real.update.now;
-	loop->last_phase = (uint8_t)phase;
+	queue_in(&loop->real, phase)->ticks += passes;
+	queue_in(&loop->game, phase)->ticks += passes;
 }
 
 /* Counts steps in which nothing runs. */
 static HOT_INLINE void skip_steps(struct sched_loop *loop, int64_t steps)
 {
 	loop->stepped += steps * loop->step;
-	note_game_pass(loop, SCHED_FIXED, max_of(loop->game.fixed.now, loop->stepped), false);
-	loop->real_root[SCHED_FIXED].since = loop->real_pass[SCHED_FIXED];
-	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
-	loop->real.fixed.ticks += steps;
-	loop->game.fixed.ticks += steps;
+	count_passes(loop, SCHED_FIXED, steps, max_of(loop->game.fixed.now, loop->stepped), true);
+}
+
+static HOT_INLINE void move_to_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now, bool is_new_stretch)
+{
+	count_passes(loop, phase, 1, now, is_new_stretch);
+	set_root_time(&loop->game, now);
+	loop->last_phase = (uint8_t)phase;
 }
 
 /* Each set_up function gives a pass its times, and returns whether it has anything to run. */
 static HOT_INLINE bool set_up_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now)
 {
-	struct sched_queue *real = queue_in(&loop->real, phase);
-	struct sched_queue *game = queue_in(&loop->game, phase);
+	bool has_leftovers = loop->runner[phase].has_leftovers;
 
-	note_pass(loop, phase, now);
-	set_root_time(&loop->game, now);
-	real->ticks++;
-	game->ticks++;
+	move_to_pass(loop, phase, now, now != loop->game_pass[phase] || has_leftovers);
 	/* A pass that follows an early stop is made in any case, since its end clears the flag. */
-	return (loop->runner[phase].pending &&
-		(has_due(game) || (unlikely(has_any(real)) && has_due(real)))) ||
-	       unlikely(loop->runner[phase].has_leftovers);
+	return has_due(loop, phase, now, 0) || unlikely(has_leftovers);
 }
 
 /* Takes some steps, of which only the last has a pass. */
@@ -132,16 +140,13 @@ static HOT_INLINE bool set_up_next_step(struct sched_loop *loop)
  * Most frames owe at most one step, in which nothing is due.  This only counts such a step, and
  * returns false for any other frame.  now is the frame's time.
  */
-static HOT_INLINE bool try_to_skip_steps(struct sched_loop *loop, sched_time now)
+static HOT_INLINE bool try_to_skip_step(struct sched_loop *loop, sched_time now)
 {
-	struct sched_queue *real = &loop->real.fixed, *game = &loop->game.fixed;
 	sched_time beyond = now - loop->stepped - loop->step;
 
 	if (beyond < 0)
 		return true;
-	if (unlikely(beyond >= loop->step) || unlikely(loop->runner[SCHED_FIXED].has_leftovers) ||
-	    (loop->runner[SCHED_FIXED].pending &&
-	     (has_any(real) || has_due_by(game, now, game->ticks + 1))))
+	if (unlikely(beyond >= loop->step) || has_due(loop, SCHED_FIXED, now, 1))
 		return false;
 	skip_steps(loop, 1);
 	return true;

@@ -21,7 +21,17 @@ static bool is_in_last_pass(const struct sched_queue *queue, sched_time t)
 	return t > loop->runner[loop->last_phase].root.since;
 }
 
-int sched_node_cooldown_due_(struct sched_node *node, struct sched_queue *queue, sched_time delay)
+/* It is polled in every frame, and mostly finds this. */
+static HOT_INLINE bool simply_waits(const struct sched_node *node, const struct sched_queue *queue,
+				    sched_time delay)
+{
+	return is_pending(node) && node->queue == queue && delay > 0 &&
+	       !queue->runner->needs_checks && node->link.place_and_depth == TIMED &&
+	       node->link.end > seen_on(queue);
+}
+
+static OUT_OF_LINE int is_due_with_care(struct sched_node *node, struct sched_queue *queue,
+					sched_time delay)
 {
 	int err = delay > 0 ? sched__admit(node, queue, delay) : -EINVAL;
 
@@ -31,9 +41,15 @@ int sched_node_cooldown_due_(struct sched_node *node, struct sched_queue *queue,
 	       !wants_pause(node) && !wait_left(node, AT_LIVE);
 }
 
-int sched_node_cooldown(struct sched_node *node, struct sched_queue *queue, sched_time delay)
+int sched_node_cooldown_due_(struct sched_node *node, struct sched_queue *queue, sched_time delay)
 {
-	int result = sched_node_cooldown_due_(node, queue, delay);
+	return simply_waits(node, queue, delay) ? 0 : is_due_with_care(node, queue, delay);
+}
+
+static OUT_OF_LINE int try_to_fire(struct sched_node *node, struct sched_queue *queue,
+				   sched_time delay)
+{
+	int result = is_due_with_care(node, queue, delay);
 
 	if (result > 0)
 		result = sched_node_run(node);
@@ -44,4 +60,9 @@ int sched_node_cooldown(struct sched_node *node, struct sched_queue *queue, sche
 	else
 		result = sched_node_after(node, queue, delay);
 	return result ? result : 1;
+}
+
+int sched_node_cooldown(struct sched_node *node, struct sched_queue *queue, sched_time delay)
+{
+	return simply_waits(node, queue, delay) ? 0 : try_to_fire(node, queue, delay);
 }

@@ -50,7 +50,7 @@ static HOT_INLINE bool next_pass_of_frame(struct sched_loop *loop, struct sched_
 }
 
 /* Rule 1: a broken pass, and then the rest of its frame. */
-static bool next_broken_pass(struct sched_loop *loop, struct sched_dispatch_ *work)
+static OUT_OF_LINE bool next_broken_pass(struct sched_loop *loop, struct sched_dispatch_ *work)
 {
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
 		if (loop->runner[phase].state == BROKEN)
@@ -59,16 +59,10 @@ static bool next_broken_pass(struct sched_loop *loop, struct sched_dispatch_ *wo
 }
 
 /* Rule 2.  The begin functions return the stage that follows. */
-static HOT_INLINE enum stage begin_frame(struct sched_loop *loop, sched_time elapsed,
-					 struct sched_dispatch_ *work)
+static enum stage begin_frame(struct sched_loop *loop, sched_time elapsed)
 {
-	sched_time now;
-
 	loop->began = loop->input;
 	advance(loop, elapsed, frame_cap(loop));
-	now = frame_time(loop);
-	if (likely(!loop->loaded_debt) && try_to_skip_steps(loop, now))
-		return end_with(work, SCHED_UPDATE, set_up_pass(loop, SCHED_UPDATE, now));
 	loop->stepping = true;
 	return STEPS_AND_UPDATE;
 }
@@ -102,18 +96,31 @@ static enum stage begin_own_work(struct sched_loop *loop, struct sched_dispatch_
 {
 	sched_time elapsed = loop->waiting;
 
-	sched__loop_add_later_time(loop);
-	sched__set_single_step(loop, work->call == SINGLE_STEP);
+	add_later_time(loop);
+	if (unlikely(loop->single || work->call == SINGLE_STEP))
+		sched__set_single_step(loop, work->call == SINGLE_STEP);
 	switch (work->call) {
 	case WHOLE_FRAME:
 		loop->waiting = 0;
-		return begin_frame(loop, elapsed, work);
+		return begin_frame(loop, elapsed);
 	case SINGLE_STEP:
 		return begin_single_step(loop);
 	default:
 		return begin_one_pass(
 			loop, work->call == ONE_FIXED_PASS ? SCHED_FIXED : SCHED_UPDATE, work);
 	}
+}
+
+static void settle_loop(struct sched_loop *loop)
+{
+	FOR_EACH_RUNNER(runner, loop)
+		if (is_unsettled(runner) || runner->has_leftovers)
+			return;
+	if (!loop->engine && !loop->loaded_debt &&
+	    loop->game_pass[SCHED_UPDATE] == frame_time(loop) &&
+	    loop->game.update.now == frame_time(loop) &&
+	    loop->real_pass[SCHED_UPDATE] == loop->real.update.now)
+		loop->settled = loop;
 }
 
 /* Sets up the next pass of a call, and leaves its phase in work.  Returns false at the end. */
@@ -123,7 +130,7 @@ static HOT_INLINE bool next_pass(struct sched_loop *loop, struct sched_dispatch_
 	if (unlikely(loop->runner[SCHED_UPDATE].taking | loop->runner[SCHED_FIXED].taking))
 		sched__loop_end_taking(loop);
 	if (unlikely(work->stage == BROKEN_WORK)) {
-		if (next_broken_pass(loop, work))
+		if (unlikely(loop_is_broken(loop)) && next_broken_pass(loop, work))
 			return true;
 		work->stage = begin_own_work(loop, work);
 	}
@@ -136,6 +143,8 @@ static HOT_INLINE bool next_pass(struct sched_loop *loop, struct sched_dispatch_
 	work->stage = DONE;
 	if (unlikely(loop->single))
 		sched__set_single_step(loop, false);
+	if (unlikely(!loop->settled) && work->call == WHOLE_FRAME)
+		settle_loop(loop);
 	return false;
 }
 
@@ -149,7 +158,7 @@ static OUT_OF_LINE int start(struct sched_loop *loop, enum call call, sched_time
 
 	if (err)
 		return err;
-	sched__loop_end_taking(loop);
+	end_taking(loop);
 	/* If the broken work breaks again, sched_loop_recover() sees to the frame's time. */
 	if (call == WHOLE_FRAME)
 		loop->waiting = elapsed;
@@ -158,26 +167,56 @@ static OUT_OF_LINE int start(struct sched_loop *loop, enum call call, sched_time
 	return 1;
 }
 
-/* Whether a frame is valid, and has nothing to end or finish first. */
-static HOT_INLINE bool is_plain_frame(const struct sched_loop *loop, sched_time elapsed)
+/*
+ * begin_frame(), for a settled loop and a frame under the cap.  If no step has anything to run, it
+ * goes on to the times of the Update pass, and returns true.
+ */
+static HOT_INLINE bool begin_usual_frame(struct sched_loop *loop, sched_time elapsed, bool scaled,
+					 bool has_steps)
 {
-	return !(unlikely(!is_loop(loop) || loop->engine || elapsed < 0) ||
-		 unlikely(is_unsettled(&loop->runner[SCHED_UPDATE]) |
-			  is_unsettled(&loop->runner[SCHED_FIXED]) | loop->stepping));
+	sched_time was = loop->game_pass[SCHED_UPDATE], now;
+
+	if (has_steps)
+		count_idle_steps(loop);
+	set_root_time(&loop->real, loop->real_pass[SCHED_UPDATE] + elapsed);
+	loop->input += elapsed;
+	now = scaled ? frame_time(loop) : was + elapsed;
+	if (!has_steps || try_to_skip_step(loop, now)) {
+		move_to_pass(loop, SCHED_UPDATE, now, now != was);
+		return true;
+	}
+	loop->began = loop->input - elapsed;
+	loop->stepping = true;
+	return false;
+}
+
+static HOT_INLINE bool is_usual_frame(const struct sched_loop *loop, sched_time elapsed)
+{
+	uint64_t more = (uint64_t)elapsed;
+
+	return is_settled(loop) && likely(more <= (uint64_t)loop->cap) &&
+	       likely((((uint64_t)loop->real_pass[SCHED_UPDATE] + more) |
+		       ((uint64_t)loop->input + more) |
+		       ((uint64_t)loop->game_pass[SCHED_UPDATE] + more)) <= SCHED_NEVER);
+}
+
+static HOT_INLINE int resume_frame(enum stage stage, struct sched_dispatch_ *work)
+{
+	work->call = WHOLE_FRAME;
+	work->stage = stage;
+	work->phase = SCHED_UPDATE;
+	return 1;
 }
 
 static HOT_INLINE int start_frame(struct sched_loop *loop, sched_time elapsed,
 				  struct sched_dispatch_ *work)
 {
-	enum stage stage;
-
-	if (!is_plain_frame(loop, elapsed))
+	if (!is_usual_frame(loop, elapsed))
 		return start(loop, WHOLE_FRAME, elapsed, work);
-	stage = begin_frame(loop, elapsed, work);
-	if (stage == DONE)
-		return 0;
-	work->stage = stage;
-	return 1;
+	if (!begin_usual_frame(loop, elapsed, is_scaled(loop), loop->runner[SCHED_FIXED].pending))
+		return resume_frame(STEPS_AND_UPDATE, work);
+	return has_due(loop, SCHED_UPDATE, loop->game.update.now, 0) &&
+	       resume_frame(ONLY_PASS, work);
 }
 
 static enum call one_pass_in(enum sched_phase phase)
@@ -192,7 +231,6 @@ static int start_run(struct sched_loop *loop, enum sched_phase phase, struct sch
 
 /* From C, the library makes the callbacks. */
 
-/* Out of line, so that a frame with nothing due does not save the registers that this needs. */
 static OUT_OF_LINE long run_passes(struct sched_loop *loop, struct sched_dispatch_ *work)
 {
 	int64_t ran = 0;
@@ -203,12 +241,42 @@ static OUT_OF_LINE long run_passes(struct sched_loop *loop, struct sched_dispatc
 	return result_of(ran);
 }
 
-long sched_loop_frame(struct sched_loop *loop, sched_time elapsed)
+static OUT_OF_LINE long run_any_frame(struct sched_loop *loop, sched_time elapsed)
 {
 	struct sched_dispatch_ work;
 	int started = start_frame(loop, elapsed, &work);
 
 	return started > 0 ? run_passes(loop, &work) : started;
+}
+
+static OUT_OF_LINE long run_update(struct sched_loop *loop)
+{
+	long ran = sched__pass(&loop->real.update, &loop->game.update);
+
+	if (unlikely(!loop->settled)) /* as in next_pass() */
+		sched__loop_end_taking(loop);
+	return ran;
+}
+
+static OUT_OF_LINE long run_update_if_due(struct sched_loop *loop)
+{
+	return has_due(loop, SCHED_UPDATE, loop->game.update.now, 0) ? run_update(loop) : 0;
+}
+
+/* The same as run_any_frame(), but each way on is a jump, so that an idle frame needs no stack. */
+long sched_loop_frame(struct sched_loop *loop, sched_time elapsed)
+{
+	const struct sched_queue *game;
+
+	if (!is_usual_frame(loop, elapsed) || is_scaled(loop) || loop->runner[SCHED_FIXED].pending)
+		return run_any_frame(loop, elapsed);
+	begin_usual_frame(loop, elapsed, false, false);
+	game = &loop->game.update;
+	if (game->order[TIMED].first && game->order[TIMED].first->end <= game->now)
+		return run_update(loop);
+	if (unlikely(game->order[TICKS].first || loop->runner[SCHED_UPDATE].pending != game->count))
+		return run_update_if_due(loop);
+	return 0;
 }
 
 long sched_loop_run(struct sched_loop *loop, enum sched_phase phase)
@@ -273,8 +341,8 @@ static struct sched_node *take_in(struct sched_loop *loop, enum sched_phase phas
 			   &loop->fetched);
 }
 
-static OUT_OF_LINE struct sched_node *take_from_new_pass(struct sched_loop *loop,
-							 enum sched_phase phase)
+static FLATTENED OUT_OF_LINE struct sched_node *take_from_new_pass(struct sched_loop *loop,
+								   enum sched_phase phase)
 {
 	struct sched_dispatch_ work = { .call = one_pass_in(phase), .stage = BROKEN_WORK };
 	struct sched_node *node = NULL;
@@ -301,7 +369,8 @@ int sched_loop_take(struct sched_loop *loop, enum sched_phase phase, struct sche
 	if (err)
 		return err;
 	if (phase != loop->taken_phase)
-		sched__loop_end_taking(loop);
+		end_taking(loop);
+	unsettle(loop);
 	loop->taken_phase = (uint8_t)phase;
 	*node = take_from_loop(loop, phase);
 	return *node != NULL;

@@ -23,6 +23,17 @@ void sched_loop_init(struct sched_loop *loop)
 	loop->cap = SCHED_CAP_;
 }
 
+/* Counts of passes stay as they are, since a node may have begun to count from them. */
+void sched__count_idle_steps(struct sched_loop *loop)
+{
+	sched_time owed = loop->game.update.now - loop->stepped, taken = owed - owed % loop->step;
+
+	loop->stepped += taken;
+	loop->runner[SCHED_FIXED].root.since = taken > loop->step ? loop->stepped - loop->step : loop->game_pass[SCHED_FIXED];
+	loop->game_pass[SCHED_FIXED] = loop->stepped;
+	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
+}
+
 void sched__loop_add_later_time(struct sched_loop *loop)
 {
 	if (!(loop->later_real | loop->later_input) || loop_is_broken(loop) || loop_is_busy(loop))
@@ -33,6 +44,7 @@ void sched__loop_add_later_time(struct sched_loop *loop)
 
 void sched__loop_end_taking(struct sched_loop *loop)
 {
+	unsettle(loop);
 	FOR_EACH_RUNNER(runner, loop)
 		sched__end_taking(runner);
 	sched__loop_add_later_time(loop);
@@ -72,6 +84,7 @@ int sched_loop_set_step(struct sched_loop *loop, sched_time step)
 {
 	if (!is_loop(loop) || step < SHORTEST_STEP)
 		return -EINVAL;
+	unsettle(loop);
 	loop->step = step;
 	return 0;
 }
@@ -113,8 +126,10 @@ int sched_loop_set_budget(struct sched_loop *loop, size_t runs_per_pass)
 {
 	if (!is_loop(loop))
 		return -EINVAL;
-	FOR_EACH_RUNNER(runner, loop)
+	FOR_EACH_RUNNER(runner, loop) {
 		runner->budget = runs_per_pass;
+		update_needs_checks(runner, loop->limit);
+	}
 	return 0;
 }
 

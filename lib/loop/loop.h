@@ -28,14 +28,45 @@ static inline bool loop_is_calling_back(const struct sched_loop *loop)
 	       is_calling_back(&loop->runner[SCHED_FIXED]);
 }
 
-/* Ends the pass that a take has left open, if any. */
-void sched__loop_end_taking(struct sched_loop *loop);
-
 /* Whether a pass or a frame was left by a callback, or by a save, and has yet to be finished. */
 static inline bool loop_is_broken(const struct sched_loop *loop)
 {
 	return loop->runner[SCHED_UPDATE].state == BROKEN ||
 	       loop->runner[SCHED_FIXED].state == BROKEN || loop->stepping;
+}
+
+/*
+ * Whether a loop is valid and between frames, with its game clock at the frame's time, no engine,
+ * and nothing left over.  A frame's end sets loop->settled, and whatever else moves time clears it.
+ */
+static HOT_INLINE bool is_settled(const struct sched_loop *loop)
+{
+	return likely(loop && loop->settled == loop) &&
+	       likely(!(loop->runner[SCHED_UPDATE].state | loop->runner[SCHED_FIXED].state |
+			loop->stepping));
+}
+
+/*
+ * While a settled loop has no fixed node, its frames do not count their steps.  This makes up for
+ * that, and must come before anything reads loop->stepped.
+ */
+void sched__count_idle_steps(struct sched_loop *loop);
+
+static HOT_INLINE void count_idle_steps(const struct sched_loop *loop)
+{
+	if (loop->settled && unlikely(loop->game.update.now - loop->stepped >= loop->step))
+		sched__count_idle_steps(writable(loop));
+}
+
+static inline void unsettle(struct sched_loop *loop)
+{
+	count_idle_steps(loop);
+	loop->settled = NULL;
+}
+
+static HOT_INLINE bool is_scaled(const struct sched_loop *loop)
+{
+	return unlikely(loop->game.pace.rate.num != loop->game.pace.rate.den);
 }
 
 #define FOR_EACH_RUNNER(each, loop)                                                                \
@@ -54,6 +85,23 @@ static HOT_INLINE void add_time(struct sched_loop *loop, sched_time real, sched_
 
 /* Adds the time that had to wait for a broken frame, if that is over. */
 void sched__loop_add_later_time(struct sched_loop *loop);
+
+static HOT_INLINE void add_later_time(struct sched_loop *loop)
+{
+	if (unlikely(loop->later_real | loop->later_input))
+		sched__loop_add_later_time(loop);
+}
+
+/* Ends the pass that a take has left open, if any. */
+void sched__loop_end_taking(struct sched_loop *loop);
+
+static HOT_INLINE void end_taking(struct sched_loop *loop)
+{
+	if (unlikely(loop->settled ||
+		     (loop->runner[SCHED_UPDATE].taking | loop->runner[SCHED_FIXED].taking) ||
+		     (loop->later_real | loop->later_input)))
+		sched__loop_end_taking(loop);
+}
 
 /* The most that one frame may add. */
 static inline sched_time frame_cap(const struct sched_loop *loop)

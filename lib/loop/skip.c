@@ -37,6 +37,7 @@ static void skip_nested(struct sched_clock *clock, sched_time time)
 
 void sched__loop_jump(struct sched_loop *loop, sched_time jump)
 {
+	count_idle_steps(loop);
 	loop->game.pace.rate.local_at = time_add(loop->game.pace.rate.local_at, jump);
 	loop->stepped = time_add(loop->stepped, jump);
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {

@@ -77,6 +77,7 @@ int sched_loop_set_source(struct sched_loop *loop, struct sched_source *source)
 
 	if (err || (!source && !loop->engine))
 		return err;
+	unsettle(loop);
 	if (source) {
 		sched__loop_input(loop);
 		reading = source->now(source);
@@ -98,6 +99,7 @@ int sched_loop_follow(struct sched_loop *loop, struct sched_source *source)
 	reading = source->now(source);
 	if (reading == SCHED_BAD_TIME)
 		return -EINVAL;
+	unsettle(loop);
 	set_engine(loop, source, reading);
 	return 0;
 }

@@ -80,7 +80,7 @@ static sched_time wait_for_fixed(const struct sched_loop *loop)
 		      max_of(real_wait(loop, SCHED_FIXED), wait_for_step(loop, 1)));
 }
 
-sched_time sched_loop_timeout(struct sched_loop *loop)
+static OUT_OF_LINE sched_time any_timeout(struct sched_loop *loop)
 {
 	if (!is_loop(loop))
 		return SCHED_BAD_TIME;
@@ -91,5 +91,23 @@ sched_time sched_loop_timeout(struct sched_loop *loop)
 		return 0;
 	if (loop->engine)
 		sched__loop_input(loop);
+	if (loop->runner[SCHED_FIXED].pending)
+		count_idle_steps(loop);
 	return min_of(wait_for_pass(loop, SCHED_UPDATE), wait_for_fixed(loop));
+}
+
+/* Most loops have only timed nodes, in Update and in unscaled game time. */
+sched_time sched_loop_timeout(struct sched_loop *loop)
+{
+	const struct sched_link_ *first;
+
+	if (!is_settled(loop) || is_scaled(loop) ||
+	    unlikely(loop->runner[SCHED_UPDATE].pending != loop->game.update.count) ||
+	    unlikely(loop->runner[SCHED_UPDATE].has_watchers || loop->runner[SCHED_FIXED].pending ||
+		     loop->game.update.order[TICKS].first))
+		return any_timeout(loop);
+	first = loop->game.update.order[TIMED].first;
+	if (unlikely(!first || first->end >> 62 || loop->input >> 62 || loop->cap < loop->step))
+		return any_timeout(loop);
+	return min_of(max_of(first->end - loop->game_pass[SCHED_UPDATE], 0), loop->cap);
 }

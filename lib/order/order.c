@@ -17,9 +17,21 @@ static OUT_OF_LINE void find_first(struct sched_order_ *order, struct sched_slot
 		order->first = earlier_link(rb_least(order->root), order->first);
 }
 
+/* link_before(), for a link that mostly has the highest rank.  The ends alone then decide. */
+static HOT_INLINE bool newcomer_before(const struct sched_link_ *link, const struct sched_link_ *other)
+{
+	int64_t end = link->end;
+
+	if (unlikely(link->rank < other->rank)) {
+		keep_loaded(end); /* so that this stays a branch, which the descent need not wait for */
+		end--;
+	}
+	return end < other->end;
+}
+
 static OUT_OF_LINE void tree_insert(struct sched_order_ *order, struct sched_link_ *link)
 {
-	rb_add(&order->root, link, link_before);
+	rb_add(&order->root, link, newcomer_before);
 }
 
 static OUT_OF_LINE bool calendar_insert(struct sched_order_ *order, struct sched_link_ *link,
@@ -101,6 +113,14 @@ void sched__order_pop_only(struct sched_order_ *order)
 		order->first = next->to.last->side[NEXT];
 	else
 		find_first(order, rung_of(slot)->parent);
+}
+
+/* Taking a link out never looks at its own end. */
+void sched__order_renew(struct sched_order_ *order, struct sched_link_ *first,
+			struct sched_calendar *calendar, size_t total_links)
+{
+	order_pop(order);
+	order_insert(order, first, calendar, total_links);
 }
 
 void sched__order_forget(struct sched_order_ *order)

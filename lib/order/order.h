@@ -126,6 +126,26 @@ static HOT_INLINE void order_pop(struct sched_order_ *order)
 	ring_remove(link);
 }
 
+void sched__order_renew(struct sched_order_ *order, struct sched_link_ *first,
+			struct sched_calendar *calendar, size_t total_links);
+
+/* Gives the first link a later end.  If it then comes last in a ring, the ring only turns. */
+static HOT_INLINE void order_renew_first(struct sched_order_ *order, int64_t end,
+					 struct sched_calendar *calendar, size_t total_links)
+{
+	struct sched_link_ *link = order->first;
+	struct sched_slot_ *top = &order->top;
+
+	link->end = end;
+	if (likely(!order->root && top->state == SORTED && mostly_after(link, top->to.last))) {
+		top->to.last = link;
+		order->first = link->side[NEXT];
+		prefetch_link(order->first->side[NEXT]);
+	} else {
+		sched__order_renew(order, link, calendar, total_links);
+	}
+}
+
 /*
  * An order whose first link nobody needs can be used as a bag, with these two in place of the calls
  * above.  They are O(1), order->first is then any link, and only a cursor sorts.

@@ -46,6 +46,8 @@ static HOT_INLINE void rb_add(struct sched_link_ **root, struct sched_link_ *rb,
 
 		keep_loaded(lower);
 		keep_loaded(upper);
+		prefetch(lower);
+		prefetch(upper);
 		parent = at;
 		left = before(rb, at);
 		at = left ? lower : upper;

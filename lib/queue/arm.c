@@ -275,10 +275,10 @@ int sched_node_after_if_later(struct sched_node *node, struct sched_queue *queue
 	return arm_if(node, queue, delay, true);
 }
 
-int sched_node_every_n(struct sched_node *node, struct sched_queue *queue, sched_time first,
-		       sched_time period, uint32_t runs)
+static OUT_OF_LINE int every_with_care(struct sched_node *node, struct sched_queue *queue,
+				       sched_time first, sched_time period, uint32_t runs)
 {
-	int err = period > 0 ? admit(node, queue, first) : -EINVAL;
+	int err = period > 0 ? sched__admit(node, queue, first) : -EINVAL;
 	sched_time now;
 
 	if (err)
@@ -287,12 +287,25 @@ int sched_node_every_n(struct sched_node *node, struct sched_queue *queue, sched
 		sched_node_cancel(node);
 		return 0;
 	}
-	node->period = period;
-	begin_repeating(node, runs);
+	begin_repeating(node, period, runs);
 	now = queue_time(queue);
 	first = max_of(first, 0);
 	arm_timed(node, queue, REPEATS, now, time_add(now, first), first);
 	return 0;
+}
+
+/* Unless a tracer would see it in between, a repeater can begin as a one-shot. */
+int sched_node_every_n(struct sched_node *node, struct sched_queue *queue, sched_time first,
+		       sched_time period, uint32_t runs)
+{
+	int err;
+
+	if (unlikely(!queue || period <= 0 || !runs || runner_of(queue)->tracer))
+		return every_with_care(node, queue, first, period, runs);
+	err = sched_node_after(node, queue, first);
+	if (likely(!err))
+		begin_repeating(node, period, runs);
+	return err;
 }
 
 int sched_node_every(struct sched_node *node, struct sched_queue *queue, sched_time first,
@@ -303,14 +316,20 @@ int sched_node_every(struct sched_node *node, struct sched_queue *queue, sched_t
 
 static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kind, int64_t ticks)
 {
-	int err = ticks > 0 ? sched__admit(node, queue, 0) : -EINVAL;
+	int err = ticks > 0 ? admit(node, queue, 0) : -EINVAL;
 
 	if (err)
 		return err;
 	if (kind & WITH_CLOCK)
 		watch(queue);
 	begin(node, queue, BY_TICKS | kind, ticks);
-	sched__start_wait(node, ticks, AT_SEEN);
+	if (unlikely(queue->parent || wants_pause(node))) {
+		sched__start_wait(node, ticks, AT_SEEN);
+	} else {
+		node->link.end = time_plus(queue->ticks, ticks);
+		set_place(node, TICKS, 0);
+		put_in_lane(node, TICKS);
+	}
 	trace_arming(node);
 	return 0;
 }

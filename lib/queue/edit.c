@@ -96,8 +96,7 @@ int sched_node_set_period(struct sched_node *node, sched_time period)
 	if (err)
 		return err;
 	if (!is_periodic(node))
-		begin_repeating(node, SCHED_RUNS_UNLIMITED);
-	change_flags(node, 0, REPEATS);
+		begin_repeating(node, period, SCHED_RUNS_UNLIMITED);
 	set_lengths(node, span_of(node), period);
 	return 0;
 }
@@ -135,7 +134,7 @@ int sched_node_set_duration(struct sched_node *node, sched_time duration)
 
 /* An overdue repeater stays as many whole periods behind as it was. */
 static sched_time stretch_lateness(sched_time late, sched_time period, sched_time stretched,
-				   double factor)
+				   struct factor factor)
 {
 	sched_time owed = late / period;
 
@@ -146,14 +145,16 @@ static sched_time stretch_lateness(sched_time late, sched_time period, sched_tim
 		min_of(sched__time_times(late % period, factor, TO_NEAREST), stretched - 1));
 }
 
-int sched_node_stretch(struct sched_node *node, double factor)
+int sched_node_stretch(struct sched_node *node, double by)
 {
-	int err = edit_error(node, !is_nan(factor) && factor >= 0, true);
+	int err = edit_error(node, !is_nan(by) && by >= 0, true);
+	struct factor factor;
 	sched_time period;
 	struct wait wait;
 
-	if (err || (factor == 0 && is_periodic(node)))
+	if (err || (by == 0 && is_periodic(node)))
 		return err ? err : -EINVAL;
+	factor = sched__factor_of(by);
 	/* Rounded down, so that no beat slips past an end that was stretched with it. */
 	period = is_periodic(node) ? max_of(sched__time_times(node->period, factor, DOWN), 1) : 0;
 	wait = sched__lift(node, AT_LIVE);

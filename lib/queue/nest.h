@@ -140,6 +140,16 @@ static inline sched_time queue_time(const struct sched_queue *queue)
 							 : queue->seen;
 }
 
+/* sched__nest_time() for the queue of a pending node, with no call for a root that has no source.
+ */
+static HOT_INLINE sched_time time_at(const struct sched_queue *queue, enum moment moment)
+{
+	if (likely(!queue->parent &&
+		   (moment == AT_SEEN || (moment == AT_LIVE && !queue->runner->source))))
+		return queue->seen;
+	return sched__nest_time(queue, moment);
+}
+
 /* How many passes a queue has had, and a way to keep that across a change of pace or parent. */
 int64_t sched__nest_ticks(const struct sched_queue *queue);
 void sched__nest_set_ticks(struct sched_queue *queue, int64_t ticks);

@@ -33,14 +33,32 @@ int sched_node_set_fn(struct sched_node *node, sched_fn *fn, const char *fn_name
 	return 0;
 }
 
+static OUT_OF_LINE void put_in_anywhere(struct sched_node *node)
+{
+	if (place_of(node) == ASIDE)
+		sched__aside_add(node);
+	else
+		put_in_lane(node, place_of(node));
+}
+
+static OUT_OF_LINE void put_in_slowly(struct sched_node *node)
+{
+	struct sched_queue *queue = node->queue;
+
+	sched__order_insert(&queue->order[TIMED], &node->link, queue->calendar, queue->count);
+}
+
+/* Each rare way is a jump, so that the usual ones have no registers to save. */
 void sched__put_in(struct sched_node *node)
 {
-	if (likely(place_of(node) <= TICKS))
-		put_in_lane(node, place_of(node));
-	else if (place_of(node) == PAUSED)
-		bag_insert(&node->queue->order[PAUSED], &node->link);
-	else
-		sched__aside_add(node);
+	struct sched_queue *queue = node->queue;
+
+	if (place_of(node) == PAUSED)
+		bag_insert(&queue->order[PAUSED], &node->link);
+	else if (place_of(node) != TIMED || queue->parent)
+		put_in_anywhere(node);
+	else if (!order_try_to_insert(&queue->order[TIMED], &node->link))
+		put_in_slowly(node);
 }
 
 static bool armed_before(const struct sched_link_ *a, const struct sched_link_ *b)

@@ -227,9 +227,11 @@ static HOT_INLINE void delist(struct sched_node *node, struct sched_runner_ *run
 static HOT_INLINE void put_in_lane(struct sched_node *node, enum place lane)
 {
 	struct sched_queue *queue = node->queue;
+	/* Nodes that run in every pass stay in one ring, however many they are. */
+	bool keeps_ring = lane == TICKS && (node->link.flags & REPEATS) && !is_split(&queue->order[lane].top);
 
 	ASSERT(is_pending(node) && place_of(node) == lane);
-	order_insert(&queue->order[lane], &node->link, queue->calendar, queue->count);
+	order_insert(&queue->order[lane], &node->link, keeps_ring ? NULL : queue->calendar, queue->count);
 	if (queue->parent && queue->order[lane].first == &node->link)
 		sched__nest_refresh(queue, lane);
 }

@@ -16,6 +16,7 @@ struct pass {
 	struct sched_runner_ *runner;
 	struct sched_queue *real, *game; /* the roots; a standalone queue is the second */
 	bool nested;	 /* a constant, so that a standalone queue pays nothing for clocks */
+	bool is_plain; /* the same, for a budget and a tracer */
 	size_t *fetched; /* clocks that are on their way into the cache */
 };
 
@@ -48,14 +49,16 @@ static OUT_OF_LINE bool ask_owner(struct sched_runner_ *runner, struct sched_nod
 
 /* Asks the owner, and counts and reports the run.  Returns whether the node is to run. */
 static HOT_INLINE bool begin_run(struct sched_runner_ *runner, struct sched_node *node,
-				 sched_time late)
+				 sched_time late, bool is_plain)
 {
+	bool asks = has_owner(node);
+
 	runner->runs++; /* before asking, since alive() may throw or longjmp */
-	if (has_owner(node) && !ask_owner(runner, node))
+	if (asks && !ask_owner(runner, node))
 		return false;
 	if (unlikely(late > runner->worst_late))
 		runner->worst_late = late;
-	if (unlikely(runner->tracer))
+	if ((asks || !is_plain) && unlikely(runner->tracer))
 		open_traced_run(runner, node);
 	return true;
 }
@@ -77,7 +80,7 @@ static HOT_INLINE void call_back(struct sched_runner_ *runner, struct sched_node
 static HOT_INLINE bool begin_immediate(struct sched_runner_ *runner, struct sched_node *node)
 {
 	runner->immediate++;
-	return begin_run(runner, node, 0);
+	return begin_run(runner, node, 0, false);
 }
 
 static HOT_INLINE void end_immediate(struct sched_runner_ *runner)
@@ -123,7 +126,7 @@ static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
 
 	if (lane == TICKS)
 		return unlikely(head) && is_due(head, root->ticks) ? head : NULL;
-	return is_due(head, root->now) && likely(!state_of_root(pass, root)->overrun) ? head : NULL;
+	return is_due(head, root->now) && likely(pass->is_plain || !state_of_root(pass, root)->overrun) ? head : NULL;
 }
 
 /* Follows proxies down the tree of clocks to the node that a link stands for. */
@@ -140,16 +143,21 @@ static HOT_INLINE struct sched_node *take_ticked(const struct pass *pass, struct
 {
 	struct sched_node *node = node_behind(pass, head, TICKS);
 
+	struct sched_queue *queue = pass->nested ? node->queue : pass->game;
+	bool on_clock = pass->nested && queue->parent;
+
 	pass->runner->due = NOT_TIMED;
-	sched__take_out(node);
-	if (node->link.flags & REPEATS) {
-		node->link.end = sched__nest_ticks(node->queue) + 1;
-		sched__put_in(node);
+	if (likely(node->link.flags & REPEATS)) {
+		order_renew_first(&queue->order[TICKS], (on_clock ? sched__nest_ticks(queue) : queue->ticks) + 1,
+				  queue->calendar, queue->count);
 	} else {
-		node->link.end = sched__nest_time(node->queue, AT_PASS);
+		order_pop(&queue->order[TICKS]);
+		node->link.end = known_time(queue, AT_PASS);
 		delist(node, pass->runner);
 	}
-	return begin_run(pass->runner, node, 0) ? node : NULL;
+	if (on_clock)
+		sched__nest_refresh(queue, TICKS);
+	return begin_run(pass->runner, node, 0, pass->is_plain) ? node : NULL;
 }
 
 static OUT_OF_LINE void start_late_period(struct sched_node *node, sched_time now)
@@ -247,12 +255,12 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 	node = node_behind(pass, head, TIMED);
 	if (pass->nested && unlikely(stops_with_clock(node)) && waits_for_clock(node))
 		return NULL;
-	if (unlikely(runner->budget) && state->spent >= runner->budget) {
+	if (!pass->is_plain && unlikely(runner->budget) && state->spent >= runner->budget) {
 		runner->overruns += !has_overrun(pass);
 		state->overrun = true;
 		return NULL;
 	}
-	if (unlikely(node->link.place_and_depth != TIMED) &&
+	if (!pass->is_plain && unlikely(node->link.place_and_depth != TIMED) &&
 	    (depth = depth_of(node)) >= chain_limit(runner)) {
 		runner->cuts++;
 		set_aside(node);
@@ -264,7 +272,7 @@ static HOT_INLINE struct sched_node *take_timed(struct pass *pass, struct sched_
 	if (on_clock)
 		sched__nest_refresh(node->queue, TIMED);
 	state->spent++;
-	if (likely(begin_run(runner, node, node->span)))
+	if (likely(begin_run(runner, node, node->span, pass->is_plain)))
 		return node;
 	state->spent--;
 	return NULL;
@@ -309,7 +317,7 @@ static OUT_OF_LINE struct choice leftover_or(struct pass pass, struct choice usu
 }
 
 /* The next node to run, or NULL if the pass is over. */
-static HOT_INLINE struct sched_node *take_next(struct pass *pass)
+static HOT_INLINE struct sched_node *take_any(struct pass *pass)
 {
 	while (goes_on(pass)) {
 		struct choice turn = { pass->game, NULL };
@@ -323,8 +331,6 @@ static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 		if (unlikely(turn.ticked || turn.root != pass->game) &&
 		    unlikely(pass->runner->has_leftovers))
 			turn = leftover_or(*pass, turn);
-		if (!pass->nested)
-			turn.root = pass->game; /* as the compiler cannot see */
 		if (unlikely(turn.ticked))
 			node = take_ticked(pass, turn.ticked);
 		else if ((head = first_due(pass, turn.root, TIMED)))
@@ -335,6 +341,47 @@ static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 			return node;
 	}
 	return NULL;
+}
+
+static OUT_OF_LINE struct sched_node *take_any_in_loop(struct sched_queue *real, struct sched_queue *game,
+						       size_t *fetched)
+{
+	return take_any(&(struct pass){ game->runner, real, game, true, false, fetched });
+}
+
+static OUT_OF_LINE struct sched_node *take_any_alone(struct sched_queue *queue)
+{
+	return take_any(&(struct pass){ .runner = &queue->as.own, .game = queue });
+}
+
+/*
+ * take_any(), with the usual case inline: all the nodes are on the game's root, nothing watches the
+ * pass, and the next node is in no chain.
+ */
+static HOT_INLINE struct sched_node *take_next(struct pass *pass)
+{
+	struct sched_runner_ *runner = pass->runner;
+	struct sched_queue *game = pass->game;
+	struct pass plain = { .runner = runner, .game = game, .is_plain = true };
+	struct sched_node *node = NULL;
+	struct sched_link_ *head;
+
+	if (likely(runner->state == RUNNING && !runner->has_watchers) &&
+	    likely(!pass->nested || runner->pending == game->count)) {
+		if (unlikely(head = first_due(&plain, game, TICKS))) {
+			if (likely(!runner->has_leftovers))
+				node = take_ticked(&plain, head);
+		} else if (!(head = first_due(&plain, game, TIMED))) {
+			return NULL;
+		} else if (likely(head->place_and_depth == TIMED && !(pass->nested && stops_with_clock(node_of(head))))) {
+			if (pass->nested)
+				runner->is_real_time = false;
+			node = take_timed(&plain, game, head);
+		}
+	}
+	if (likely(node))
+		return node;
+	return pass->nested ? take_any_in_loop(pass->real, game, pass->fetched) : take_any_alone(game);
 }
 
 static HOT_INLINE void begin_root(struct sched_root_ *root)
@@ -421,7 +468,7 @@ static OUT_OF_LINE void end_traced_dispatch(struct sched_dispatch_ *dispatch)
 static HOT_INLINE struct sched_node *dispatch_one(struct sched_dispatch_ *dispatch, bool nested)
 {
 	struct pass pass = { dispatch->runner, nested ? dispatch->real : NULL, dispatch->game,
-			     nested, &dispatch->fetched };
+			     nested, false, &dispatch->fetched };
 	struct sched_node *node;
 
 	if (unlikely(pass.runner->traced))
@@ -448,14 +495,14 @@ void sched__end_taking(struct sched_runner_ *runner)
 
 long sched__pass(struct sched_queue *real, struct sched_queue *game)
 {
-	return run_pass((struct pass){ game->runner, real, game, true, &(size_t){ 0 } });
+	return run_pass((struct pass){ game->runner, real, game, true, false, &(size_t){ 0 } });
 }
 
 struct sched_node *sched__take(struct sched_queue *real, struct sched_queue *game,
 			       enum taking taking, uint8_t *fetched)
 {
 	size_t left = game->runner->taking ? *fetched : 0;
-	struct pass pass = { game->runner, real, game, true, &left };
+	struct pass pass = { game->runner, real, game, true, false, &left };
 	struct sched_node *node = take_one(&pass, taking);
 
 	*fetched = (uint8_t)left;

@@ -26,6 +26,7 @@ int sched_queue_set_budget(struct sched_queue *queue, size_t runs_per_tick)
 	if (!stands_alone(queue))
 		return -EINVAL;
 	queue->as.own.budget = runs_per_tick;
+	update_needs_checks(&queue->as.own, 0);
 	return 0;
 }
 

@@ -10,8 +10,10 @@ static inline void set_runs(struct sched_node *node, uint32_t runs)
 	node->runs = runs == SCHED_RUNS_UNLIMITED ? 0 : runs;
 }
 
-static inline void begin_repeating(struct sched_node *node, uint32_t runs)
+static inline void begin_repeating(struct sched_node *node, sched_time period, uint32_t runs)
 {
+	node->link.flags |= REPEATS;
+	node->period = period;
 	set_runs(node, runs);
 	if (!(node->link.flags & HAS_CAP))
 		node->runs_behind = 0;

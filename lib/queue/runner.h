@@ -77,10 +77,11 @@ static inline bool is_calling_back(const struct sched_runner_ *runner)
 	return is_busy(runner) && !runner->taking;
 }
 
-/* To be called after a change to any of these settings.  Arming then tests one flag for all. */
+/* To be called after a change to any of these settings.  One flag then stands for several. */
 static inline void update_needs_checks(struct sched_runner_ *runner, size_t limit)
 {
 	runner->needs_checks = runner->disabled || runner->tracer || runner->source || limit;
+	runner->has_watchers = runner->disabled || runner->tracer || runner->budget || runner->root.overrun;
 }
 
 /* The depth at which a chain is cut.  No limit is SCHED_CHAIN_MAX + 1, which no depth reaches. */

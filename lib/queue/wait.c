@@ -10,8 +10,8 @@
  *  - In between: the same depth.  If that cleared the count, two nodes that arm each other for two
  *    times in the past would run for ever.
  */
-static unsigned chain_depth(const struct sched_runner_ *runner, const struct sched_queue *queue,
-			    sched_time end)
+static OUT_OF_LINE unsigned chain_depth(const struct sched_runner_ *runner,
+					const struct sched_queue *queue, sched_time end)
 {
 	if (runner->due == NOT_TIMED || chain_limit(runner) > SCHED_CHAIN_MAX)
 		return 0;
@@ -56,7 +56,7 @@ void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment
 	if (unlikely(wants_pause(node))) {
 		node->link.end = loses_no_beat(node) ? left : max_of(left, by_ticks);
 		if (!by_ticks && !(node->link.flags & HAS_RUN))
-			node->paused_at = sched__nest_time(node->queue, moment);
+			node->paused_at = time_at(node->queue, moment);
 		set_place(node, PAUSED, 0);
 		sched__put_in(node);
 	} else if (by_ticks) {
@@ -64,19 +64,10 @@ void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment
 		set_place(node, TICKS, 0);
 		sched__put_in(node);
 	} else {
-		sched_time now = sched__nest_time(node->queue, moment);
+		sched_time now = time_at(node->queue, moment);
 
 		sched__wait_until(node, now, time_plus(now, left));
 	}
-}
-
-int64_t sched__wait_until_end(const struct sched_node *node, enum moment moment)
-{
-	if (place_of(node) == PAUSED)
-		return node->link.end;
-	if (place_of(node) == TICKS)
-		return time_until(sched__nest_ticks(node->queue), node->link.end);
-	return time_until(sched__nest_time(node->queue, moment), node->link.end);
 }
 
 /* The time that a node's due counts from, where it is. */
@@ -87,7 +78,7 @@ static sched_time origin_of_due(const struct sched_node *node)
 
 struct wait sched__lift(struct sched_node *node, enum moment moment)
 {
-	int64_t left = sched__wait_until_end(node, moment);
+	int64_t left = wait_until_end(node, moment);
 	sched_time due =
 		node->link.flags & HAS_RUN ? time_until(origin_of_due(node), node->due) : 0;
 
@@ -95,7 +86,7 @@ struct wait sched__lift(struct sched_node *node, enum moment moment)
 	return (struct wait){ left, due, left, node->queue };
 }
 
-void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
+FLATTENED void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
 {
 	if (wait.left == wait.left_before && node->queue == wait.queue_before &&
 	    wants_pause(node) == (place_of(node) == PAUSED)) {
@@ -107,7 +98,7 @@ void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
 		node->due = time_plus(origin_of_due(node), wait.due);
 }
 
-void sched__settle_pause(struct sched_node *node, enum moment moment)
+FLATTENED void sched__settle_pause(struct sched_node *node, enum moment moment)
 {
 	if (wants_pause(node) != (place_of(node) == PAUSED))
 		sched__lay(node, sched__lift(node, moment), moment);

@@ -11,12 +11,19 @@ void sched__wait_until(struct sched_node *node, sched_time now, sched_time end);
 void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment);
 
 /* What is left of a pending node's wait, in time or in passes.  Below 0 is overdue. */
-int64_t sched__wait_until_end(const struct sched_node *node, enum moment moment);
+static HOT_INLINE int64_t wait_until_end(const struct sched_node *node, enum moment moment)
+{
+	if (place_of(node) == PAUSED)
+		return node->link.end;
+	if (place_of(node) == TICKS)
+		return time_until(sched__nest_ticks(node->queue), node->link.end);
+	return time_until(time_at(node->queue, moment), node->link.end);
+}
 
 /* The same as a caller sees it: no time below 0, and no count of passes below 1. */
 static inline int64_t wait_left(const struct sched_node *node, enum moment moment)
 {
-	return max_of(sched__wait_until_end(node, moment), !!(node->link.flags & BY_TICKS));
+	return max_of(wait_until_end(node, moment), !!(node->link.flags & BY_TICKS));
 }
 
 /* When a node that has run was last due.  A pause does not count. */

@@ -94,7 +94,7 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 
 void sched__settle_loaded(struct sched_node *node)
 {
-	int64_t left = sched__wait_until_end(node, AT_SEEN);
+	int64_t left = wait_until_end(node, AT_SEEN);
 	sched_time paused_at = node->paused_at;
 	bool was_paused = place_of(node) == PAUSED, by_ticks = node->link.flags & BY_TICKS;
 

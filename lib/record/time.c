@@ -60,7 +60,7 @@ static struct time_state time_of_queue(const struct sched_queue *queue)
 	return time;
 }
 
-static struct time_state time_of_loop(const struct sched_loop *loop)
+static struct time_state time_as_counted(const struct sched_loop *loop)
 {
 	const struct sched_pace_ *pace = &loop->game.pace;
 	struct time_state time = {
@@ -97,6 +97,12 @@ static struct time_state time_of_loop(const struct sched_loop *loop)
 	}
 	time.taken_phase = time.taking ? loop->taken_phase : 0;
 	return time;
+}
+
+static struct time_state time_of_loop(const struct sched_loop *loop)
+{
+	count_idle_steps(loop);
+	return time_as_counted(loop);
 }
 
 static struct time_state time_of_world(const struct sched_world *world)
@@ -267,10 +273,11 @@ static void restore_runner(struct sched_runner_ *runner, unsigned phase,
 	runner->depth = (uint16_t)time->depth;
 	runner->is_real_time = time->in_real_time;
 	runner->has_leftovers = time->leftovers >> phase & 1;
-	if (!(parts & OF_SETTINGS))
-		return;
-	runner->budget = as_size(time->budget);
-	runner->chain_extra = (int16_t)((int)time->chain_limit - SCHED_CHAIN_DEFAULT);
+	if (parts & OF_SETTINGS) {
+		runner->budget = as_size(time->budget);
+		runner->chain_extra = (int16_t)((int)time->chain_limit - SCHED_CHAIN_DEFAULT);
+	}
+	runner->has_watchers |= runner->budget || runner->root.overrun;
 }
 
 sched_time sched__restore_queue(struct sched_queue *queue, const struct time_state *time,

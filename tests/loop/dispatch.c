@@ -24,6 +24,7 @@ TEST(with_nothing_due_there_is_no_pass_to_ask_for)
 {
 	OK(sched_node_after(A, &GAME->fixed, SECOND));
 	OK(sched_node_after(B, QUEUE, 10));
+	RUNS(DO_FRAME(0), ""); /* a loop's first frame takes the long way */
 	GIVES(sched_dispatch_frame_(LOOP, STEP, &work), 0);
 	GIVES(sched_dispatch_tick_(QUEUE, 9, &work), 0);
 	EQ(sched_clock_now(GAME), STEP);
