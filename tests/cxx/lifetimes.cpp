@@ -222,3 +222,69 @@ TEST(a_timer_comes_before_its_owner)
 		CHECK(each.life.cancel() == 2);
 	}
 }
+
+TEST(a_timer_that_is_armed_or_allocated_before_its_owner_is_built_is_cancelled_with_it)
+{
+	struct weapon {
+		weapon(gs::owner &of, const gs::clock_ref &time) : swing(of)
+		{
+			swing.every(time, 100ms, [] { CHECK(false); });
+			glow.set_owner(of);
+			glow.after(time, 100ms, [] { CHECK(false); });
+		}
+
+		gs::timer swing, glow;
+	};
+	struct backwards {
+		explicit backwards(const gs::clock_ref &time)
+		    : club(life, time), spare(make_unique<weapon>(life, time)),
+		      moved(weapon(other, time).swing), dropped(gs::timer(life).pending())
+		{
+		}
+
+		weapon club;
+		std::unique_ptr<weapon> spare;
+		gs::timer moved;
+		bool dropped;
+		gs::owner life, other{ [](sched_owner *) { return true; } };
+	};
+	gs::loop loop;
+	auto one = make_unique<backwards>(loop.game()), two = make_unique<backwards>(loop.game());
+
+	CHECK(one->life.count() == 4 && one->other.count() == 1 && loop.count() == 10);
+	relocate(one);
+	CHECK(one->life.cancel() == 4 && one->other.cancel() == 1);
+	const std::unique_ptr<weapon> kept = std::move(two->spare);
+
+	two.reset();
+	play(loop, 2);
+	CHECK(!sched_node_owner(kept->swing.c()) && loop.count() == 0);
+}
+
+TEST(a_cooldown_stops_when_its_callback_destroys_or_moves_the_timer)
+{
+	enum { destroys, moves, assigns, destroys_the_clock, moves_the_clock, ways };
+
+	for (int way = 0; way < ways; way++) {
+		scene all(false);
+
+		all.timer->after(*all.clock, 0s, [&] {
+			all.runs++;
+			if (way == assigns)
+				*all.timer = gs::timer();
+			else if (way == moves || way == moves_the_clock)
+				all.apply(way == moves ? 4 : 2,
+					  [](auto &thing) { relocate(thing); });
+			else
+				all.apply(way == destroys ? 4 : 2,
+					  [](auto &thing) { thing.reset(); });
+		});
+		const gs::result fired = all.timer->cooldown(*all.clock, 1s);
+
+		if (way == destroys_the_clock)
+			CHECK(fired.error() == -EINVAL);
+		else
+			CHECK(fired.value() == (way == moves_the_clock));
+		CHECK(all.runs == 2 && all.loop->count() == (way == moves_the_clock));
+	}
+}

@@ -91,8 +91,10 @@ passes plain c++20 clang++ -O2 "${bare[@]}"
 passes plain c++20 "${gxx[@]}" -O2
 
 # The tests count allocations in an operator new of their own, which valgrind must leave alone.
+# Some declare a timer before its owner, which gamesched-owner(3) says that valgrind reports.
+printf '%s\n' '{' unbuilt-owner Memcheck:Cond 'fun:*bind_when_built*' '}' > known
 valgrind -q --error-exitcode=1 --leak-check=full --soname-synonyms=somalloc=nouserintercepts \
-	./tests || fail "valgrind found a fault"
+	--suppressions=known ./tests || fail "valgrind found a fault"
 
 # instructions SHAPE SIZE
 instructions() {

@@ -17,6 +17,8 @@ compiles() {
 		struct orc {
 			void die() {}
 			void hurt(int) {}
+			gs::task think();
+			int health;
 			gs::clock time;
 			gs::member_timer<&orc::die> doom{ this };
 			gs::task plan;
@@ -69,6 +71,24 @@ t.after(loop.game(), 1s, [name] {});
 t.after(loop.game(), 1s, [](int) {});
 	takes no argument, or a reference to its timer
 	t.after(loop.game(), 1s, [](gs::timer &) {});
+t.after(loop.game(), 1s, [&] { return o.think(); });
+	keep it in a variable
+	t.after(loop.game(), 1s, [&] { o.plan = o.think(); });
+t.set_callback([&](gs::timer &) -> gs::task_of<int> { co_return o.health; });
+	keep it in a variable
+	t.set_callback([&]() -> gs::task & { return o.plan; });
+gs::task (*start)() = nullptr; gs::timer made(start);
+	keep it in a variable
+	int (*start)() = nullptr; gs::timer made(start);
+gs::member_timer<&orc::think> mind(&o);
+	keep it in a variable
+	o.plan = o.think();
+gs::owner life; life.after(loop.game(), 1s, [&] { return o.think(); });
+	keep it in a variable
+	gs::owner life; life.after(loop.game(), 1s, [&] { o.think().detach(life); });
+gs::parts{ GAMESCHED_PART(zone, time, 1) }.load(z, loop, "", 0, {}, [&](auto) { return o.think(); });
+	keep it in a variable
+	gs::parts{ GAMESCHED_PART(zone, time, 1) }.load(z, loop, "", 0, {}, [](auto) {});
 gs::member_timer<&orc::hurt> pain(&o);
 	member function that takes no argument
 	o.hurt(1);

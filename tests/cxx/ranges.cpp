@@ -37,7 +37,7 @@ struct spark {
 constexpr gs::parts spark_parts{ GAMESCHED_PART(spark, fade, 1) };
 
 template <typename Parts, typename Range>
-bytes snapshot(const Parts &list, Range &&range, gs::directory outside = {})
+bytes snapshot(const Parts &list, Range &&range, const gs::directory &outside = {})
 {
 	bytes record(static_cast<std::size_t>(list.save(range, nullptr, 0).value()));
 
@@ -47,7 +47,7 @@ bytes snapshot(const Parts &list, Range &&range, gs::directory outside = {})
 }
 
 template <typename Parts, typename Range>
-std::uint64_t digest_of(const Parts &list, Range &&range, gs::directory outside = {})
+std::uint64_t digest_of(const Parts &list, Range &&range, const gs::directory &outside = {})
 {
 	std::uint64_t hash = 0;
 
@@ -211,7 +211,7 @@ TEST(one_object_is_a_range_of_one)
 	one[0].fade.after(loop.game(), 1s);
 	bytes of_range = snapshot(spark_parts, one), of_object = snapshot(spark_parts, one[0]);
 
-	spark_parts.load(std::ref(loaded), std::ref(loop), of_range.data(), of_range.size());
+	spark_parts.load(std::ref(loaded), loop, of_range.data(), of_range.size());
 	one[0].fade.cancel();
 	spark_parts.load(one, loop.c(), of_object.data(), of_object.size());
 	CHECK(loaded.fade.remaining() == 1s);
@@ -398,6 +398,38 @@ TEST(a_landmark_outlives_the_reference_that_it_was_made_from)
 	turns.reset();
 	loaded[0].fade.then(1s);
 	CHECK(zone->update().count() == 1 && loaded[1].fade.then(1s).error() == -EINVAL);
+}
+
+TEST(a_directory_keeps_what_it_was_made_from)
+{
+	gs::loop loop;
+	gs::clock zone(loop.game());
+	std::vector<gs::owner> squads(40);
+	std::vector<gs::landmark> list{ { 1, zone } };
+	spark saved, loaded;
+
+	for (gs::owner &each : squads)
+		list.emplace_back(squads.size() + 2 - list.size(), each);
+	gs::directory braces{ { 1, zone }, { 2, squads.back() } }, temporary = std::vector(list);
+	gs::directory named(list), copied = named, assigned = named;
+
+	assigned = braces;
+	out_of_memory = true;
+	const gs::directory too_long(list);
+	std::uint64_t hash;
+
+	out_of_memory = false;
+	CHECK(spark_parts.digest(saved, hash, too_long).error() == -ENOMEM);
+	list = {};
+	saved.fade.set_owner(squads.back());
+	saved.fade.after(zone, 1s);
+	const bytes record = snapshot(spark_parts, saved, braces);
+
+	for (const gs::directory *each : { &braces, &temporary, &named, &copied, &assigned }) {
+		loaded = spark();
+		spark_parts.load(loaded, loop, record.data(), record.size(), *each);
+		CHECK(zone.update().count() == 2 && squads.back().count() == 2);
+	}
 }
 
 TEST(references_survive_the_growth_of_a_vector)

@@ -40,7 +40,7 @@ const sched_part c_parts[] = { SCHED_PART(c_hero, time, 1), SCHED_PART(c_hero, l
 			       SCHED_PART(c_hero, cast, 3), SCHED_PART_ARRAY(c_hero, cooldowns, 4),
 			       SCHED_PARTS_END };
 
-std::vector<char> record_of(const hero &saved, gs::directory outside = {})
+std::vector<char> record_of(const hero &saved, const gs::directory &outside = {})
 {
 	std::vector<char> record(
 		static_cast<std::size_t>(hero_parts.save(saved, nullptr, 0, outside).value()));

@@ -194,6 +194,27 @@ TEST(captures_may_own_their_timer)
 	CHECK(watch.expired() && loop.count() == 0);
 }
 
+TEST(a_queue_has_a_calendar_of_its_own)
+{
+	auto queue = std::make_unique<gs::queue>();
+	auto lent = std::make_unique<sched_calendar>();
+	const sched_calendar *own = queue->c()->calendar;
+	std::vector<gs::timer> timers(500);
+	char record[SCHED_RECORD_MAX];
+
+	queue->save(record, sizeof(record));
+	queue->load(record, sizeof(record));
+	CHECK(own && queue->c()->calendar == own);
+	for (gs::timer &each : timers)
+		each.after(*queue, 1ms * queue->count());
+	queue->set_calendar(lent.get());
+	CHECK(queue->c()->calendar == lent.get());
+	queue->set_calendar(nullptr);
+	lent.reset();
+	queue = std::make_unique<gs::queue>(std::move(*queue));
+	CHECK(queue->c()->calendar == own && queue->tick(1s).value() == 500);
+}
+
 TEST(a_larger_timer_holds_a_larger_callback)
 {
 	struct alignas(32) wide {

@@ -1,6 +1,7 @@
 /* Times and results. */
 #include "harness.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 using std::chrono::duration;
@@ -16,6 +17,57 @@ static_assert(gs::to_flicks(duration<std::uint64_t>(UINT64_MAX - 1)) == gs::neve
 static_assert(gs::to_flicks(duration<long, std::pico>(1)).count() == 1);
 static_assert(!std::is_convertible_v<int, gs::any_duration>);
 static_assert(!std::is_convertible_v<double, gs::any_duration>);
+
+TEST(a_time_that_never_comes_stays_so)
+{
+	gs::loop loop;
+	gs::timer timer;
+
+	CHECK(!(loop.timeout() < 500us) && 500us < loop.timeout() && loop.timeout() >= 1ns);
+	CHECK(loop.timeout() != 1ns && loop.timeout() > 24h && !(loop.timeout() <= 500us));
+	timer.after(loop.game(), gs::never);
+	gs::flicks left = timer.remaining();
+
+	CHECK(left + 5s == gs::never && 5ns + left == gs::never && left + left == gs::never);
+	CHECK(left - 5s == gs::never && 5s - left == -gs::never && -left - 5s == -gs::never);
+	CHECK(2 * left == gs::never && left * -3 == -gs::never && left * 0 == 0s);
+	CHECK((left += 5s) == gs::never && (left -= 5s) == gs::never);
+	timer.set_remaining(timer.remaining() + 5s);
+	timer.set_remaining(timer.remaining() + 0.5s);
+	CHECK(loop.frame(10s).value() == 0 && timer.pending());
+	CHECK(std::chrono::steady_clock::now() + loop.timeout() ==
+	      std::chrono::steady_clock::time_point::max());
+}
+
+TEST(times_do_not_wrap_after_a_year)
+{
+	constexpr auto year = 24h * 365;
+	constexpr std::chrono::nanoseconds wait = 30s;
+	gs::queue queue(year);
+	gs::timer timer;
+
+	CHECK(queue.now() + wait == year + 30s && wait - queue.now() == 30s - year);
+	CHECK(queue.now() > wait && queue.now() == std::chrono::nanoseconds(year));
+	timer.at(queue, queue.now() + wait);
+	CHECK(timer.remaining() == 30s);
+	CHECK(gs::to_flicks(year * 400) + year * 400 == gs::never);
+	CHECK(queue.now() * 3 == year * 3 && queue.now() * 500 == gs::never);
+	CHECK(gs::flicks(std::chrono::hours::max()) == gs::never);
+	CHECK(timer.at(queue, gs::to_flicks(duration<double>(NAN)) + 1s).error() == -EINVAL);
+#ifdef __cpp_impl_three_way_comparison
+	CHECK((queue.now() <=> wait) == std::strong_ordering::greater);
+#endif
+}
+
+TEST(flicks_are_still_a_duration)
+{
+	const gs::flicks time = 1500ms;
+
+	CHECK(std::chrono::duration_cast<std::chrono::milliseconds>(time).count() == 1500);
+	CHECK(duration<double>(time).count() == 1.5 && time / 500ms == 3 && time % 1s == 500ms);
+	CHECK(time / 3 == 500ms && time * 0.5 == 750ms && time < 1.6s);
+	CHECK(std::max(1s - time, gs::flicks::zero()) == 0s);
+}
 
 TEST(times_round_as_in_c)
 {

@@ -35,7 +35,8 @@ std::vector<gs::landmark> listed(std::vector<gs::owner> &squads)
 
 /* Returns whether the copy came out the same. */
 template <typename Parts, typename Objects>
-bool copy(const Parts &list, Objects &from, Objects &to, gs::loop &loop, gs::directory outside)
+bool copy(const Parts &list, Objects &from, Objects &to, gs::loop &loop,
+	  const gs::directory &outside)
 {
 	std::vector<char> record(static_cast<std::size_t>(list.save(from, nullptr, 0).value()));
 	std::uint64_t before = 0, after = 1;
@@ -52,7 +53,7 @@ template <std::size_t N> bool run(const std::string &shape)
 	using whole = army<N>;
 	gs::loop loop;
 	std::vector<gs::owner> squads(N / 4);
-	const std::vector<gs::landmark> world = listed(squads);
+	const gs::directory world = listed(squads);
 	auto arm = [&](std::size_t i, gs::timer &order, gs::clock &time) {
 		time.set_parent(loop.game());
 		order.set_owner(squads[i % squads.size()]);

@@ -253,6 +253,66 @@ TEST(a_restore_never_runs_the_wrong_callback)
 	CHECK(log == "heal,hurt");
 }
 
+TEST(a_first_callback_before_the_first_arming_is_the_timers_own)
+{
+	gs::loop loop;
+	std::vector<worlds::slot> slots(1);
+	const gs::world world(loop, { { 1, worlds::slot_parts, slots } });
+	int runs = 0;
+	auto count = [&] { runs++; };
+	auto fresh = [&]() -> gs::timer & { return (slots[0] = {}).effect; };
+
+	fresh().set_callback(count);
+	slots[0].effect.after(loop.game(), 100ms);
+	const worlds::bytes record = worlds::saved(world);
+	auto restore = [&] { return world.restore(record.data(), record.size()).error(); };
+
+	fresh();
+	CHECK(restore() == -ENXIO);
+	fresh().set_callback(count);
+	slots.reserve(2);
+	CHECK(!restore() && loop.frame(100ms).value() == 1 && runs == 1);
+
+	/* A second one is not, nor one that follows a wait which may have been saved with none. */
+	slots[0].effect.set_callback(count);
+	CHECK(restore() == -ENXIO);
+	fresh().set_callback([] {});
+	slots[0].effect.set_callback(nullptr);
+	slots[0].effect.set_callback(count);
+	CHECK(restore() == -ENXIO);
+	fresh().after(loop.game(), 100ms);
+	slots[0].effect.set_callback(count);
+	worlds::cannot_keep(world, "gamesched::timer<worlds.cpp:");
+}
+
+TEST(a_world_has_any_number_of_groups)
+{
+	gs::loop loop;
+	std::vector<worlds::slot> slots(70);
+	std::vector<gs::world::group> groups;
+	int runs = 0;
+
+	for (worlds::slot &each : slots) {
+		groups.emplace_back(static_cast<std::uint32_t>(groups.size() + 1),
+				    worlds::slot_parts, each);
+		each.effect.after(loop.game(), 0s, [&] { runs++; });
+	}
+	const gs::world world(loop, groups);
+
+	play(loop, 1);
+	const worlds::bytes record = worlds::saved(world);
+
+	out_of_memory = true;
+	CHECK(world.restore(record.data(), record.size()).error() == -ENOMEM);
+	CHECK(world.save(nullptr, 0).error() == -ENOMEM && !world.unlisted());
+	out_of_memory = false;
+	world.restore(record.data(), record.size());
+	for (worlds::slot &each : slots)
+		each.effect.then(0s);
+	play(loop, 1);
+	CHECK(runs == 140);
+}
+
 TEST(a_wait_that_had_no_callback_is_restored_with_none)
 {
 	gs::loop loop;

@@ -14,17 +14,18 @@
 #endif
 
 #ifdef SCHED_GNU_
-#define GAMESCHED_NOINLINE_ __attribute__((noinline))
-#elif defined(_MSC_VER)
-#define GAMESCHED_NOINLINE_ __declspec(noinline)
-#else
-#define GAMESCHED_NOINLINE_
-#endif
-
-#ifdef SCHED_GNU_
+#define GAMESCHED_NOINLINE_	       __attribute__((noinline))
 #define GAMESCHED_UNLIKELY_(condition) __builtin_expect(!!(condition), 0)
 #else
+#define GAMESCHED_NOINLINE_	       __declspec(noinline)
 #define GAMESCHED_UNLIKELY_(condition) (condition)
+#endif
+
+/* Shared libraries that hide their symbols must still share a thread-local variable. */
+#if defined(SCHED_GNU_) && !defined(_WIN32) && !defined(__CYGWIN__)
+#define GAMESCHED_SHARED_ __attribute__((visibility("default")))
+#else
+#define GAMESCHED_SHARED_
 #endif
 
 namespace gamesched
@@ -96,6 +97,8 @@ public:
 	}
 
 private:
+	template <std::size_t, std::size_t> friend class basic_timer;
+
 	static constexpr int seen = -1;
 
 	const char *call_;

@@ -11,12 +11,12 @@
 
 namespace gamesched
 {
-using flicks = std::chrono::duration<sched_time, std::ratio<1, SCHED_SECOND>>;
-
-inline constexpr flicks never{ SCHED_NEVER };
+class flicks;
 
 namespace detail
 {
+using plain_flicks = std::chrono::duration<sched_time, std::ratio<1, SCHED_SECOND>>;
+
 /* count * Num / Den, rounded and saturated as in sched_time(3).  Num * Den must fit. */
 template <std::uint64_t Num, std::uint64_t Den>
 constexpr sched_time scale(std::uint64_t count) noexcept
@@ -35,10 +35,10 @@ constexpr sched_time scale(std::uint64_t count) noexcept
 template <typename Rep, typename Period>
 constexpr sched_time to_time(std::chrono::duration<Rep, Period> time) noexcept
 {
-	using ratio = std::ratio_divide<Period, flicks::period>;
+	using ratio = std::ratio_divide<Period, plain_flicks::period>;
 	constexpr bool wide = sizeof(Rep) == sizeof(sched_time);
 
-	if constexpr (std::is_same_v<decltype(time), flicks>) {
+	if constexpr (std::is_same_v<decltype(time), plain_flicks>) {
 		return time.count();
 	} else if constexpr (std::is_integral_v<Rep> && sizeof(Rep) <= sizeof(sched_time) &&
 			     ratio::num <= SCHED_NEVER / ratio::den) {
@@ -53,6 +53,31 @@ constexpr sched_time to_time(std::chrono::duration<Rep, Period> time) noexcept
 		return sched_time_from_seconds(std::chrono::duration<double>(time).count());
 	}
 }
+
+/* A time that never comes, or is bad, stays so.  Any other stops at the ends of the range. */
+constexpr sched_time sum(sched_time a, sched_time b) noexcept
+{
+	if (a == SCHED_BAD_TIME || b == SCHED_BAD_TIME)
+		return SCHED_BAD_TIME;
+	if (a == SCHED_NEVER || b == SCHED_NEVER || (b > 0 && a > SCHED_NEVER - b))
+		return SCHED_NEVER;
+	if (a == -SCHED_NEVER || b == -SCHED_NEVER || (b < 0 && a < -SCHED_NEVER - b))
+		return -SCHED_NEVER;
+	return a + b;
+}
+
+/* Flicks, and a duration that counts in integers.  One that floats cannot overflow. */
+template <typename A, typename B>
+using if_times =
+	std::enable_if_t<(std::is_same_v<A, flicks> ||
+			  std::is_same_v<B, flicks>)&&std::is_integral_v<typename A::rep> &&
+				 std::is_integral_v<typename B::rep>,
+			 decltype(to_time(std::declval<A>()) == to_time(std::declval<B>()))>;
+
+template <typename N>
+using if_whole =
+	std::enable_if_t<std::is_convertible_v<N, sched_time> && !std::is_floating_point_v<N>,
+			 bool>;
 } // namespace detail
 
 /* The type of every parameter that is a time: any duration converts to it, and no number does. */
@@ -75,6 +100,91 @@ public:
 private:
 	sched_time time_;
 };
+
+/*
+ * std::chrono would add or compare two times in a unit that divides both, which for nanoseconds
+ * overflows after 242 days, and would wrap `never'.  These operators work in flicks, and saturate.
+ */
+class flicks : public detail::plain_flicks
+{
+public:
+	flicks() = default;
+	template <typename N, detail::if_whole<N> = true>
+	constexpr explicit flicks(N number) noexcept : duration(number)
+	{
+	}
+	template <typename Rep, typename Period,
+		  std::enable_if_t<
+			  std::is_convertible_v<std::chrono::duration<Rep, Period>, duration>,
+			  bool> = true>
+	constexpr flicks(std::chrono::duration<Rep, Period> time) noexcept
+	    : duration(detail::to_time(time))
+	{
+	}
+
+	static constexpr flicks zero() noexcept
+	{
+		return flicks(0);
+	}
+	constexpr flicks operator-() const noexcept
+	{
+		return flicks(count() == SCHED_BAD_TIME ? count() : -count());
+	}
+	constexpr flicks &operator+=(any_duration time) noexcept
+	{
+		return *this = flicks(detail::sum(count(), time.c()));
+	}
+	constexpr flicks &operator-=(any_duration time) noexcept
+	{
+		return *this += -flicks(time.c());
+	}
+};
+
+inline constexpr flicks never{ SCHED_NEVER };
+
+/* clang-format off */
+#define GAMESCHED_OPERATOR_(type, sign, value)                                                     \
+	template <typename A, typename B, detail::if_times<A, B> = true>                           \
+	constexpr type operator sign(const A &a, const B &b) noexcept { return value; }
+GAMESCHED_OPERATOR_(flicks, +, flicks(detail::to_time(a)) += b)
+GAMESCHED_OPERATOR_(flicks, -, flicks(detail::to_time(a)) -= b)
+GAMESCHED_OPERATOR_(bool, ==, detail::to_time(a) == detail::to_time(b))
+GAMESCHED_OPERATOR_(bool, !=, detail::to_time(a) != detail::to_time(b))
+GAMESCHED_OPERATOR_(bool, <, detail::to_time(a) < detail::to_time(b))
+GAMESCHED_OPERATOR_(bool, >, detail::to_time(a) > detail::to_time(b))
+GAMESCHED_OPERATOR_(bool, <=, detail::to_time(a) <= detail::to_time(b))
+GAMESCHED_OPERATOR_(bool, >=, detail::to_time(a) >= detail::to_time(b))
+#ifdef __cpp_impl_three_way_comparison
+GAMESCHED_OPERATOR_(auto, <=>, detail::to_time(a) <=> detail::to_time(b))
+#endif
+#undef GAMESCHED_OPERATOR_
+/* clang-format on */
+
+template <typename N, detail::if_whole<N> = true>
+constexpr flicks operator*(const flicks &time, N factor) noexcept
+{
+	const auto times = static_cast<sched_time>(factor);
+	const sched_time most = times ? SCHED_NEVER / times * (times < 0 ? -1 : 1) : SCHED_NEVER;
+
+	if (time.count() > most || time.count() < -most)
+		return (time.count() < 0) == (times < 0) ? never : -never;
+	return flicks(time.count() * times);
+}
+
+template <typename N, detail::if_whole<N> = true>
+constexpr flicks operator*(N factor, const flicks &time) noexcept
+{
+	return time * factor;
+}
+
+/* As in steady_clock::now() + loop.timeout(). */
+template <typename Clock>
+auto operator+(std::chrono::time_point<Clock, std::chrono::nanoseconds> start,
+	       const flicks &time) noexcept
+{
+	return decltype(start)(std::chrono::nanoseconds(
+		detail::sum(start.time_since_epoch().count(), sched_time_to_ns(time.count()))));
+}
 
 constexpr flicks to_flicks(any_duration time) noexcept
 {

@@ -2,14 +2,18 @@
 #ifndef GAMESCHED_CXX_DIRECTORY_HPP
 #define GAMESCHED_CXX_DIRECTORY_HPP
 
+#include <gamesched/cxx/base/list.hpp>
 #include <gamesched/cxx/timers/clock.hpp>
 #include <gamesched/cxx/timers/owner.hpp>
-#include <gamesched/cxx/timers/queue.hpp>
 #include <initializer_list>
-#include <iterator>
 
 namespace gamesched
 {
+namespace detail
+{
+struct c_directory;
+}
+
 /* A clock, queue or owner with its number.  It follows no move. */
 class landmark
 {
@@ -38,23 +42,11 @@ public:
 
 private:
 	friend class directory;
-
-	enum key { by_id, by_address };
-
-	/* Positions in the list: the head of this position's bucket, and the next in a chain. */
-	struct links {
-		std::size_t head = SIZE_MAX, next = SIZE_MAX;
-	};
-
-	std::uint64_t value_of(key which) const noexcept
-	{
-		return which == by_id ? id_ : reinterpret_cast<std::uintptr_t>(thing_);
-	}
+	friend detail::c_directory;
 
 	std::uint64_t id_;
 	sched_kind kind_;
 	void *thing_;
-	mutable links index_[2];
 	const timeline *line_ = nullptr;
 	queue_ref copy_;
 };
@@ -66,117 +58,105 @@ struct dropped_part {
 	std::size_t index;
 };
 
-/*
- * A view of some landmarks: a list in braces, an array or a vector.
- *
- * A long list is searched through two hash tables that are kept in the landmarks themselves, so
- * they need no memory and last from call to call.  The program may have changed the list since.  So
- * a table only says where to look, and the first miss in a call builds it again.
- */
+/* A copy of some landmarks, sorted by number and by address. */
 class directory
 {
 public:
-	directory() noexcept = default;
-	directory(std::initializer_list<landmark> list) noexcept
-	    : directory(list.begin(), list.size())
+	directory(std::initializer_list<landmark> list = {}) noexcept
 	{
+		copy(list);
 	}
-	template <typename List, typename = decltype(std::data(std::declval<const List &>()))>
-	directory(const List &list) noexcept : directory(std::data(list), std::size(list))
+	template <typename List, typename = decltype(landmark(std::declval<const List &>()[0]))>
+	directory(const List &list) noexcept
 	{
+		copy(list);
 	}
 
 private:
-	template <typename, std::size_t> friend class parts;
+	friend detail::c_directory;
 
-	using key = landmark::key;
+	/* The kind counts in an address too, since a clock and its Update queue have the same. */
+	struct key {
+		std::uint64_t value;
+		sched_kind kind;
+		std::size_t position;
+	};
+	using index = detail::list<key, 8>;
 
-	/* Up to this many are compared in about the time that one is hashed. */
-	static constexpr std::size_t few = 4;
-
-	directory(const landmark *first, std::size_t count) noexcept : first_(first), count_(count)
+	template <typename List> void copy(const List &list) noexcept
 	{
-	}
-
-	/* One multiplication alone would crowd some strides of addresses into a few buckets. */
-	std::size_t &head_of(key which, std::uint64_t value) const noexcept
-	{
-		constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-
-		value *= golden_ratio;
-		value = (value ^ value >> 32) * golden_ratio;
-		return first_[(value >> 32) * count_ >> 32].index_[which].head;
-	}
-	GAMESCHED_NOINLINE_ void build_index(key which) noexcept
-	{
-		for (std::size_t i = 0; i < count_; i++)
-			first_[i].index_[which].head = SIZE_MAX;
-		for (std::size_t i = count_; i--;)
-			first_[i].index_[which].next =
-				std::exchange(head_of(which, first_[i].value_of(which)), i);
-		built_[which] = true;
-	}
-	/* A chain only goes up the list, which also ends one that is out of date. */
-	template <key Which>
-	const landmark *follow_chain(sched_kind kind, std::uint64_t value) const noexcept
-	{
-		const bool hashed = count_ > few;
-
-		for (std::size_t i = hashed ? head_of(Which, value) : 0; i < count_;) {
-			const landmark &each = first_[i];
-
-			if (each.value_of(Which) == value && each.kind_ == kind)
-				return &each;
-			if (hashed && each.index_[Which].next <= i)
-				break;
-			i = hashed ? each.index_[Which].next : i + 1;
+		for (const landmark &each : list) {
+			by_id_.add({ each.id_, each.kind_, all_.size });
+			by_address_.add({ reinterpret_cast<std::uintptr_t>(each.thing_), each.kind_,
+					  all_.size });
+			all_.add(each);
 		}
-		return nullptr;
+		for (const index *keys : { &by_id_, &by_address_ })
+			std::qsort(keys->begin(), keys->size, sizeof(key), compare);
 	}
-	template <key Which> const landmark *search(sched_kind kind, std::uint64_t value) noexcept
+	static int compare(const void *left, const void *right) noexcept
 	{
-		for (;; build_index(Which)) {
-			const landmark *found = follow_chain<Which>(kind, value);
+		const key &a = *static_cast<const key *>(left),
+			  &b = *static_cast<const key *>(right);
 
-			if (found || built_[Which] || count_ <= few)
-				return found;
-		}
+		return a.value == b.value ? a.kind - b.kind : a.value < b.value ? -1 : 1;
 	}
-	/* The kind matters here too, since a clock and its Update queue have one address. */
-	const landmark *entry_of(sched_kind kind, const void *thing) noexcept
+	const landmark *search(const index &in, const key &wanted) const noexcept
 	{
-		return search<landmark::by_address>(kind, reinterpret_cast<std::uintptr_t>(thing));
+		const void *found =
+			std::bsearch(&wanted, in.begin(), in.size, sizeof(key), compare);
+
+		return found ? all_.begin() + static_cast<const key *>(found)->position : nullptr;
 	}
-	const timeline *line_of(sched_kind kind, const void *thing) noexcept
+
+	detail::list<landmark, 8> all_;
+	index by_id_, by_address_;
+};
+
+namespace detail
+{
+/* A directory as C sees it during one call. */
+struct c_directory : sched_directory {
+	explicit c_directory(const directory &given) noexcept
+	    : sched_directory{ id_of, thing_of, nullptr }, of(given)
+	{
+	}
+
+	bool failed() const noexcept
+	{
+		return of.all_.failed || of.by_id_.failed || of.by_address_.failed;
+	}
+	const landmark *entry_of(sched_kind kind, const void *thing) const noexcept
+	{
+		return of.search(of.by_address_,
+				 { reinterpret_cast<std::uintptr_t>(thing), kind, 0 });
+	}
+	const timeline *line_of(sched_kind kind, const void *thing) const noexcept
 	{
 		const landmark *found = entry_of(kind, thing);
 
-		if (!found)
-			return nullptr;
-		return found->line_ ? found->line_ : &found->copy_;
+		return !found ? nullptr : found->line_ ? found->line_ : &found->copy_;
 	}
-	static bool name(sched_directory *of, sched_kind kind, const void *thing,
-			 std::uint64_t *id) noexcept
+	static bool id_of(sched_directory *self, sched_kind kind, const void *thing,
+			  std::uint64_t *id) noexcept
 	{
-		const landmark *found = reinterpret_cast<directory *>(of)->entry_of(kind, thing);
+		const landmark *found = static_cast<c_directory *>(self)->entry_of(kind, thing);
 
 		if (found)
 			*id = found->id_;
 		return found;
 	}
-	static void *find(sched_directory *of, sched_kind kind, std::uint64_t id) noexcept
+	static void *thing_of(sched_directory *self, sched_kind kind, std::uint64_t id) noexcept
 	{
-		const landmark *found =
-			reinterpret_cast<directory *>(of)->search<landmark::by_id>(kind, id);
+		const directory &in = static_cast<c_directory *>(self)->of;
+		const landmark *found = in.search(in.by_id_, { id, kind, 0 });
 
 		return found ? found->thing_ : nullptr;
 	}
 
-	sched_directory c_{ name, find, nullptr }; /* first, for name() and find() */
-	const landmark *first_ = nullptr;
-	std::size_t count_ = 0;
-	bool built_[2] = {}; /* in this call, which has a copy of its own */
+	const directory &of;
 };
+} // namespace detail
 } // namespace gamesched
 
 #endif

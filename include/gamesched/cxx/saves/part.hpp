@@ -42,36 +42,6 @@ template <typename T, std::size_t N> struct element<T[N]> : element<T> {
 template <typename T, std::size_t N> struct element<std::array<T, N>> : element<T[N]> {
 };
 
-/*
- * SCHED_PART() is shown a plain struct with the layout of the class.  It refuses the C++ types
- * themselves, since a C move or load would go behind their backs.
- */
-template <sched_kind Kind, std::size_t Size> struct stand_in {
-	unsigned char bytes[Size];
-};
-
-template <typename Array, std::size_t Offset> struct placed {
-	unsigned char before[Offset];
-	Array member;
-};
-
-template <typename Array> struct placed<Array, 0> {
-	Array member;
-};
-
-template <typename Placed, std::size_t Size> union outline {
-	Placed inside;
-	unsigned char whole[Size];
-};
-} // namespace gamesched::detail
-
-template <sched_kind Kind, size_t Size>
-struct sched_node_owner_or_clock_<gamesched::detail::stand_in<Kind, Size>> {
-	enum { kind = Kind };
-};
-
-namespace gamesched::detail
-{
 template <typename T> constexpr sched_kind kind_of() noexcept
 {
 	static_assert(
@@ -88,12 +58,9 @@ template <typename Class, typename Member, std::size_t Offset>
 constexpr part<Class> describe(std::uint32_t number) noexcept
 {
 	using one = typename element<Member>::type;
-	constexpr std::size_t stride = sizeof(one), count = element<Member>::count;
-	using layout =
-		outline<placed<stand_in<kind_of<one>(), stride>[count], Offset>, sizeof(Class)>;
 
-	// NOLINTNEXTLINE(bugprone-sizeof-expression): the macro counts elements
-	return { SCHED_PART_ARRAY(layout, inside.member, number) };
+	return { { kind_of<one>(), number, Offset, element<Member>::count, sizeof(one),
+		   sizeof(Class) } };
 }
 } // namespace gamesched::detail
 

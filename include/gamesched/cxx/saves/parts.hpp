@@ -11,35 +11,19 @@ namespace gamesched
 {
 namespace detail
 {
-template <typename From, typename To>
-using if_converts = std::enable_if_t<std::is_convertible_v<From, To>, int>;
-
-/* A loop of either language. */
-struct any_loop {
-	any_loop(sched_loop *plain = nullptr) noexcept : c(plain)
+/* What a load goes into: a loop of either language, or none. */
+struct roots {
+	roots(sched_loop *plain = nullptr) noexcept : c(plain)
 	{
 	}
-	template <typename T, if_converts<T, sched_loop *> = 0> any_loop(T &&plain) : c(plain)
-	{
-	}
-	template <typename T, if_converts<T, loop &> = 0,
-		  std::enable_if_t<!std::is_convertible_v<T, sched_loop *>, int> = 0>
-	any_loop(T &&given) : wrapper(&static_cast<loop &>(given)), c(wrapper->c())
+	roots(loop &given) noexcept : c(given.c()), wrapper(&given)
 	{
 	}
 
-	const loop *wrapper = nullptr;
 	sched_loop *c;
-};
-
-struct ignore_dropped {
-	void operator()(dropped_part) const noexcept
-	{
-	}
+	const loop *wrapper = nullptr;
 };
 } // namespace detail
-
-class world;
 
 /* In each call, objects is one object or a range of them. */
 template <typename Class, std::size_t Count> class parts
@@ -55,109 +39,106 @@ public:
 
 	/* With a null buf it gives a length that is enough. */
 	template <typename Objects>
-	result save(Objects &&objects, void *buf, std::size_t size, directory outside = {}) const
+	result save(Objects &&objects, void *buf, std::size_t size,
+		    const directory &outside = {}) const
 	{
+		detail::c_directory names(outside);
 		detail::pages all;
 
-		if (!all.gather<const Class>(c_, objects))
+		if (!all.gather<const Class>(c_, objects) || names.failed())
 			return { "parts::save", -ENOMEM };
 		const sched_group group = all.c();
 
-		return { "parts::save", sched_group_save_(&group, buf, size, &outside.c_) };
+		return { "parts::save", sched_group_save_(&group, buf, size, &names) };
 	}
 	template <typename Objects>
-	result digest(Objects &&objects, std::uint64_t &hash, directory outside = {}) const
+	result digest(Objects &&objects, std::uint64_t &hash, const directory &outside = {}) const
 	{
+		detail::c_directory names(outside);
 		detail::pages all;
 
-		if (!all.gather<const Class>(c_, objects))
+		if (!all.gather<const Class>(c_, objects) || names.failed())
 			return { "parts::digest", -ENOMEM };
 		const sched_group group = all.c();
 
-		return { "parts::digest", sched_group_digest_(&group, &outside.c_, &hash) };
+		return { "parts::digest", sched_group_digest_(&group, &names, &hash) };
 	}
-	template <typename Objects, typename F = detail::ignore_dropped>
-	result load(Objects &&objects, detail::any_loop into, const void *buf, std::size_t size,
-		    directory outside = {}, unsigned flags = 0, F &&dropped = {}) const
+	template <typename Objects>
+	result load(Objects &&objects, detail::roots into, const void *buf, std::size_t size,
+		    const directory &outside = {}, unsigned flags = 0) const
+	{
+		return load(objects, into, buf, size, outside, flags, [](dropped_part) {});
+	}
+	template <typename Objects, typename F,
+		  std::enable_if_t<!std::is_convertible_v<F, unsigned>, int> = 0>
+	result load(Objects &&objects, detail::roots into, const void *buf, std::size_t size,
+		    const directory &outside, F &&dropped) const
+	{
+		return load(objects, into, buf, size, outside, 0, dropped);
+	}
+	template <typename Objects, typename F>
+	result load(Objects &&objects, detail::roots into, const void *buf, std::size_t size,
+		    const directory &outside, unsigned flags, F &&dropped) const
 	{
 		static_assert(
 			std::is_invocable_v<F &, const dropped_part &>,
 			"the last argument of a load is called with a gamesched::dropped_part");
-		listener<std::remove_reference_t<F>> told(outside, dropped);
+		listener<std::remove_reference_t<F>> names(outside, dropped);
 		detail::pages all;
 
-		if (!all.gather<Class>(c_, objects))
+		if (!all.gather<Class>(c_, objects) || names.failed())
 			return { "parts::load", -ENOMEM };
-		long code = restore(all, into, buf, size, told, flags);
+		const sched_group group = all.c();
+		const long code = sched_group_load_(&group, into.c, buf, size, &names, flags);
 
-		detail::rethrow(told.thrown);
+		if (code >= 0)
+			all.each_timer([&](detail::hook &member) {
+				member.retie([&] { return line_of(member.node, into, names); });
+			});
+		if (names.thrown)
+			std::rethrow_exception(names.thrown);
 		return { "parts::load", code };
-	}
-	template <typename Objects, typename F,
-		  std::enable_if_t<!std::is_convertible_v<F, unsigned>, int> = 0>
-	result load(Objects &&objects, detail::any_loop into, const void *buf, std::size_t size,
-		    directory outside, F &&dropped) const
-	{
-		return load(objects, into, buf, size, outside, 0, dropped);
 	}
 
 private:
-	friend world;
+	friend class world;
 
 	/* A directory that also hears of dropped parts. */
-	template <typename F> struct listener : directory {
+	template <typename F> struct listener : detail::c_directory {
 		listener(const directory &outside, F &callback) noexcept
-		    : directory(outside), tell(&callback)
+		    : c_directory(outside), tell(callback)
 		{
-			c_.dropped = hear;
+			dropped = hear;
 		}
 
-		static void hear(sched_directory *of, sched_kind kind, std::uint32_t number,
+		static void hear(sched_directory *from, sched_kind kind, std::uint32_t number,
 				 std::size_t index)
 		{
-			auto &self = static_cast<listener &>(*reinterpret_cast<directory *>(of));
+			auto &self = *static_cast<listener *>(from);
 			const dropped_part part{ kind, number, index };
 
 #ifdef GAMESCHED_EXCEPTIONS_
 			/* The load must finish, so an exception is carried around it. */
 			try {
 				if (!self.thrown)
-					static_cast<void>((*self.tell)(part));
+					detail::call_and_drop(self.tell, part);
 			} catch (...) {
 				self.thrown = std::current_exception();
 				if (!self.thrown) /* not of C++, such as a thread's cancellation */
 					throw;
 			}
 #else
-			static_cast<void>((*self.tell)(part));
+			detail::call_and_drop(self.tell, part);
 #endif
 		}
 
-		F *tell;
+		F &tell;
 		std::exception_ptr thrown;
 	};
 
-	long restore(detail::pages &all, detail::any_loop into, const void *buf, std::size_t size,
-		     directory &outside, unsigned flags) const noexcept
-	{
-		const sched_group group = all.c();
-		long code = sched_group_load_(&group, into.c, buf, size, &outside.c_, flags);
-
-		if (code < 0)
-			return code;
-		all.each_object([&](std::uintptr_t object) {
-			all.each_timer_of(object, [&](detail::hook &member) {
-				member.retie([&] {
-					return line_of(member.node, object, into, outside);
-				});
-			});
-		});
-		return code;
-	}
-
 	/* The C++ object for what a loaded node hangs on, or null if there is none. */
-	const timeline *line_of(const sched_node &node, std::uintptr_t object,
-				detail::any_loop into, directory &outside) const noexcept
+	static const timeline *line_of(const sched_node &node, detail::roots into,
+				       const detail::c_directory &outside) noexcept
 	{
 		sched_clock *on = detail::clock_of(node);
 
@@ -167,22 +148,12 @@ private:
 			return &into.wrapper->game();
 		if (into.wrapper && on == &into.c->real)
 			return &into.wrapper->real();
-		/* A miss in the directory is slow, so the node's own object is tried first. */
-		const timeline *listed = static_cast<clock *>(static_cast<void *>(on));
-
-		if (is_clock_part(reinterpret_cast<std::uintptr_t>(on) - object))
-			return listed;
 		if (const timeline *named = outside.line_of(SCHED_KIND_CLOCK, on))
 			return named;
-		return on->update.kind == SCHED_ROOT_ ? nullptr : listed;
-	}
-	bool is_clock_part(std::size_t offset) const noexcept
-	{
-		for (const sched_part &part : c_)
-			if (part.kind == SCHED_KIND_CLOCK &&
-			    offset - part.offset < part.count * part.stride)
-				return true;
-		return false;
+		/* Any other clock but a root is a part. */
+		return on->update.kind == SCHED_ROOT_
+			       ? nullptr
+			       : static_cast<clock *>(static_cast<void *>(on));
 	}
 
 	sched_part c_[Count + 1];

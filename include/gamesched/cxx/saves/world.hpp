@@ -2,9 +2,7 @@
 #ifndef GAMESCHED_CXX_WORLD_HPP
 #define GAMESCHED_CXX_WORLD_HPP
 
-#include <cstdio>
 #include <gamesched/cxx/saves/parts.hpp>
-#include <vector>
 
 namespace gamesched
 {
@@ -39,32 +37,29 @@ public:
 		bool (*gather_)(const group &self, detail::pages &into);
 	};
 
-	world(loop &of, std::vector<group> groups) noexcept
-	    : game_(of.game()), real_(of.real()), groups_(std::move(groups))
+	template <typename Groups = std::initializer_list<group>>
+	world(loop &of, const Groups &groups) noexcept : game_(of.game()), real_(of.real())
 	{
+		for (const group &each : groups)
+			groups_.add(each);
 	}
 
 	/* With a null buf it gives a length that is enough. */
 	result save(void *buf, std::size_t size) const
 	{
 		const view now(*this);
+		const long refusal = now.refusal(buf);
 
-		if (buf && now.fleeting)
-			return refusal("world::save", now);
-		const long code = now.error ? now.error : sched_world_save(&now.c, buf, size);
-
-		return code == -ENXIO ? refusal("world::save", now) : result("world::save", code);
+		return now.report("world::save",
+				  refusal ? refusal : sched_world_save(&now.c, buf, size));
 	}
 	result digest(std::uint64_t &hash) const
 	{
 		const view now(*this);
+		const long refusal = now.refusal(true);
 
-		if (now.fleeting)
-			return refusal("world::digest", now);
-		const int code = now.error ? now.error : sched_world_digest(&now.c, &hash);
-
-		return code == -ENXIO ? refusal("world::digest", now)
-				      : result("world::digest", code);
+		return now.report("world::digest",
+				  refusal ? refusal : sched_world_digest(&now.c, &hash));
 	}
 	const sched_node *unlisted() const
 	{
@@ -75,7 +70,7 @@ public:
 		view now(*this);
 
 		now.c.flags |= flags;
-		const long code = now.error ? now.error : sched_world_restore(&now.c, buf, size);
+		const long code = now.failed ? -ENOMEM : sched_world_restore(&now.c, buf, size);
 
 		if (code < 0)
 			return { "world::restore", code };
@@ -92,7 +87,7 @@ public:
 
 private:
 	/*
-	 * The world as C sees it during one call.  A callback that a timer got after it was made is
+	 * The world as C sees it during one call.  A callback that is not a timer's own is
 	 * no part of that, since another run of the program would not have it.
 	 */
 	struct view {
@@ -101,28 +96,30 @@ private:
 			sched_fn *fn;
 		};
 
-		explicit view(const world &of) : ranges(of.groups_.size())
+		explicit view(const world &of) : failed(of.groups_.failed)
 		{
-			for (std::size_t i = 0; i < ranges.size(); i++) {
-				const group &each = of.groups_[i];
+			for (std::size_t i = 0; i < of.groups_.size; i++)
+				ranges.add({});
+			const group *each = of.groups_.begin();
 
-				if (!each.gather_(each, ranges[i]))
-					error = -ENOMEM;
-				groups.push_back(ranges[i].c(each.number_));
-				ranges[i].each_timer([this](detail::hook &member) {
+			for (detail::pages &range : ranges) {
+				failed |= !each->gather_(*each, range);
+				groups.add(range.c(each++->number_));
+				range.each_timer([this](detail::hook &member) {
 					if (member.callback_came_later && member.node.fn)
-						hidden.push_back({ &member.node, member.node.fn });
+						hidden.add({ &member.node, member.node.fn });
 				});
 			}
-			for (const hidden_callback &each : hidden) {
-				each.node->fn = nullptr;
-				if (!fleeting && sched_node_pending(each.node))
-					fleeting = each.node;
+			failed |= ranges.failed || groups.failed || hidden.failed;
+			for (const hidden_callback &later : hidden) {
+				later.node->fn = nullptr;
+				if (!fleeting && sched_node_pending(later.node))
+					fleeting = later.node;
 			}
 			c.loop = of.game_ ? sched_container_of(of.game_.c(), sched_loop, game)
 					  : nullptr;
-			c.groups = groups.data();
-			c.group_count = groups.size();
+			c.groups = groups.begin();
+			c.group_count = groups.size;
 			c.flags = SCHED_OWN_CALLBACKS_;
 		}
 		view(const view &) = delete;
@@ -133,31 +130,35 @@ private:
 				each.node->fn = each.fn;
 		}
 
+		int refusal(bool must_keep_all) const noexcept
+		{
+			return failed ? -ENOMEM : must_keep_all && fleeting ? -ENXIO : 0;
+		}
 		const sched_node *culprit() const noexcept
 		{
-			return fleeting ? fleeting : sched_world_unlisted(&c);
+			return fleeting || failed ? fleeting : sched_world_unlisted(&c);
+		}
+		result report(const char *call, long code) const noexcept
+		{
+			static thread_local char text[256]; /* a result may outlive its world */
+			const sched_node *node = code == -ENXIO ? culprit() : nullptr;
+
+			if (!node)
+				return { call, code };
+			std::snprintf(text, sizeof(text), "%s cannot keep %s%s%s", call,
+				      node->fn_name ? node->fn_name : "a timer",
+				      node->name ? " " : "", node->name ? node->name : "");
+			return { text, code };
 		}
 
-		std::vector<detail::pages> ranges;
-		std::vector<sched_group> groups;
-		std::vector<hidden_callback> hidden;
+		detail::list<detail::pages, 4> ranges;
+		detail::list<sched_group, 4> groups;
+		detail::list<hidden_callback, 32> hidden;
 		const sched_node *fleeting = nullptr; /* one of those that is pending */
 		sched_world c{};
-		int error = 0;
+		bool failed; /* to allocate */
 	};
 
-	static result refusal(const char *call, const view &now) noexcept
-	{
-		static thread_local char text[256]; /* a result may outlive its world */
-		const sched_node *node = now.culprit();
-
-		if (!node)
-			return { call, -ENXIO };
-		std::snprintf(text, sizeof(text), "%s cannot keep %s%s%s", call,
-			      node->fn_name ? node->fn_name : "a timer", node->name ? " " : "",
-			      node->name ? node->name : "");
-		return { text, -ENXIO };
-	}
 	/* Every clock of a world is a root or a part. */
 	const timeline *line_of(const sched_node &node) const noexcept
 	{
@@ -169,7 +170,7 @@ private:
 	}
 
 	clock_ref game_, real_; /* these follow the loop when it moves */
-	std::vector<group> groups_;
+	detail::list<group, 4> groups_;
 };
 } // namespace gamesched
 

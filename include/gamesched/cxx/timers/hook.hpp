@@ -2,10 +2,9 @@
 #ifndef GAMESCHED_CXX_HOOK_HPP
 #define GAMESCHED_CXX_HOOK_HPP
 
-#include <cstddef>
-#include <cstdint>
 #include <gamesched/cxx/timers/roster.hpp>
-#include <utility>
+#include <gamesched/cxx/timers/run.hpp>
+#include <new>
 
 namespace gamesched::detail
 {
@@ -14,6 +13,7 @@ namespace gamesched::detail
  *
  *  1. A node's owner has the hook on its roster, and corrects the node at once.
  *  2. An idle node's queue is corrected from `last' before anything uses it.
+ *  3. A hook whose owner is not built yet has none, and waits in a list for its constructor.
  */
 struct hook {
 	hook(sched_fn *on_due, const char *fn_name) noexcept
@@ -27,12 +27,14 @@ struct hook {
 	hook &operator=(hook &&from) noexcept
 	{
 		sched_node_cancel(&node);
+		immediate_run::forget(node);
 		take(from);
 		return *this;
 	}
 	~hook()
 	{
 		sched_node_cancel(&node);
+		immediate_run::forget(node);
 	}
 
 	template <void (*Fire)(hook &)> static void due(sched_node *of)
@@ -51,34 +53,36 @@ struct hook {
 	}
 	void enrol(roster *to) noexcept
 	{
-		owner_to_come = 0;
 		if (to)
 			bound.join(to->hooks);
 		else
 			bound.leave();
 	}
-	/* For constructors.  An owner that is not built yet is further on in the same object. */
-	GAMESCHED_NOINLINE_ void bind_when_built(roster *to) noexcept
+	GAMESCHED_NOINLINE_ void bind_when_built(roster &to) noexcept
 	{
-		auto gap = reinterpret_cast<std::uintptr_t>(to) -
-			   reinterpret_cast<std::uintptr_t>(this);
+		alignas(ring) static thread_local unsigned char room[sizeof(ring)];
 
-		if (gap > UINT32_MAX || roster::constructed(to))
-			bind(to);
-		else
-			owner_to_come = static_cast<std::uint32_t>(gap);
+		if (roster::is_built(&to))
+			return bind(&to);
+		if (!early)
+			early = ::new (room) ring;
+		bind(nullptr);
+		bound.join(*early);
+		owner_to_come = &to;
 	}
-	void settle() noexcept
+	static void bind_early_ones(roster &built) noexcept
 	{
-		if (owner_to_come)
-			bind_when_built(reinterpret_cast<roster *>(
-				reinterpret_cast<std::uintptr_t>(this) + owner_to_come));
+		for (ring *next = early ? early->next() : nullptr; next != early;) {
+			hook &each = on_roster(std::exchange(next, next->next()));
+
+			if (each.owner_to_come == &built)
+				each.bind(&built);
+		}
 	}
 
 	/* Tells the node what it has missed.  One that only C has armed is left to C. */
 	void update_node() noexcept
 	{
-		settle();
 		if (is_tied && !sched_node_pending(&node))
 			node.queue = last.queue;
 	}
@@ -88,41 +92,35 @@ struct hook {
 		is_tied = true;
 	}
 
-	/* Makes one of the C calls that arm.  It returns `success' if it did. */
-	template <typename Call> int arm(const tracker &where, Call call, int success = 0) noexcept
+	/* Makes one of the C calls that arm. */
+	template <typename Call, typename... Rest>
+	int arm(const tracker &where, Call call, Rest... rest) noexcept
 	{
 		sched_queue *on = where.queue;
 
-		if (GAMESCHED_UNLIKELY_(on != last.queue || owner_to_come))
-			return tie_and_arm(where, call, success);
-		return call(&node, on);
+		if (GAMESCHED_UNLIKELY_(on != last.queue))
+			return tie_if_armed(where, call(&node, on, rest...));
+		return call(&node, on, rest...);
 	}
 	/* Out of line, since a timer mostly stays with one queue. */
-	template <typename Call>
-	GAMESCHED_NOINLINE_ int tie_and_arm(const tracker &where, Call call, int success) noexcept
+	GAMESCHED_NOINLINE_ int tie_if_armed(const tracker &where, int code) noexcept
 	{
-		settle();
-		int code = call(&node, where.queue);
-
-		if (code == success && sched_node_pending(&node))
+		if (sched_node_pending(&node) && node.queue == where.queue)
 			tie(where);
 		return code;
 	}
 	/* Arms for a wait that began at start, which is not in the future. */
 	int arm_from(const tracker &where, sched_time start, sched_time delay) noexcept
 	{
-		return arm(where, [=](sched_node *own, sched_queue *on) {
-			return sched_node_wait_from_(own, on, start, delay);
-		});
+		return arm(where, sched_node_wait_from_, start, delay);
 	}
 	int then(sched_time delay) noexcept
 	{
-		settle();
 		if (GAMESCHED_UNLIKELY_(node.queue != last.queue || !node.queue) &&
 		    !sched_node_pending(&node)) {
+			/* Its clock has died, or only C knows which it was. */
 			if (!last.queue && (is_tied || node.queue))
-				return -EINVAL; /* its clock has died, or only C knows which it was
-						 */
+				return -EINVAL;
 			node.queue = last.queue;
 		}
 		return sched_node_then(&node, delay);
@@ -137,8 +135,7 @@ struct hook {
 		node.queue = on;
 		return code != -ENOENT;
 	}
-	/* A load has given the node another owner and queue.  line_of() gives the queue's holder.
-	 */
+	/* A load has changed the node's owner and queue.  line_of() finds its holder. */
 	template <typename Find> void retie(Find line_of) noexcept
 	{
 		/* Whether a list of parts or a directory gave it, an owner starts a roster. */
@@ -153,23 +150,25 @@ struct hook {
 
 	void take(hook &from) noexcept
 	{
-		from.settle();
+		immediate_run::forget(from.node);
 		sched_node_move(&node, &from.node);
 		sched_node_set_owner(&from.node, nullptr);
 		bound.replace(from.bound);
 		last = from.last;
-		owner_to_come = 0;
+		owner_to_come = from.owner_to_come;
 		is_tied = from.is_tied;
 		callback_came_later = from.callback_came_later;
 	}
 
+	/* The list of rule 3.  It is made when first needed, and outlasts every static object. */
+	GAMESCHED_SHARED_ static inline thread_local ring *early = nullptr;
+
 	sched_node node{}; /* first, for due() and for lists of parts */
-	/* What each run and arming needs comes next, to share the node's last cache line. */
-	std::uint32_t owner_to_come = 0;  /* in bytes from here */
-	bool is_tied = false;		  /* `last' has been set */
-	bool callback_came_later = false; /* than the timer itself, so a world cannot keep it */
 	tracker last;
 	ring bound;
+	roster *owner_to_come = nullptr;
+	bool is_tied = false;		  /* `last' has been set */
+	bool callback_came_later = false; /* than the timer's own, so a world cannot keep it */
 };
 
 /* sched_node_clock(), also for an idle node whose queue is known to be alive. */

@@ -2,7 +2,7 @@
 #ifndef GAMESCHED_CXX_MEMBER_HPP
 #define GAMESCHED_CXX_MEMBER_HPP
 
-#include <gamesched/cxx/base/name.hpp>
+#include <gamesched/cxx/base/callback.hpp>
 #include <gamesched/cxx/timers/verbs.hpp>
 #include <type_traits>
 
@@ -34,7 +34,7 @@ public:
 	}
 	member_timer(Class *object, owner &of) noexcept : member_timer(object)
 	{
-		bind_when_built(&detail::access::core(of));
+		set_owner(of);
 	}
 
 private:
@@ -54,7 +54,7 @@ private:
 		auto *object = reinterpret_cast<Class *>(reinterpret_cast<std::uintptr_t>(&self) -
 							 self.offset_);
 
-		static_cast<void>((object->*Method)());
+		detail::call_and_drop([object]() -> decltype(auto) { return (object->*Method)(); });
 	}
 
 	std::uintptr_t offset_;

@@ -2,11 +2,10 @@
 #ifndef GAMESCHED_CXX_OWNED_CALL_HPP
 #define GAMESCHED_CXX_OWNED_CALL_HPP
 
+#include <gamesched/cxx/base/callback.hpp>
 #include <gamesched/cxx/base/memory.hpp>
-#include <gamesched/cxx/base/name.hpp>
 #include <gamesched/cxx/timers/hook.hpp>
 #include <gamesched/cxx/timers/timeline.hpp>
-#include <memory>
 
 namespace gamesched::detail
 {
@@ -17,78 +16,78 @@ template <typename F> class owned_call final : private owned_task, private hook
 		      "the callback of owner::after() is over-aligned");
 
 public:
-	static int start(roster &owner, const timeline &where, sched_time delay, F &callback,
-			 task_memory *memory, call_site site)
+	static result start(roster &owner, const timeline &where, any_duration delay, F &callback,
+			    task_memory *memory, call_site site)
 	{
 		if constexpr (std::is_pointer_v<F>) {
 			if (!callback)
-				return -EINVAL;
+				return { "owner::after", -EINVAL };
 		}
-		std::unique_ptr<void, free_room> room(memory ? memory->allocate(sizeof(owned_call))
-							     : ::operator new(sizeof(owned_call)),
-						      free_room{ memory });
+		room taken{ memory, memory ? memory->allocate(sizeof(owned_call))
+					   : ::operator new(sizeof(owned_call)) };
 
-		if (!room)
-			return -ENOMEM;
-		auto *self = ::new (room.get()) owned_call(callback, memory, site);
+		if (!taken.bytes)
+			return { "owner::after", -ENOMEM };
+		auto *self = ::new (taken.bytes) owned_call(callback, memory, site);
 
-		static_cast<void>(room.release());
+		taken.bytes = nullptr;
 		self->bind(&owner);
 		self->join(owner.tasks);
-		int code = self->arm(access::core(where), [=](sched_node *own, sched_queue *on) {
-			return sched_node_after(own, on, delay);
-		});
+		const int code = self->arm(access::core(where), sched_node_after, delay.c());
 
 		if (code)
 			self->end();
-		return code;
+		return { "owner::after", code };
 	}
 
 private:
-	struct free_room {
-		void operator()(void *room) const noexcept
+	/* Frees its bytes, even if the callback's move throws. */
+	struct room {
+		~room()
 		{
-			if (memory)
-				memory->deallocate(room, sizeof(owned_call));
-			else // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): from new
-				::operator delete(room);
+			if (!memory)
+				::operator delete(bytes);
+			else if (bytes)
+				memory->deallocate(bytes, sizeof(owned_call));
 		}
 
 		task_memory *memory;
+		void *bytes;
 	};
 
-	struct end_call {
-		void operator()(owned_call *self) const noexcept
+	struct ending {
+		~ending()
 		{
 			self->end();
 		}
+
+		owned_call *self;
 	};
 
 	owned_call(F &callback, task_memory *memory, call_site site)
 	    : hook(due<call>, name_of_callable<owned_task, F>("gamesched::owner::after", site)),
-	      free_{ memory }, callback_(std::move(callback))
+	      memory_(memory), callback_(std::move(callback))
 	{
 	}
 
 	/* It leaves its owner's list first, so the callback may cancel or destroy the owner. */
 	static void call(hook &of)
 	{
-		std::unique_ptr<owned_call, end_call> self(static_cast<owned_call *>(&of));
+		const ending run{ static_cast<owned_call *>(&of) };
 
-		self->leave();
-		static_cast<void>(self->callback_());
+		run.self->leave();
+		detail::call_and_drop(run.self->callback_);
 	}
 	void end() noexcept override
 	{
-		free_room free = free_;
+		const room freed{ memory_, this };
 
 		sched_node_cancel(&node);
 		leave();
 		this->~owned_call();
-		free(this);
 	}
 
-	free_room free_;
+	task_memory *memory_;
 	F callback_;
 };
 } // namespace gamesched::detail

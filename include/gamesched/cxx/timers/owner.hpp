@@ -12,14 +12,18 @@ class timer_base;
 class owner
 {
 public:
-	owner() noexcept = default;
+	owner() noexcept : owner(nullptr)
+	{
+	}
 	explicit owner(bool (*alive)(sched_owner *)) noexcept
 	{
 		sched_owner_init(c(), alive);
+		detail::hook::bind_early_ones(roster_);
 	}
 	owner(owner &&from) noexcept
 	{
 		take(from);
+		detail::hook::bind_early_ones(roster_);
 	}
 	owner &operator=(owner &&from) noexcept
 	{
@@ -102,13 +106,13 @@ public:
 	result after(const timeline &where, any_duration delay, F callback,
 		     detail::call_site site = detail::call_site())
 	{
-		return call_later(where, delay, callback, nullptr, site);
+		return detail::owned_call<F>::start(roster_, where, delay, callback, nullptr, site);
 	}
 	template <typename F>
 	result after(const timeline &where, any_duration delay, F callback, task_memory &memory,
 		     detail::call_site site = detail::call_site())
 	{
-		return call_later(where, delay, callback, &memory, site);
+		return detail::owned_call<F>::start(roster_, where, delay, callback, &memory, site);
 	}
 	void set_name(const char *text) noexcept
 	{
@@ -134,13 +138,6 @@ private:
 			each->leave();
 			each->end();
 		}
-	}
-	template <typename F>
-	result call_later(const timeline &where, any_duration delay, F &callback,
-			  task_memory *memory, detail::call_site site)
-	{
-		return { "owner::after", detail::owned_call<F>::start(roster_, where, delay.c(),
-								      callback, memory, site) };
 	}
 	void take(owner &from) noexcept
 	{

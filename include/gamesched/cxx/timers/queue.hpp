@@ -19,6 +19,7 @@ public:
 			detail::raise("queue", -EINVAL);
 		core().reset(state_.get());
 		sched_queue_init(c(), start.c());
+		set_calendar(nullptr);
 	}
 	queue(queue &&from) noexcept : queue_base(from), state_(std::move(from.state_))
 	{
@@ -48,6 +49,8 @@ public:
 
 	result set_calendar(sched_calendar *calendar) noexcept
 	{
+		if (!calendar && state_.get())
+			calendar = &state_.get()->own_calendar;
 		return { "queue::set_calendar", sched_queue_set_calendar(c(), calendar) };
 	}
 	result set_budget(std::size_t runs) noexcept
@@ -68,13 +71,17 @@ public:
 	}
 
 private:
+	struct with_calendar : sched_queue {
+		sched_calendar own_calendar;
+	};
+
 	void end() noexcept
 	{
 		clear();
 		core().expire();
 	}
 
-	detail::storage<sched_queue, sched_queue_recover> state_;
+	detail::storage<with_calendar, sched_queue_recover> state_;
 };
 } // namespace gamesched
 

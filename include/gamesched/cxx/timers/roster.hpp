@@ -6,10 +6,6 @@
 #include <gamesched/cxx/base/result.hpp>
 #include <gamesched/cxx/base/ring.hpp>
 
-#if __has_include(<valgrind/memcheck.h>)
-#include <valgrind/memcheck.h>
-#endif
-
 namespace gamesched::detail
 {
 /* A task or an owner::after(), as its owner sees it. */
@@ -41,21 +37,16 @@ struct roster {
 
 	/*
 	 * May be asked of an owner that is a later member than its timer, and is still raw bytes.
-	 * Those never hold the mark, since every owner wipes its own.  Valgrind and MemorySanitizer
-	 * are told that the copy may be compared, and still watch the owner itself.
+	 * Those never hold the mark, since every owner wipes its own.  To know without looking
+	 * would take a locked table of all owners, and one that every shared library agrees on.
 	 */
 #ifdef __clang__
 	__attribute__((no_sanitize("memory")))
 #endif
 	GAMESCHED_NOINLINE_ static bool
-	constructed(roster *maybe) noexcept
+	is_built(roster *maybe) noexcept
 	{
-		std::uintptr_t found = maybe->mark; // NOLINT(clang-analyzer-core.uninitialized.*)
-
-#ifdef VALGRIND_MAKE_MEM_DEFINED
-		static_cast<void>(VALGRIND_MAKE_MEM_DEFINED(&found, sizeof(found)));
-#endif
-		return found == maybe->own_mark();
+		return maybe->mark == maybe->own_mark(); // NOLINT(clang-analyzer-core.*)
 	}
 	std::uintptr_t own_mark() const noexcept
 	{

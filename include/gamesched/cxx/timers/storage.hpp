@@ -11,114 +11,12 @@
 
 #include <climits>
 #include <cstdint>
-#include <gamesched/cxx/base/ring.hpp>
 #include <gamesched/cxx/tasks/deferred.hpp>
-#include <utility>
+#include <gamesched/cxx/timers/run.hpp>
 
 namespace gamesched::detail
 {
-inline void call_back(sched_node *node)
-{
-	/* Not a sched_fn, which a compiler may take for a C function that cannot throw. */
-	void (*callback)(sched_node *) = node->fn;
-
-	if (!GAMESCHED_UNLIKELY_(!callback))
-		callback(node);
-}
-
-struct shared_block {
-	void (*destroy)(shared_block *) noexcept;
-	unsigned shares = 0;
-};
-
-/* Not a std::shared_ptr, whose count is atomic. */
-class share
-{
-public:
-	share() noexcept = default;
-	explicit share(shared_block *in) noexcept : block_(in)
-	{
-		block_->shares++;
-	}
-	share(share &&from) noexcept : block_(std::exchange(from.block_, nullptr))
-	{
-	}
-	share &operator=(share from) noexcept
-	{
-		std::swap(block_, from.block_);
-		return *this;
-	}
-	~share()
-	{
-		if (block_ && !--block_->shares)
-			block_->destroy(block_);
-	}
-
-	shared_block *get() const noexcept
-	{
-		return block_;
-	}
-
-private:
-	shared_block *block_ = nullptr;
-};
-
-class immediate_run;
-
-GAMESCHED_SHARED_ inline thread_local immediate_run *innermost_run = nullptr;
-
-/*
- * A run outside a pass.  A timer cannot tell whether its loop or queue has a wrapper, so it cannot
- * take a share.  Instead, a wrapper that ends looks for the runs, and gives them one.
- */
-class immediate_run
-{
-public:
-	/* sched_node_run(), for a node that is pending. */
-	static int of(sched_node &node)
-	{
-		immediate_run run(*sched_node_queue(&node));
-		sched_runner_ *runner = nullptr;
-		int code = sched_dispatch_node_(&node, &runner);
-
-		if (code > 0) {
-			run.begun_ = runner;
-			call_back(&node);
-		}
-		return code;
-	}
-	static void share_out(shared_block *block, std::size_t size) noexcept
-	{
-		for (immediate_run *each = innermost_run; each; each = each->outer_)
-			if (each->needed_ - reinterpret_cast<std::uintptr_t>(block) < size)
-				each->share_ = share(block);
-	}
-
-	immediate_run(const immediate_run &) = delete;
-	immediate_run &operator=(const immediate_run &) = delete;
-
-private:
-	GAMESCHED_LINKS_LOCALS_
-	explicit immediate_run(const sched_queue &on) noexcept
-	    : needed_(reinterpret_cast<std::uintptr_t>(on.runner)), outer_(innermost_run)
-	{
-		innermost_run = this;
-	}
-	GAMESCHED_LINKS_LOCALS_END_
-	~immediate_run()
-	{
-		if (begun_)
-			sched_dispatch_done_(begun_);
-		innermost_run = outer_;
-	}
-
-	std::uintptr_t needed_; /* an address inside the loop or queue */
-	immediate_run *outer_;
-	sched_runner_ *begun_ = nullptr;
-	share share_;
-};
-
-template <typename C, int (*Recover)(C *)> class storage
+template <typename C, auto Recover> class storage
 {
 public:
 	storage() : share_(new block)
@@ -134,19 +32,19 @@ public:
 	}
 	~storage()
 	{
-		if (share_.get())
-			immediate_run::share_out(share_.get(), sizeof(block));
+		if (share_.block)
+			immediate_run::share_out(share_.block, sizeof(block));
 	}
 
 	C *get() const noexcept
 	{
-		return share_.get() ? &static_cast<block *>(share_.get())->c : nullptr;
+		return share_.block ? &static_cast<block *>(share_.block)->c : nullptr;
 	}
 
 	/* A frame, a tick or the like, which begin() starts.  *this may be gone afterwards. */
 	template <typename Begin> long run(Begin begin) const
 	{
-		auto *own = static_cast<block *>(share_.get());
+		auto *own = static_cast<block *>(share_.block);
 		sched_dispatch_ work;
 
 		if (!own)
@@ -161,15 +59,6 @@ public:
 
 private:
 	struct block : shared_block {
-		block() noexcept : shared_block{ dispose }
-		{
-		}
-
-		static void dispose(shared_block *unused) noexcept
-		{
-			delete static_cast<block *>(unused);
-		}
-
 		C c;
 	};
 

@@ -2,7 +2,7 @@
 #ifndef GAMESCHED_CXX_TIMER_HPP
 #define GAMESCHED_CXX_TIMER_HPP
 
-#include <gamesched/cxx/base/name.hpp>
+#include <gamesched/cxx/base/callback.hpp>
 #include <gamesched/cxx/timers/verbs.hpp>
 #include <new>
 #include <type_traits>
@@ -52,19 +52,17 @@ public:
 	}
 	explicit basic_timer(owner &of) noexcept : basic_timer()
 	{
-		bind_when_built(&detail::access::core(of));
+		set_owner(of);
 	}
 	template <typename F, detail::if_callback<F> = 0>
 	explicit basic_timer(F callback, site from = site()) noexcept : basic_timer()
 	{
-		install(callback, from);
-		callback_came_later = false;
+		set_callback(std::move(callback), from);
 	}
 	template <typename F, detail::if_callback<F> = 0>
 	basic_timer(owner &of, F callback, site from = site()) noexcept : basic_timer(of)
 	{
-		install(callback, from);
-		callback_came_later = false;
+		set_callback(std::move(callback), from);
 	}
 	basic_timer(basic_timer &&from) noexcept : timer_base(static_cast<timer_base &&>(from))
 	{
@@ -86,13 +84,15 @@ public:
 		discarded old(*this);
 	}
 
+	/* A first callback that comes before the first arming is the timer's own for a world. */
 	template <typename F, detail::if_callback<F> = 0>
 	void set_callback(F callback, site from = site()) noexcept
 	{
-		install(callback, from);
+		install(callback, from, callback_came_later || is_tied || does_->fire);
 	}
 	void set_callback(std::nullptr_t) noexcept
 	{
+		callback_came_later = callback_came_later || does_->fire;
 		discarded old(*this);
 	}
 
@@ -105,64 +105,27 @@ public:
 	using timer_base::next_tick;
 	using timer_base::then;
 
-	template <typename F, detail::if_callback<F> = 0>
-	result after(const timeline &where, any_duration delay, F callback,
-		     site from = site()) noexcept
-	{
-		return armed("timer::after", arm_after(where, delay), callback, from);
+/* Each of those may also end with a callback, which the timer takes if the arming succeeds. */
+#define GAMESCHED_ARMING_(verb, arguments, ...)                                                    \
+	template <typename F, detail::if_callback<F> = 0>                                          \
+	result verb(__VA_ARGS__, F callback, site from = site()) noexcept                          \
+	{                                                                                          \
+		return install_if(verb arguments, callback, from);                                 \
 	}
-	template <typename F, detail::if_callback<F> = 0>
-	result at(const timeline &where, any_duration time, F callback, site from = site()) noexcept
-	{
-		return armed("timer::at", arm_at(where, time), callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result then(any_duration delay, F callback, site from = site()) noexcept
-	{
-		return armed("timer::then", hook::then(delay.c()), callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result every(const timeline &where, any_duration interval, F callback,
-		     site from = site()) noexcept
-	{
-		return armed("timer::every", arm_every(where, interval, interval), callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result every(const timeline &where, any_duration first, any_duration interval, F callback,
-		     site from = site()) noexcept
-	{
-		return armed("timer::every", arm_every(where, first, interval), callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result every_n(const timeline &where, any_duration interval, std::int64_t runs, F callback,
-		       site from = site()) noexcept
-	{
-		return armed("timer::every_n", arm_every_n(where, interval, interval, runs),
-			     callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result every_n(const timeline &where, any_duration first, any_duration interval,
-		       std::int64_t runs, F callback, site from = site()) noexcept
-	{
-		return armed("timer::every_n", arm_every_n(where, first, interval, runs), callback,
-			     from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result after_ticks(const timeline &where, std::int64_t ticks, F callback,
-			   site from = site()) noexcept
-	{
-		return armed("timer::after_ticks", arm_after_ticks(where, ticks), callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result next_tick(const timeline &where, F callback, site from = site()) noexcept
-	{
-		return armed("timer::next_tick", arm_after_ticks(where, 1), callback, from);
-	}
-	template <typename F, detail::if_callback<F> = 0>
-	result each_tick(const timeline &where, F callback, site from = site()) noexcept
-	{
-		return armed("timer::each_tick", arm_each_tick(where), callback, from);
-	}
+	GAMESCHED_ARMING_(after, (on, delay), const timeline &on, any_duration delay)
+	GAMESCHED_ARMING_(at, (on, time), const timeline &on, any_duration time)
+	GAMESCHED_ARMING_(then, (delay), any_duration delay)
+	GAMESCHED_ARMING_(every, (on, interval), const timeline &on, any_duration interval)
+	GAMESCHED_ARMING_(every, (on, first, interval), const timeline &on, any_duration first,
+			  any_duration interval)
+	GAMESCHED_ARMING_(every_n, (on, interval, runs), const timeline &on, any_duration interval,
+			  std::int64_t runs)
+	GAMESCHED_ARMING_(every_n, (on, first, interval, runs), const timeline &on,
+			  any_duration first, any_duration interval, std::int64_t runs)
+	GAMESCHED_ARMING_(after_ticks, (on, ticks), const timeline &on, std::int64_t ticks)
+	GAMESCHED_ARMING_(next_tick, (on), const timeline &on)
+	GAMESCHED_ARMING_(each_tick, (on), const timeline &on)
+#undef GAMESCHED_ARMING_
 
 private:
 	static constexpr const char *kind = "gamesched::timer";
@@ -225,9 +188,9 @@ private:
 	template <typename F> static void invoke(F &callback, basic_timer &self)
 	{
 		if constexpr (std::is_invocable_v<F &>)
-			static_cast<void>(callback());
+			detail::call_and_drop(callback);
 		else
-			static_cast<void>(callback(self));
+			detail::call_and_drop(callback, self);
 	}
 	template <typename F> static void call(hook &of)
 	{
@@ -259,7 +222,7 @@ private:
 		return does_->destroy && !does_->relocate;
 	}
 
-	template <typename F> void install(F &callback, site from) noexcept
+	template <typename F> void install(F &callback, site from, bool later) noexcept
 	{
 		static_assert(std::is_invocable_v<F &> || std::is_invocable_v<F &, basic_timer &>,
 			      "a callback takes no argument, or a reference to its timer; "
@@ -277,7 +240,7 @@ private:
 			if (!callback)
 				return set_callback(nullptr);
 		}
-		callback_came_later = true;
+		callback_came_later = later;
 		/* A world's restore may have switched the old one off. */
 		if (!std::is_trivially_destructible_v<F> ||
 		    GAMESCHED_UNLIKELY_(does_ != calls<F> || !node.fn))
@@ -291,12 +254,11 @@ private:
 		::new (static_cast<void *>(room_)) F(std::move(callback));
 		set_behaviour(calls<F>[0], detail::name_of_callable<timer_base, F>(kind, from));
 	}
-	template <typename F>
-	result armed(const char *name_of_call, int code, F &callback, site from) noexcept
+	template <typename F> result install_if(result &&armed, F &callback, site from) noexcept
 	{
-		if (!code)
-			install(callback, from);
-		return { name_of_call, code };
+		if (!armed.code_)
+			install(callback, from, true);
+		return std::move(armed);
 	}
 	void take_callback(basic_timer &from) noexcept
 	{

@@ -4,7 +4,6 @@
 
 #include <gamesched/cxx/timers/clock.hpp>
 #include <gamesched/cxx/timers/owner.hpp>
-#include <gamesched/cxx/timers/storage.hpp>
 
 namespace gamesched
 {
@@ -13,7 +12,6 @@ class timer_base : protected detail::hook
 public:
 	sched_node *c() noexcept
 	{
-		settle();
 		return &node;
 	}
 	const sched_node *c() const noexcept
@@ -23,27 +21,21 @@ public:
 
 	result after(const timeline &where, any_duration delay) noexcept
 	{
-		return { "timer::after", arm_after(where, delay) };
+		return { "timer::after", arm_on(where, sched_node_after, delay.c()) };
 	}
 	result at(const timeline &where, any_duration time) noexcept
 	{
-		return { "timer::at", arm_at(where, time) };
+		return { "timer::at", arm_on(where, sched_node_at, time.c()) };
 	}
 	result after_if_earlier(const timeline &where, any_duration delay) noexcept
 	{
-		auto call = [=](sched_node *own, sched_queue *on) {
-			return sched_node_after_if_earlier(own, on, delay.c());
-		};
-
-		return { "timer::after_if_earlier", arm(detail::access::core(where), call, 1) };
+		return { "timer::after_if_earlier",
+			 arm_on(where, sched_node_after_if_earlier, delay.c()) };
 	}
 	result after_if_later(const timeline &where, any_duration delay) noexcept
 	{
-		auto call = [=](sched_node *own, sched_queue *on) {
-			return sched_node_after_if_later(own, on, delay.c());
-		};
-
-		return { "timer::after_if_later", arm(detail::access::core(where), call, 1) };
+		return { "timer::after_if_later",
+			 arm_on(where, sched_node_after_if_later, delay.c()) };
 	}
 	result then(any_duration delay) noexcept
 	{
@@ -55,7 +47,7 @@ public:
 	}
 	result every(const timeline &where, any_duration first, any_duration interval) noexcept
 	{
-		return { "timer::every", arm_every(where, first, interval) };
+		return { "timer::every", arm_on(where, sched_node_every, first.c(), interval.c()) };
 	}
 	result every_n(const timeline &where, any_duration interval, std::int64_t runs) noexcept
 	{
@@ -64,11 +56,14 @@ public:
 	result every_n(const timeline &where, any_duration first, any_duration interval,
 		       std::int64_t runs) noexcept
 	{
-		return { "timer::every_n", arm_every_n(where, first, interval, runs) };
+		if (!fits(runs))
+			return { "timer::every_n", -EINVAL };
+		return { "timer::every_n", arm_on(where, sched_node_every_n, first.c(),
+						  interval.c(), static_cast<std::uint32_t>(runs)) };
 	}
 	result after_ticks(const timeline &where, std::int64_t ticks) noexcept
 	{
-		return { "timer::after_ticks", arm_after_ticks(where, ticks) };
+		return { "timer::after_ticks", arm_on(where, sched_node_after_ticks, ticks) };
 	}
 	result next_tick(const timeline &where) noexcept
 	{
@@ -76,7 +71,7 @@ public:
 	}
 	result each_tick(const timeline &where) noexcept
 	{
-		return { "timer::each_tick", arm_each_tick(where) };
+		return { "timer::each_tick", arm_on(where, sched_node_each_tick) };
 	}
 	bool cancel() noexcept
 	{
@@ -86,28 +81,20 @@ public:
 	result run()
 	{
 		/* An idle timer's last queue may be gone. */
-		return { "timer::run", pending() ? detail::immediate_run::of(node) : 0 };
+		return { "timer::run", pending() ? detail::immediate_run(node).call() : 0 };
 	}
 
 	result wake() noexcept
 	{
 		return { "timer::wake", sched_node_wake(&node) };
 	}
-	/* A callback that is due is run from here, so that an exception crosses no C frame. */
 	result cooldown(const timeline &where, any_duration delay)
 	{
-		const queue_ref on(where); /* the callback may move or destroy it */
-		auto call = [=](sched_node *own, sched_queue *queue) {
-			return sched_node_cooldown(own, queue, delay.c());
-		};
-		int code = sched_node_cooldown_due_(&node, on.c(), delay.c());
+		const int due = sched_node_cooldown_due_(&node, where.c_queue(), delay.c());
 
-		if (code > 0)
-			code = detail::immediate_run::of(node);
-		if (code < 0 || pending())
-			return { "timer::cooldown", code < 0 ? code : 0 };
-		update_node();
-		return { "timer::cooldown", arm(detail::access::core(on), call, 1) };
+		if (due > 0)
+			return { "timer::cooldown", run_and_cool(where, delay) };
+		return { "timer::cooldown", due ? due : cool_if_idle(where, delay) };
 	}
 
 	result set_remaining(any_duration time) noexcept
@@ -152,7 +139,7 @@ public:
 
 	void set_owner(owner &to) noexcept
 	{
-		bind(&detail::access::core(to));
+		bind_when_built(detail::access::core(to));
 	}
 	void set_owner(std::nullptr_t) noexcept
 	{
@@ -251,51 +238,36 @@ protected:
 	timer_base &operator=(timer_base &&) noexcept = default;
 	~timer_base() = default;
 
-	int arm_after(const timeline &where, any_duration delay) noexcept
-	{
-		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
-			return sched_node_after(own, on, delay.c());
-		});
-	}
-	int arm_at(const timeline &where, any_duration time) noexcept
-	{
-		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
-			return sched_node_at(own, on, time.c());
-		});
-	}
-	int arm_every(const timeline &where, any_duration first, any_duration interval) noexcept
-	{
-		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
-			return sched_node_every(own, on, first.c(), interval.c());
-		});
-	}
-	int arm_every_n(const timeline &where, any_duration first, any_duration interval,
-			std::int64_t runs) noexcept
-	{
-		if (!fits(runs))
-			return -EINVAL;
-		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
-			return sched_node_every_n(own, on, first.c(), interval.c(),
-						  static_cast<std::uint32_t>(runs));
-		});
-	}
-	int arm_after_ticks(const timeline &where, std::int64_t ticks) noexcept
-	{
-		return arm(detail::access::core(where), [=](sched_node *own, sched_queue *on) {
-			return sched_node_after_ticks(own, on, ticks);
-		});
-	}
-	int arm_each_tick(const timeline &where) noexcept
-	{
-		return arm(detail::access::core(where), sched_node_each_tick);
-	}
-
 private:
 	friend detail::access;
 
 	detail::hook &core() noexcept
 	{
 		return *this;
+	}
+	template <typename... Call> int arm_on(const timeline &where, Call... call) noexcept
+	{
+		return arm(detail::access::core(where), call...);
+	}
+	int cool_if_idle(const timeline &where, any_duration delay) noexcept
+	{
+		if (pending())
+			return 0;
+		update_node();
+		return arm_on(where, sched_node_cooldown, delay.c());
+	}
+	/* C does not run the callback, which may throw, or move or destroy the clock or *this. */
+	GAMESCHED_NOINLINE_ int run_and_cool(const timeline &where, any_duration delay)
+	{
+		const queue_ref on(where);
+		{
+			detail::immediate_run due(node);
+			const int code = due.call();
+
+			if (code < 0 || !due.node)
+				return code < 0 ? code : 0;
+		}
+		return cool_if_idle(on, delay);
 	}
 	static bool fits(std::int64_t count) noexcept
 	{
@@ -313,9 +285,9 @@ private:
 inline result owner::pause_for(timer_base &stun, const timeline &where, any_duration delay) noexcept
 {
 	detail::hook &holder = detail::access::core(stun);
-	int code = holder.arm(detail::access::core(where), [&](sched_node *own, sched_queue *on) {
-		return sched_owner_pause_for(c(), own, on, delay.c());
-	});
+	const int code = holder.tie_if_armed(
+		detail::access::core(where),
+		sched_owner_pause_for(c(), &holder.node, where.c_queue(), delay.c()));
 
 	if (!code)
 		holder.enrol(&roster_);
