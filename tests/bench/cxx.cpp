@@ -1,5 +1,7 @@
 /* The time of a C++ timer over that of the C calls, for the same work in the same run. */
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <gamesched.hpp>
 #include <vector>
@@ -8,7 +10,8 @@ using namespace std::chrono_literals;
 
 namespace
 {
-constexpr double target = 1.15;
+constexpr double target = 1.1;
+constexpr std::size_t judged_count = 2000;
 constexpr int rounds = 21;
 constexpr long operations = 200000;
 constexpr gamesched::flicks frame_time{ SCHED_SECOND / 60 };
@@ -234,7 +237,8 @@ void compare(workload work, std::size_t count, double *worst)
 	std::printf("%-12s %7zu %8.1f", names[work], count, median(times));
 	for (std::size_t i = 0; i < columns; i++) {
 		std::printf(" %10.2fx", median(ratios[i]));
-		worst[i] = std::max(worst[i], median(ratios[i]));
+		if (count == judged_count)
+			worst[i] = std::max(worst[i], median(ratios[i]));
 	}
 	std::puts("");
 }
@@ -248,9 +252,9 @@ int main()
 	std::printf("%-12s %7s %8s %11s %11s %11s\n", "workload", "timers", "C, ns", "member",
 		    "lambda", "new lambda");
 	for (workload work : { rearm, periodic, push_back, arm_cancel })
-		for (std::size_t count : { 1000U, 10000U })
+		for (std::size_t count : { 16U, 2000U, 100000U })
 			compare(work, count, worst);
-	std::printf("every row within %.2fx %7s", target, "");
+	std::printf("within %.2fx at %-13zu", target, judged_count);
 	for (double ratio : worst)
 		std::printf(" %11s", ratio <= target ? "yes" : "NO");
 	std::puts("");
