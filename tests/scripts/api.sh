@@ -137,6 +137,7 @@ list_cxx_functions()
 		/^{/ { in_function = last ~ /\)( noexcept)?$/ }
 		/^}/ { in_function = 0 }
 		{ last = $0 }
+		/\\$/ { next }
 		!hidden && open && /^\tclass [a-z_]+$/ { print $2 }
 		!hidden && open && !in_function && /^\t?[a-z[]/ &&
 		!/^\t?(static_assert|using|enum)/ &&

@@ -12,7 +12,7 @@ namespace gamesched
 namespace detail
 {
 struct c_directory;
-}
+} // namespace detail
 
 /* A clock, queue or owner with its number.  It follows no move. */
 class landmark
