@@ -27,13 +27,12 @@ enum scene {
 };
 
 /* What is done to a timer that is picked at random, or to its actor. */
-#define EACH_VERB(X)                                                                               \
-	X(AFTER)                                                                                   \
-	X(AT)                                                                                      \
-	X(IF_EARLIER)                                                                              \
-	X(IF_LATER) X(EVERY) X(OWNER_AFTER) X(CANCEL) X(COOLDOWN) X(PAUSE) X(OWNER_PAUSE)          \
-		X(PAUSE_FOR) X(WAKE) X(SET_REMAINING) X(STRETCH) X(SET_SCALE) X(HOLD) X(REMAINING) \
-			X(PROGRESS) X(TIMEOUT)
+/* clang-format off */
+#define EACH_VERB(X) \
+	X(AFTER) X(AT) X(IF_EARLIER) X(IF_LATER) X(EVERY) X(OWNER_AFTER) X(CANCEL) X(COOLDOWN) \
+	X(PAUSE) X(OWNER_PAUSE) X(PAUSE_FOR) X(WAKE) X(SET_REMAINING) X(STRETCH) X(SET_SCALE) \
+	X(HOLD) X(REMAINING) X(PROGRESS) X(TIMEOUT)
+/* clang-format on */
 
 /* The last two only play frames, and count the events or the frames. */
 #define LISTED(verb) verb,

@@ -67,7 +67,7 @@ static inline void be_born(uint32_t character, uint64_t *dice)
 static inline void give_input(uint32_t character, uint64_t *dice)
 {
 	static const uint32_t speeds[] = { 0, 2, 4, 4, 4, 4, 6, 8 };
-	uint32_t cooldown = FIRST_COOLDOWN + random_below(dice, TIMERS - FIRST_COOLDOWN);
+	uint32_t cooldown = FIRST_COOLDOWN + random_below(dice, TIMERS - (int)FIRST_COOLDOWN);
 	uint32_t kind = random_below(dice, 24);
 
 	if (!is_alive(character))

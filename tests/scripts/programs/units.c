@@ -8,9 +8,8 @@ static struct sched_node node;
 static void give_flicks_for_seconds(void)
 {
 	for (int i = 0; i < 3; i++)
-		sched_schedule(&loop, &node,
-			       0.5 * SCHED_SECOND);	    /* 3.528e+08 is taken as seconds */
-	sched_schedule_fixed(&loop, &node, 1.0 * SCHED_MS); /* 705600 is taken as seconds */
+		sched_schedule(&loop, &node, 2.0 * SCHED_MS); /* 1.4112e+06 is taken as seconds */
+	sched_schedule_fixed(&loop, &node, 1.0 * SCHED_MS);   /* 705600 is taken as seconds */
 }
 
 static bool give_right_units(void)
