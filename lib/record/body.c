@@ -236,7 +236,7 @@ uint32_t sched__clock_labelled(const struct body *body, struct label label,
 struct ref sched__pace_labelled(const struct body *body, struct label label,
 				struct sched_pace_ *pace)
 {
-	struct clock_state state;
+	struct clock_state state = { 0 };
 
 	set_pace(pace, sched__clock_labelled(body, label, &state), &state, 0);
 	return state.parent;

@@ -211,7 +211,7 @@ struct time_state {
 	F(cap,           8, 8, OF_LOOP_SETTINGS)                                                   \
 	F(enabled,       1, 1, OF_LOOP_SETTINGS)
 
-#define FIELD_BYTES(narrow, wide) (pieces & WIDE ? (wide) : (narrow))
+#define FIELD_BYTES(narrow, wide) ((narrow) + !!(pieces & WIDE) * (unsigned)((wide) - (narrow)))
 #define PUT_FIELD(name, narrow, wide, piece)                                                       \
 	if (pieces & (piece))                                                                      \
 		put(at, fields->name, FIELD_BYTES(narrow, wide));

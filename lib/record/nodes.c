@@ -159,7 +159,7 @@ static OUT_OF_LINE void find_owner(struct plan *plan, struct loaded_lane *lane,
 	lane->has_owner = true;
 	lane->owner =
 		owner ? address_of(ref, object.start, (uintptr_t)owner) : (struct address){ 0 };
-	if (ref.type == REF_OUTSIDE && is_stale_owner(owner))
+	if (owner && ref.type == REF_OUTSIDE && is_stale_owner(owner))
 		forget_nodes_of(owner);
 }
 

@@ -201,7 +201,7 @@ static uint32_t next_array_node(struct input *in, struct context *context, struc
 		s->period = next_short(in, 5);
 		s->runs = next(in, 4);
 	}
-	if (has & WAIT ? !s->flags || has >= 2 * FAR : has > WAIT)
+	if (has & WAIT ? !s->flags || has / 2 >= FAR : has > WAIT)
 		return UNSOUND;
 	return bring_up_to_date(context, s) | (has & OTHER_OWNER ? NEW_OWNER : 0U) |
 	       (has & QUEUE ? NEW_QUEUE : 0U) | (has & COUNTER ? NEW_COUNT : 0U) |
