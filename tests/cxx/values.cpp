@@ -31,7 +31,7 @@ TEST(a_time_that_never_comes_stays_so)
 	CHECK(left + 5s == gs::never && 5ns + left == gs::never && left + left == gs::never);
 	CHECK(left - 5s == gs::never && 5s - left == -gs::never && -left - 5s == -gs::never);
 	CHECK(2 * left == gs::never && left * -3 == -gs::never && left * 0 == 0s);
-	CHECK((left += 5s) == gs::never && (left -= 5s) == gs::never);
+	CHECK((left += 5s) == gs::never && (left -= 5s) == gs::never && (left *= 2) == gs::never);
 	timer.set_remaining(timer.remaining() + 5s);
 	timer.set_remaining(timer.remaining() + 0.5s);
 	CHECK(loop.frame(10s).value() == 0 && timer.pending());
@@ -53,7 +53,7 @@ TEST(times_do_not_wrap_after_a_year)
 	CHECK(gs::to_flicks(year * 400) + year * 400 == gs::never);
 	CHECK(queue.now() * 3 == year * 3 && queue.now() * 500 == gs::never);
 	CHECK(gs::flicks(std::chrono::hours::max()) == gs::never);
-	CHECK(timer.at(queue, gs::to_flicks(duration<double>(NAN)) + 1s).error() == -EINVAL);
+	CHECK(timer.at(queue, gs::to_flicks(duration<double>(NAN)) * 2 + 1s).error() == -EINVAL);
 #ifdef __cpp_impl_three_way_comparison
 	CHECK((queue.now() <=> wait) == std::strong_ordering::greater);
 #endif

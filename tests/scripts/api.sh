@@ -136,8 +136,8 @@ list_cxx_functions()
 		/^};/ { open = 1 }
 		/^{/ { in_function = last ~ /\)( noexcept)?$/ }
 		/^}/ { in_function = 0 }
-		{ last = $0 }
-		/\\$/ { next }
+		{ in_macro = last ~ /\\$/; last = $0 }
+		in_macro { next }
 		!hidden && open && /^\tclass [a-z_]+$/ { print $2 }
 		!hidden && open && !in_function && /^\t?[a-z[]/ &&
 		!/^\t?(static_assert|using|enum)/ &&

@@ -66,18 +66,27 @@ constexpr sched_time sum(sched_time a, sched_time b) noexcept
 	return a + b;
 }
 
-/* Flicks, and a duration that counts in integers.  One that floats cannot overflow. */
-template <typename A, typename B>
-using if_times =
-	std::enable_if_t<(std::is_same_v<A, flicks> ||
-			  std::is_same_v<B, flicks>)&&std::is_integral_v<typename A::rep> &&
-				 std::is_integral_v<typename B::rep>,
-			 decltype(to_time(std::declval<A>()) == to_time(std::declval<B>()))>;
+constexpr sched_time product(sched_time time, sched_time factor) noexcept
+{
+	const sched_time most = factor ? SCHED_NEVER / factor * (factor < 0 ? -1 : 1) : SCHED_NEVER;
+
+	if (time >= -most && time <= most)
+		return time * factor;
+	return time == SCHED_BAD_TIME	    ? time
+	       : (time < 0) == (factor < 0) ? SCHED_NEVER
+					    : -SCHED_NEVER;
+}
 
 template <typename N>
-using if_whole =
-	std::enable_if_t<std::is_convertible_v<N, sched_time> && !std::is_floating_point_v<N>,
-			 bool>;
+using if_whole = std::enable_if_t<std::is_integral_v<N> || std::is_enum_v<N>, int>;
+template <typename Rep, typename Period>
+using if_exact =
+	std::enable_if_t<std::is_convertible_v<std::chrono::duration<Rep, Period>, plain_flicks>>;
+
+/* Flicks, and a duration that counts in integers.  One that floats cannot overflow. */
+template <typename A, typename B, typename = decltype(to_time(A()) - to_time(B()))>
+using if_times = std::enable_if_t<std::is_same_v<A, flicks> || std::is_same_v<B, flicks>,
+				  if_whole<std::common_type_t<typename A::rep, typename B::rep>>>;
 } // namespace detail
 
 /* The type of every parameter that is a time: any duration converts to it, and no number does. */
@@ -109,14 +118,11 @@ class flicks : public detail::plain_flicks
 {
 public:
 	flicks() = default;
-	template <typename N, detail::if_whole<N> = true>
+	template <typename N, detail::if_whole<N> = 0>
 	constexpr explicit flicks(N number) noexcept : duration(number)
 	{
 	}
-	template <typename Rep, typename Period,
-		  std::enable_if_t<
-			  std::is_convertible_v<std::chrono::duration<Rep, Period>, duration>,
-			  bool> = true>
+	template <typename Rep, typename Period, typename = detail::if_exact<Rep, Period>>
 	constexpr flicks(std::chrono::duration<Rep, Period> time) noexcept
 	    : duration(detail::to_time(time))
 	{
@@ -128,7 +134,7 @@ public:
 	}
 	constexpr flicks operator-() const noexcept
 	{
-		return flicks(count() == SCHED_BAD_TIME ? count() : -count());
+		return flicks(detail::product(count(), -1));
 	}
 	constexpr flicks &operator+=(any_duration time) noexcept
 	{
@@ -138,13 +144,18 @@ public:
 	{
 		return *this += -flicks(time.c());
 	}
+	template <typename N, detail::if_whole<N> = 0>
+	constexpr flicks &operator*=(N factor) noexcept
+	{
+		return *this = flicks(detail::product(count(), static_cast<sched_time>(factor)));
+	}
 };
 
 inline constexpr flicks never{ SCHED_NEVER };
 
 /* clang-format off */
 #define GAMESCHED_OPERATOR_(type, sign, value)                                                     \
-	template <typename A, typename B, detail::if_times<A, B> = true>                           \
+	template <typename A, typename B, detail::if_times<A, B> = 0>                              \
 	constexpr type operator sign(const A &a, const B &b) noexcept { return value; }
 GAMESCHED_OPERATOR_(flicks, +, flicks(detail::to_time(a)) += b)
 GAMESCHED_OPERATOR_(flicks, -, flicks(detail::to_time(a)) -= b)
@@ -160,18 +171,13 @@ GAMESCHED_OPERATOR_(auto, <=>, detail::to_time(a) <=> detail::to_time(b))
 #undef GAMESCHED_OPERATOR_
 /* clang-format on */
 
-template <typename N, detail::if_whole<N> = true>
+template <typename N, detail::if_whole<N> = 0>
 constexpr flicks operator*(const flicks &time, N factor) noexcept
 {
-	const auto times = static_cast<sched_time>(factor);
-	const sched_time most = times ? SCHED_NEVER / times * (times < 0 ? -1 : 1) : SCHED_NEVER;
-
-	if (time.count() > most || time.count() < -most)
-		return (time.count() < 0) == (times < 0) ? never : -never;
-	return flicks(time.count() * times);
+	return flicks(time) *= factor;
 }
 
-template <typename N, detail::if_whole<N> = true>
+template <typename N, detail::if_whole<N> = 0>
 constexpr flicks operator*(N factor, const flicks &time) noexcept
 {
 	return time * factor;

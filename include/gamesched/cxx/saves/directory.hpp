@@ -19,20 +19,11 @@ class landmark
 {
 public:
 	landmark(std::uint64_t id, const clock_base &thing) noexcept
-	    : id_(id), kind_(SCHED_KIND_CLOCK), thing_(thing.c()), line_(&thing)
+	    : id_(id), kind_(SCHED_KIND_CLOCK), thing_(thing.c()), line_(thing)
 	{
 	}
 	landmark(std::uint64_t id, const queue_base &thing) noexcept
-	    : id_(id), kind_(SCHED_KIND_QUEUE), thing_(thing.c()), line_(&thing)
-	{
-	}
-	/* A reference is copied, since it is often a temporary. */
-	landmark(std::uint64_t id, const clock_ref &thing) noexcept
-	    : id_(id), kind_(SCHED_KIND_CLOCK), thing_(thing.c()), copy_(thing)
-	{
-	}
-	landmark(std::uint64_t id, const queue_ref &thing) noexcept
-	    : id_(id), kind_(SCHED_KIND_QUEUE), thing_(thing.c()), copy_(thing)
+	    : id_(id), kind_(SCHED_KIND_QUEUE), thing_(thing.c()), line_(thing)
 	{
 	}
 	landmark(std::uint64_t id, owner &thing) noexcept
@@ -47,8 +38,7 @@ private:
 	std::uint64_t id_;
 	sched_kind kind_;
 	void *thing_;
-	const timeline *line_ = nullptr;
-	queue_ref copy_;
+	queue_ref line_; /* for loaded timers to follow */
 };
 
 /* A saved part, or an element of one, that the loaded object has no place for. */
@@ -75,42 +65,48 @@ public:
 private:
 	friend detail::c_directory;
 
-	/* The kind counts in an address too, since a clock and its Update queue have the same. */
+	/* Each landmark has two.  A clock and its Update queue differ only in their kind. */
 	struct key {
-		std::uint64_t value;
+		bool is_address;
 		sched_kind kind;
-		std::size_t position;
+		std::uint64_t value;
+		std::size_t position = 0;
 	};
-	using index = detail::list<key, 8>;
 
 	template <typename List> void copy(const List &list) noexcept
 	{
 		for (const landmark &each : list) {
-			by_id_.add({ each.id_, each.kind_, all_.size });
-			by_address_.add({ reinterpret_cast<std::uintptr_t>(each.thing_), each.kind_,
-					  all_.size });
+			const auto address = reinterpret_cast<std::uintptr_t>(each.thing_);
+
+			keys_.add({ false, each.kind_, each.id_, all_.size });
+			keys_.add({ true, each.kind_, address, all_.size });
 			all_.add(each);
 		}
-		for (const index *keys : { &by_id_, &by_address_ })
-			std::qsort(keys->begin(), keys->size, sizeof(key), compare);
+		std::qsort(keys_.begin(), keys_.size, sizeof(key), compare);
 	}
 	static int compare(const void *left, const void *right) noexcept
 	{
-		const key &a = *static_cast<const key *>(left),
-			  &b = *static_cast<const key *>(right);
+		const auto *a = static_cast<const key *>(left),
+			   *b = static_cast<const key *>(right);
 
-		return a.value == b.value ? a.kind - b.kind : a.value < b.value ? -1 : 1;
+		if (a->is_address != b->is_address)
+			return a->is_address ? 1 : -1;
+		return a->value == b->value ? a->kind - b->kind : a->value < b->value ? -1 : 1;
 	}
-	const landmark *search(const index &in, const key &wanted) const noexcept
+	const landmark *find(const key &wanted) const noexcept
 	{
-		const void *found =
-			std::bsearch(&wanted, in.begin(), in.size, sizeof(key), compare);
+		const void *at =
+			std::bsearch(&wanted, keys_.begin(), keys_.size, sizeof(key), compare);
 
-		return found ? all_.begin() + static_cast<const key *>(found)->position : nullptr;
+		return at ? all_.begin() + static_cast<const key *>(at)->position : nullptr;
+	}
+	const landmark *entry_of(sched_kind kind, const void *thing) const noexcept
+	{
+		return find({ true, kind, reinterpret_cast<std::uintptr_t>(thing) });
 	}
 
 	detail::list<landmark, 8> all_;
-	index by_id_, by_address_;
+	detail::list<key, 16> keys_;
 };
 
 namespace detail
@@ -118,29 +114,21 @@ namespace detail
 /* A directory as C sees it during one call. */
 struct c_directory : sched_directory {
 	explicit c_directory(const directory &given) noexcept
-	    : sched_directory{ id_of, thing_of, nullptr }, of(given)
+	    : sched_directory{ id_of, thing_of, nullptr }, of(given),
+	      failed(of.all_.failed || of.keys_.failed)
 	{
 	}
 
-	bool failed() const noexcept
-	{
-		return of.all_.failed || of.by_id_.failed || of.by_address_.failed;
-	}
-	const landmark *entry_of(sched_kind kind, const void *thing) const noexcept
-	{
-		return of.search(of.by_address_,
-				 { reinterpret_cast<std::uintptr_t>(thing), kind, 0 });
-	}
 	const timeline *line_of(sched_kind kind, const void *thing) const noexcept
 	{
-		const landmark *found = entry_of(kind, thing);
+		const landmark *found = of.entry_of(kind, thing);
 
-		return !found ? nullptr : found->line_ ? found->line_ : &found->copy_;
+		return found ? &found->line_ : nullptr;
 	}
 	static bool id_of(sched_directory *self, sched_kind kind, const void *thing,
 			  std::uint64_t *id) noexcept
 	{
-		const landmark *found = static_cast<c_directory *>(self)->entry_of(kind, thing);
+		const landmark *found = static_cast<c_directory *>(self)->of.entry_of(kind, thing);
 
 		if (found)
 			*id = found->id_;
@@ -148,13 +136,14 @@ struct c_directory : sched_directory {
 	}
 	static void *thing_of(sched_directory *self, sched_kind kind, std::uint64_t id) noexcept
 	{
-		const directory &in = static_cast<c_directory *>(self)->of;
-		const landmark *found = in.search(in.by_id_, { id, kind, 0 });
+		const landmark *found =
+			static_cast<c_directory *>(self)->of.find({ false, kind, id });
 
 		return found ? found->thing_ : nullptr;
 	}
 
 	const directory &of;
+	bool failed; /* to allocate */
 };
 } // namespace detail
 } // namespace gamesched

@@ -45,7 +45,7 @@ public:
 		detail::c_directory names(outside);
 		detail::pages all;
 
-		if (!all.gather<const Class>(c_, objects) || names.failed())
+		if (!all.gather<const Class>(c_, objects) || names.failed)
 			return { "parts::save", -ENOMEM };
 		const sched_group group = all.c();
 
@@ -57,7 +57,7 @@ public:
 		detail::c_directory names(outside);
 		detail::pages all;
 
-		if (!all.gather<const Class>(c_, objects) || names.failed())
+		if (!all.gather<const Class>(c_, objects) || names.failed)
 			return { "parts::digest", -ENOMEM };
 		const sched_group group = all.c();
 
@@ -86,7 +86,7 @@ public:
 		listener<std::remove_reference_t<F>> names(outside, dropped);
 		detail::pages all;
 
-		if (!all.gather<Class>(c_, objects) || names.failed())
+		if (!all.gather<Class>(c_, objects) || names.failed)
 			return { "parts::load", -ENOMEM };
 		const sched_group group = all.c();
 		const long code = sched_group_load_(&group, into.c, buf, size, &names, flags);
