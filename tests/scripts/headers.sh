@@ -54,6 +54,19 @@ for option in -USCHED_DEBUG -DSCHED_DEBUG; do
 	build c++20 "${strict[@]}" $option -fsyntax-only "$scratch/macros.cpp" ||
 		fail "the C++ header does not compile after the macros of an engine or a platform"
 done
+
+# macros_of FILE
+macros_of() {
+	build c++20 -I"$top_srcdir/include" -dM -E "$1" | sed 's/^#define \([^ (]*\).*/\1/' | sort
+}
+
+# It brings no macro but its own and those of the standard headers.
+grep -rh '^#include <[a-z_]*\(\.h\)\?>' "$top_srcdir"/include/gamesched | grep -v gamesched \
+	> "$scratch/standard.cpp"
+comm -13 <(macros_of "$scratch/standard.cpp") <(macros_of "$top_srcdir/include/gamesched.hpp") \
+	> "$scratch/added"
+contains "$scratch/added" GAMESCHED_PART
+! grep -viE '^(game)?sched_' "$scratch/added" || fail "the C++ header defines those foreign macros"
 ! build c++14 "${strict[@]}" -E "$top_srcdir/include/gamesched.hpp" > /dev/null 2> "$scratch/log" ||
 	fail "the C++ header accepts c++14"
 contains "$scratch/log" 'needs C++17'

@@ -72,9 +72,9 @@ constexpr sched_time product(sched_time time, sched_time factor) noexcept
 
 	if (time >= -most && time <= most)
 		return time * factor;
-	return time == SCHED_BAD_TIME	    ? time
-	       : (time < 0) == (factor < 0) ? SCHED_NEVER
-					    : -SCHED_NEVER;
+	if (time == SCHED_BAD_TIME)
+		return time;
+	return (time < 0) == (factor < 0) ? SCHED_NEVER : -SCHED_NEVER;
 }
 
 template <typename N>
