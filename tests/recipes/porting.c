@@ -1,7 +1,7 @@
 /* The recipes that keep another machine's timing: a fractional period, and the newest first. */
 #include "driver.h"
 
-#include "an-overclock.h"
+#include "overclocking.h"
 #include "from-a-scheduler-that-runs-the-newest-first.h"
 
 enum { PRIORITIES = 129 };

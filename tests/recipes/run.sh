@@ -1,5 +1,5 @@
 #!/bin/bash
-# The manual's recipes, taken from its text, compile and give the results that it states.
+# The manual's recipes, taken from its text, compile and do what it says.
 # shellcheck source=tests/scripts/script.sh
 . "${top_srcdir:?}/tests/scripts/script.sh"
 cd "$scratch"

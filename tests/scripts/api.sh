@@ -172,6 +172,15 @@ check_references()
 	[ ! -s "$scratch/dead" ] || fail "no such page: $(cat "$scratch/dead")"
 }
 
+# In a heading, mandoc takes a word such as "In" or "An" for a macro, and does not warn.
+check_rendering()
+{
+	mandoc -Tascii "$man"/*.[357] | sed "s/.$(printf '\b')//g" >"$scratch/text"
+	sed -n '/\\/!s/^\.Ss /   /p' "$man"/*.[357] | grep -vxFf "$scratch/text" >&2 &&
+		fail "those headings are not shown as they are written"
+	[ "$(wc -w <"$scratch/text")" -le 24000 ] || fail "the manual has over 24,000 words"
+}
+
 for tool in nm mandoc; do
 	command -v "$tool" >/dev/null || fail "$tool is needed, and is not installed"
 done
@@ -184,5 +193,6 @@ for page; do
 	check_page "$page"
 done
 check_references
+check_rendering
 mandoc -Tlint -Wwarning "$man"/*.[357] || fail "mandoc found faults"
 exit "$status"

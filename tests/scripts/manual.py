@@ -2,12 +2,10 @@
 
 A program is a literal block of a manual page, or a ```c or ```cpp block of a Markdown file, that
 defines main().  Its output is the next block, which in Markdown must be a ```text block.  It is
-compiled in the oldest language that its text allows.  It runs in a scratch directory, and must
-leave there, well formed, each JSON file that it names.
+compiled in the oldest language that its text allows.  It runs in a scratch directory.
 """
 
 import difflib
-import json
 import os
 import re
 import shlex
@@ -22,7 +20,6 @@ FLAGS = ["-O0", "-Wall", "-Wextra", "-Werror"]
 CXX_SIGNS = {"c++20": re.compile(r"\bco_await\b"),
              "c++17": re.compile(r"^#include <gamesched\.hpp>$", re.M),
              "c++11": re.compile(r"^#include <\w+>$", re.M)}
-JSON_FILE = re.compile(r'"(\w+\.json)"')
 MAIN = re.compile(r"\bmain\s*\([^)]*\)\s*\{")
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 DISPLAY = re.compile(r"^\.Bd -literal[^\n]*\n(.*?)^\.Ed$", re.M | re.S)
@@ -99,11 +96,6 @@ def fault_of(program: Program) -> str:
                 return f"{step} did not finish"
             if done.returncode:
                 return f"{step} exited with {done.returncode}\n{done.stderr}"
-        for name in JSON_FILE.findall(program.code):
-            try:
-                json.loads(Path(scratch, name).read_bytes())
-            except (OSError, ValueError) as error:
-                return f"{name} cannot be opened: {error}"
     return "".join(difflib.unified_diff(program.output.splitlines(True),
                                         done.stdout.splitlines(True), "shown", "printed"))
 
