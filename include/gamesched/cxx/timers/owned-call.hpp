@@ -45,7 +45,7 @@ private:
 	struct room {
 		~room()
 		{
-			if (!memory)
+			if (!memory) // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): from new
 				::operator delete(bytes);
 			else if (bytes)
 				memory->deallocate(bytes, sizeof(owned_call));
