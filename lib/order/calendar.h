@@ -131,6 +131,24 @@ static HOT_INLINE bool calendar_try_to_file(struct sched_slot_ *top, struct sche
 	return true;
 }
 
+/*
+ * Removes a slot's only link, unless that leaves its rung with fewer than two slots in use.  Such a
+ * rung may have to be given back or narrowed away.
+ */
+static HOT_INLINE bool calendar_try_to_empty(struct sched_slot_ *slot)
+{
+	uint64_t rest;
+
+	if (unlikely(!is_in_rung(slot) || is_split(slot)))
+		return false;
+	rest = rung_of(slot)->used & ~(UINT64_C(1) << (slot->index - 1));
+	if (unlikely(!(rest & (rest - 1))))
+		return false;
+	rung_of(slot)->used = rest;
+	slot_empty(slot);
+	return true;
+}
+
 /* Gives back a rung and those under it, whatever links they have. */
 void sched__calendar_forget(struct sched_rung_ *rung);
 

@@ -18,12 +18,14 @@ static OUT_OF_LINE void find_first(struct sched_order_ *order, struct sched_slot
 }
 
 /* link_before(), for a link that mostly has the highest rank.  The ends alone then decide. */
-static HOT_INLINE bool newcomer_before(const struct sched_link_ *link, const struct sched_link_ *other)
+static HOT_INLINE bool newcomer_before(const struct sched_link_ *link,
+				       const struct sched_link_ *other)
 {
 	int64_t end = link->end;
 
 	if (unlikely(link->rank < other->rank)) {
-		keep_loaded(end); /* so that this stays a branch, which the descent need not wait for */
+		keep_loaded(
+			end); /* so that this stays a branch, which the descent need not wait for */
 		end--;
 	}
 	return end < other->end;
@@ -90,25 +92,17 @@ void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link)
 		find_first(order, slot);
 }
 
-/*
- * The first link's slot is the lowest bit of used, so rest is the rung's other slots.  By (4) of
- * calendar.h the rung has no backlog.  With two or more slots left, it is neither given back nor
- * narrowed away, and the next link is under the earliest of them.
- */
+/* By (4) of calendar.h the rung has no backlog, so the next link is under its earliest slot. */
 void sched__order_pop_only(struct sched_order_ *order)
 {
-	struct sched_slot_ *slot = slot_of(order->first);
-	uint64_t rest = is_in_rung(slot) ? rung_of(slot)->used & (rung_of(slot)->used - 1) : 0;
-	struct sched_slot_ *next;
+	struct sched_slot_ *slot = slot_of(order->first), *next;
 
 	ASSERT(!order->root && slot->count == 1);
-	if (unlikely(!(rest & (rest - 1)))) { /* no rung, or one that may have to go */
+	if (unlikely(!calendar_try_to_empty(slot))) {
 		sched__order_remove(order, order->first);
 		return;
 	}
-	slot_empty(slot);
-	rung_of(slot)->used = rest;
-	next = &rung_of(slot)->slot[lowest_bit(rest)];
+	next = &rung_of(slot)->slot[lowest_bit(rung_of(slot)->used)];
 	if (slot_is_sorted(next) && next->index <= rung_of(slot)->fetched)
 		order->first = next->to.last->side[NEXT];
 	else

@@ -88,9 +88,10 @@ void sched__order_remove(struct sched_order_ *order, struct sched_link_ *link);
 /* Removes a link if that concerns only its neighbours and its slot, as it does for most. */
 static HOT_INLINE bool order_try_to_remove(struct sched_order_ *order, struct sched_link_ *link)
 {
-	if (unlikely(!is_in_slot(link)) || unlikely(link == order->first) ||
-	    unlikely(slot_of(link)->count == 1))
+	if (unlikely(!is_in_slot(link)) || unlikely(link == order->first))
 		return false;
+	if (unlikely(slot_of(link)->count == 1))
+		return calendar_try_to_empty(slot_of(link));
 	slot_remove(slot_of(link), link);
 	return true;
 }

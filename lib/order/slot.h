@@ -145,10 +145,10 @@ static HOT_INLINE void slot_add_last(struct sched_slot_ *slot, struct sched_link
 static HOT_INLINE void slot_append(struct sched_slot_ *slot, struct sched_link_ *link)
 {
 	/* A branch on an empty slot would mispredict.  So there the link goes in behind itself. */
-	struct sched_link_ *last = slot->to.last ? slot->to.last : link;
+	uintptr_t if_empty = (uintptr_t)link & -(uintptr_t)!slot->to.last;
+	struct sched_link_ *last = (struct sched_link_ *)((uintptr_t)slot->to.last | if_empty);
 
 	ASSERT(slot->state != APPEND_ONLY || !link_before(link, last));
-	keep_loaded(last);
 	slot->to.last = link->side[NEXT] = link;
 	slot_claim(slot, link);
 	slot->state |= link_before(link, last);
