@@ -33,7 +33,8 @@ struct sched_loop {
 		bool stepping;	     /* a frame has begun, and its Update has not */
 		bool stalled;	     /* it has also taken in the time of a later one */
 		bool single;	     /* a single step is under way, so game time moves */
-		struct sched_loop *settled; /* itself, from the end of a frame until something unusual */
+		struct sched_loop
+			*settled; /* itself, from the end of a frame until something unusual */
 		struct sched_source *engine;
 		sched_time offset;	    /* from the engine's time to input */
 		struct sched_source scaled; /* the engine's time as the game clock reads it */

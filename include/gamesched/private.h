@@ -129,7 +129,7 @@ struct sched_runner_ {
 	uint8_t immediate;	/* runs under way outside the order of a pass */
 	uint8_t traced;		/* runs whose end the tracer has yet to hear of */
 	uint8_t taking;		/* a caller has taken a node of this pass, and may come back */
-	bool has_watchers; /* it is disabled, or has a tracer or a budget: a pass must look */
+	bool has_watchers;	/* it is disabled, or has a tracer or a budget: a pass must look */
 	uint32_t tags;		/* the exclusive or of those of the pending nodes */
 	size_t pending, peak, budget;
 	struct sched_tracer *tracer;

@@ -39,7 +39,8 @@ static HOT_INLINE sched_time time_owed(const struct sched_loop *loop)
 
 static HOT_INLINE bool has_own_due(const struct sched_queue *root, sched_time now, int64_t ticks)
 {
-	return is_due(root->order[TIMED].first, now) || unlikely(is_due(root->order[TICKS].first, ticks));
+	return is_due(root->order[TIMED].first, now) ||
+	       unlikely(is_due(root->order[TICKS].first, ticks));
 }
 
 static HOT_INLINE bool has_due_under(const struct sched_queue *root, sched_time now, int64_t ticks)
@@ -49,7 +50,8 @@ static HOT_INLINE bool has_due_under(const struct sched_queue *root, sched_time 
 }
 
 /* Whether a pass would run anything, at that game time and so many passes from now. */
-static HOT_INLINE bool has_due(const struct sched_loop *loop, enum sched_phase phase, sched_time now, int passes)
+static HOT_INLINE bool has_due(const struct sched_loop *loop, enum sched_phase phase,
+			       sched_time now, int passes)
 {
 	const struct sched_queue *real = queue_in(&loop->real, phase);
 	const struct sched_queue *game = queue_in(&loop->game, phase);
@@ -58,8 +60,9 @@ static HOT_INLINE bool has_due(const struct sched_loop *loop, enum sched_phase p
 		return true;
 	return loop->runner[phase].pending != game->count &&
 	       (has_due_under(game, now, game->ticks + passes) ||
-		(unlikely(has_any(real)) && (has_own_due(real, real->now, real->ticks + passes) ||
-					     has_due_under(real, real->now, real->ticks + passes))));
+		(unlikely(has_any(real)) &&
+		 (has_own_due(real, real->now, real->ticks + passes) ||
+		  has_due_under(real, real->now, real->ticks + passes))));
 }
 
 /*
@@ -81,11 +84,15 @@ static HOT_INLINE void count_passes(struct sched_loop *loop, enum sched_phase ph
 /* Counts steps in which nothing runs. */
 static HOT_INLINE void skip_steps(struct sched_loop *loop, int64_t steps)
 {
+	sched_time now;
+
 	loop->stepped += steps * loop->step;
-	count_passes(loop, SCHED_FIXED, steps, max_of(loop->game.fixed.now, loop->stepped), true);
+	now = max_of(loop->game.fixed.now, loop->stepped);
+	count_passes(loop, SCHED_FIXED, steps, now, now != loop->game_pass[SCHED_FIXED]);
 }
 
-static HOT_INLINE void move_to_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now, bool is_new_stretch)
+static HOT_INLINE void move_to_pass(struct sched_loop *loop, enum sched_phase phase, sched_time now,
+				    bool is_new_stretch)
 {
 	count_passes(loop, phase, 1, now, is_new_stretch);
 	set_root_time(&loop->game, now);

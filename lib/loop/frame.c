@@ -58,11 +58,20 @@ static OUT_OF_LINE bool next_broken_pass(struct sched_loop *loop, struct sched_d
 	return loop->stepping && next_pass_of_frame(loop, work);
 }
 
+/* Nothing can poll a real cooldown in steps that have no node, so they need not be counted for it.
+ */
+static HOT_INLINE void pass_over_steps(struct sched_loop *loop)
+{
+	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
+}
+
 /* Rule 2.  The begin functions return the stage that follows. */
 static enum stage begin_frame(struct sched_loop *loop, sched_time elapsed)
 {
 	loop->began = loop->input;
 	advance(loop, elapsed, frame_cap(loop));
+	if (!loop->runner[SCHED_FIXED].pending)
+		pass_over_steps(loop);
 	loop->stepping = true;
 	return STEPS_AND_UPDATE;
 }
@@ -116,7 +125,7 @@ static void settle_loop(struct sched_loop *loop)
 	FOR_EACH_RUNNER(runner, loop)
 		if (is_unsettled(runner) || runner->has_leftovers)
 			return;
-	if (!loop->engine && !loop->loaded_debt &&
+	if (!loop->engine && !loop->loaded_debt && time_owed(loop) < loop->step &&
 	    loop->game_pass[SCHED_UPDATE] == frame_time(loop) &&
 	    loop->game.update.now == frame_time(loop) &&
 	    loop->real_pass[SCHED_UPDATE] == loop->real.update.now)
@@ -180,6 +189,8 @@ static HOT_INLINE bool begin_usual_frame(struct sched_loop *loop, sched_time ela
 		count_idle_steps(loop);
 	set_root_time(&loop->real, loop->real_pass[SCHED_UPDATE] + elapsed);
 	loop->input += elapsed;
+	if (!has_steps)
+		pass_over_steps(loop);
 	now = scaled ? frame_time(loop) : was + elapsed;
 	if (!has_steps || try_to_skip_step(loop, now)) {
 		move_to_pass(loop, SCHED_UPDATE, now, now != was);

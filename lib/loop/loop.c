@@ -29,9 +29,9 @@ void sched__count_idle_steps(struct sched_loop *loop)
 	sched_time owed = loop->game.update.now - loop->stepped, taken = owed - owed % loop->step;
 
 	loop->stepped += taken;
-	loop->runner[SCHED_FIXED].root.since = taken > loop->step ? loop->stepped - loop->step : loop->game_pass[SCHED_FIXED];
+	loop->runner[SCHED_FIXED].root.since =
+		taken > loop->step ? loop->stepped - loop->step : loop->game_pass[SCHED_FIXED];
 	loop->game_pass[SCHED_FIXED] = loop->stepped;
-	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
 }
 
 void sched__loop_add_later_time(struct sched_loop *loop)

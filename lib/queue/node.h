@@ -152,8 +152,7 @@ static inline bool was_due(const struct sched_node *node)
 	return has_past(node) && node->due != SCHED_NEVER;
 }
 
-/* Whether a node is the C++ header's.  Its callback is then named as in
- * gamesched/cxx/base/name.hpp. */
+/* Whether a node is the C++ header's, which gives its callbacks names of this form. */
 static inline bool is_from_cxx(const struct sched_node *node)
 {
 	const char *name = node->fn_name, *prefix = "gamesched::";
@@ -228,10 +227,12 @@ static HOT_INLINE void put_in_lane(struct sched_node *node, enum place lane)
 {
 	struct sched_queue *queue = node->queue;
 	/* Nodes that run in every pass stay in one ring, however many they are. */
-	bool keeps_ring = lane == TICKS && (node->link.flags & REPEATS) && !is_split(&queue->order[lane].top);
+	bool keeps_ring =
+		lane == TICKS && (node->link.flags & REPEATS) && !is_split(&queue->order[lane].top);
 
 	ASSERT(is_pending(node) && place_of(node) == lane);
-	order_insert(&queue->order[lane], &node->link, keeps_ring ? NULL : queue->calendar, queue->count);
+	order_insert(&queue->order[lane], &node->link, keeps_ring ? NULL : queue->calendar,
+		     queue->count);
 	if (queue->parent && queue->order[lane].first == &node->link)
 		sched__nest_refresh(queue, lane);
 }

@@ -16,7 +16,7 @@ struct pass {
 	struct sched_runner_ *runner;
 	struct sched_queue *real, *game; /* the roots; a standalone queue is the second */
 	bool nested;	 /* a constant, so that a standalone queue pays nothing for clocks */
-	bool is_plain; /* the same, for a budget and a tracer */
+	bool is_plain;	 /* the same, for a budget and a tracer */
 	size_t *fetched; /* clocks that are on their way into the cache */
 };
 
@@ -126,7 +126,10 @@ static HOT_INLINE struct sched_link_ *first_due(const struct pass *pass,
 
 	if (lane == TICKS)
 		return unlikely(head) && is_due(head, root->ticks) ? head : NULL;
-	return is_due(head, root->now) && likely(pass->is_plain || !state_of_root(pass, root)->overrun) ? head : NULL;
+	return is_due(head, root->now) &&
+			       likely(pass->is_plain || !state_of_root(pass, root)->overrun)
+		       ? head
+		       : NULL;
 }
 
 /* Follows proxies down the tree of clocks to the node that a link stands for. */
@@ -148,7 +151,8 @@ static HOT_INLINE struct sched_node *take_ticked(const struct pass *pass, struct
 
 	pass->runner->due = NOT_TIMED;
 	if (likely(node->link.flags & REPEATS)) {
-		order_renew_first(&queue->order[TICKS], (on_clock ? sched__nest_ticks(queue) : queue->ticks) + 1,
+		order_renew_first(&queue->order[TICKS],
+				  (on_clock ? sched__nest_ticks(queue) : queue->ticks) + 1,
 				  queue->calendar, queue->count);
 	} else {
 		order_pop(&queue->order[TICKS]);
@@ -343,8 +347,8 @@ static HOT_INLINE struct sched_node *take_any(struct pass *pass)
 	return NULL;
 }
 
-static OUT_OF_LINE struct sched_node *take_any_in_loop(struct sched_queue *real, struct sched_queue *game,
-						       size_t *fetched)
+static OUT_OF_LINE struct sched_node *take_any_in_loop(struct sched_queue *real,
+						       struct sched_queue *game, size_t *fetched)
 {
 	return take_any(&(struct pass){ game->runner, real, game, true, false, fetched });
 }
@@ -373,7 +377,8 @@ static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 				node = take_ticked(&plain, head);
 		} else if (!(head = first_due(&plain, game, TIMED))) {
 			return NULL;
-		} else if (likely(head->place_and_depth == TIMED && !(pass->nested && stops_with_clock(node_of(head))))) {
+		} else if (likely(head->place_and_depth == TIMED &&
+				  !(pass->nested && stops_with_clock(node_of(head))))) {
 			if (pass->nested)
 				runner->is_real_time = false;
 			node = take_timed(&plain, game, head);
@@ -381,7 +386,8 @@ static HOT_INLINE struct sched_node *take_next(struct pass *pass)
 	}
 	if (likely(node))
 		return node;
-	return pass->nested ? take_any_in_loop(pass->real, game, pass->fetched) : take_any_alone(game);
+	return pass->nested ? take_any_in_loop(pass->real, game, pass->fetched)
+			    : take_any_alone(game);
 }
 
 static HOT_INLINE void begin_root(struct sched_root_ *root)
@@ -467,8 +473,10 @@ static OUT_OF_LINE void end_traced_dispatch(struct sched_dispatch_ *dispatch)
 /* One turn for a dispatch, which the runner cannot tell from run_pass(). */
 static HOT_INLINE struct sched_node *dispatch_one(struct sched_dispatch_ *dispatch, bool nested)
 {
-	struct pass pass = { dispatch->runner, nested ? dispatch->real : NULL, dispatch->game,
-			     nested, false, &dispatch->fetched };
+	struct pass pass = {
+		dispatch->runner,  nested ? dispatch->real : NULL, dispatch->game, nested, false,
+		&dispatch->fetched
+	};
 	struct sched_node *node;
 
 	if (unlikely(pass.runner->traced))

@@ -81,7 +81,8 @@ static inline bool is_calling_back(const struct sched_runner_ *runner)
 static inline void update_needs_checks(struct sched_runner_ *runner, size_t limit)
 {
 	runner->needs_checks = runner->disabled || runner->tracer || runner->source || limit;
-	runner->has_watchers = runner->disabled || runner->tracer || runner->budget || runner->root.overrun;
+	runner->has_watchers =
+		runner->disabled || runner->tracer || runner->budget || runner->root.overrun;
 }
 
 /* The depth at which a chain is cut.  No limit is SCHED_CHAIN_MAX + 1, which no depth reaches. */

@@ -57,5 +57,7 @@ uint64_t loop_digest(struct sched_loop *loop)
 {
 	uint64_t digest = mix(clock_digest(&loop->real), 0) ^ clock_digest(&loop->game);
 
-	return mix(mix(mix(digest, loop->step), (int64_t)(sched_loop_alpha(loop) * (double)loop->step)), sched_loop_enabled(loop));
+	return mix(mix(mix(digest, loop->step),
+		       (int64_t)(sched_loop_alpha(loop) * (double)loop->step)),
+		   sched_loop_enabled(loop));
 }

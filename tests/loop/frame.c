@@ -271,3 +271,19 @@ TEST(a_shorter_step_brings_back_the_cap_that_was_set)
 	FRAME(SECOND, "");
 	EQ(sched_clock_now(GAME), 250 * MS);
 }
+
+static void halve_the_step(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_loop_set_step(LOOP, STEP / 2));
+}
+
+TEST(a_step_that_update_makes_due_is_taken_in_the_next_frame)
+{
+	probe_calls(B, halve_the_step);
+	OK(sched_node_after(B, &GAME->update, 1));
+	FRAME(STEP - 1, "B");
+	EQ(sched_loop_step_due(LOOP), true);
+	OK(sched_node_each_tick(A, &GAME->fixed));
+	FRAME(0, "A");
+}

@@ -151,6 +151,8 @@ static void begin_own_work(struct m_call *call)
 		m.stalled = false;
 		add_waiting_time();
 		m.loop.stepping = true;
+		if (!m.runner[ALONE + SCHED_FIXED].stats.pending)
+			m.runner[ALONE + SCHED_FIXED].root[REAL].until = m.loop.now[REAL];
 	} else if (work == SINGLE_STEP) {
 		m.began = m.loop.input;
 		m.stalled = false;
