@@ -9,12 +9,15 @@
 #include <gamesched/cxx/saves/parts.hpp>
 #include <gamesched/cxx/saves/world.hpp>
 #include <gamesched/cxx/tasks/event.hpp>
-#include <gamesched/cxx/tasks/task.hpp>
 #include <gamesched/cxx/timers/clock.hpp>
 #include <gamesched/cxx/timers/loop.hpp>
 #include <gamesched/cxx/timers/member.hpp>
 #include <gamesched/cxx/timers/owner.hpp>
 #include <gamesched/cxx/timers/queue.hpp>
 #include <gamesched/cxx/timers/timer.hpp>
+
+#if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
+#include <gamesched/cxx/tasks/task.hpp>
+#endif
 
 #endif

@@ -5,20 +5,8 @@
 #include <string>
 #include <vector>
 
-/* Programs size their pools by the frames that they have, so these must not grow. */
-static_assert(sizeof(void *) != 8 || sizeof(gs::task::promise_type) <= 384);
-static_assert(sizeof(gs::task) <= sizeof(void *) + sizeof(std::exception_ptr));
-
 namespace endings
 {
-/* A template argument is not converted from a pointer to a base's member. */
-template <bool (gs::task::*)() const, void (gs::task::*)() noexcept,
-	  void (gs::task::*)(gs::owner &), void (gs::task::*)(std::nullptr_t) noexcept,
-	  void (gs::task::*)(gs::owner &), sched_node *(gs::task::*)() const noexcept>
-constexpr bool are_own_members = true;
-static_assert(are_own_members<&gs::task::done, &gs::task::cancel, &gs::task::set_owner,
-			      &gs::task::set_owner, &gs::task::detach, &gs::task::c>);
-
 static gs::task nap(gs::clock_ref time, gs::flicks length)
 {
 	co_await time.wait(length);
@@ -58,28 +46,28 @@ TEST(a_stunned_waiter_goes_on_when_the_pause_ends)
 		play(loop, 2);
 		CHECK(leader.done() && !waiter.done() && !arrived);
 		stunned.resume();
-		CHECK(arrived == (clock_dies != never));
-		play(loop, 1);
 		CHECK(arrived == 1);
 	}
 }
 
-TEST(after_the_pause_such_a_waiter_is_done_if_the_clock_dies)
+TEST(a_waiter_goes_on_also_when_c_ends_the_pause)
 {
-	gs::loop loop;
-	gs::owner stunned;
-	gs::clock time(loop.game());
-	gs::task leader = nap(time, 100ms);
-	int arrived = 0;
-	gs::task waiter = follow(leader, arrived);
+	for (bool by_stun : { false, true }) {
+		gs::loop loop;
+		gs::owner life;
+		gs::timer stun;
+		gs::task leader = nap(loop.game(), 100ms);
+		int arrived = 0;
+		gs::task waiter = follow(leader, arrived);
 
-	waiter.set_owner(stunned);
-	stunned.pause();
-	play(loop, 1);
-	stunned.resume();
-	CHECK(!waiter.done());
-	time.fini();
-	CHECK(waiter.done() && !arrived);
+		waiter.set_owner(life);
+		by_stun ? life.pause_for(stun, loop.real(), 400ms) : life.pause();
+		play(loop, 3);
+		sched_owner_resume(life.c());
+		CHECK(!arrived && !waiter.done());
+		play(loop, 1);
+		CHECK(arrived == 1 && loop.count() == 0);
+	}
 }
 
 template <typename Act> struct at_exit {
@@ -252,44 +240,138 @@ TEST(c_can_wake_a_task_under_a_paused_owner)
 	CHECK(naps == 1 && sched_node_remaining(task.c()) == SCHED_SECOND);
 }
 
-#ifdef __cpp_exceptions
-template <typename Awaited> static gs::task fail_on(Awaited &awaited, int number)
+static gs::task nap_inside(gs::clock_ref time, int &living)
 {
-	co_await awaited;
-	throw int(number);
+	token held(living);
+
+	co_await nap(time, 1s);
 }
 
-TEST(a_failure_inside_resume_leaves_through_the_next_frame)
+static gs::task nap_or_hear(gs::clock_ref time, gs::event<> &bell, int &living)
+{
+	token held(living);
+
+	co_await gs::when_any(nap(time, 1s), bell);
+}
+
+TEST(a_task_is_done_if_c_cancels_its_only_wait)
 {
 	gs::loop loop;
 	gs::event<> bell;
-	gs::owner life;
+	int living = 0;
+	gs::task alone = nap_inside(loop.game(), living);
+	gs::task racing = nap_or_hear(loop.game(), bell, living);
 
-	fail_on(bell, 1).detach(life);
-	life.pause();
+	CHECK(sched_node_cancel(alone.c()) && sched_node_cancel(racing.c()));
+	CHECK(alone.done() && !racing.done() && living == 2);
 	bell.fire();
-	life.resume();
-	CHECK(thrown_by([&] { play(loop, 1); }) == 1 && loop.frame(1s).ok());
+	alone.cancel();
+	CHECK(living == 0);
 }
 
-TEST(every_failure_is_seen)
+static gs::task wait_on(gs::clock_ref time, int kind, gs::event<> &bell, gs::task_memory &)
+{
+	if (kind == 0)
+		co_await time.wait(1h);
+	else if (kind == 1)
+		co_await time.fixed().ticks(1000);
+	else if (kind == 2)
+		co_await time.until([] { return false; });
+	else
+		co_await gs::when_any(bell, nap(time, 1h));
+	CHECK(false);
+}
+
+TEST(a_task_ends_with_its_clock_however_that_dies)
+{
+	enum { destroyed, assigned, finished, removed, cleared, with_parent, with_loop, ways };
+
+	for (int way = 0; way < ways; way++) {
+		gs::task_pool<4096, 4> pool;
+		gs::event<> bell;
+		gs::owner life;
+		gs::loop loop;
+		auto zone = std::make_unique<gs::clock>(loop.game());
+		auto time = std::make_unique<gs::clock>(*zone);
+
+		for (int kind = 0; kind < 4; kind++)
+			wait_on(*time, kind, bell, pool).detach(life);
+		if (way % 2)
+			life.pause();
+		play(loop, 1);
+		CHECK(pool.used() == 4);
+		switch (way) {
+		case destroyed:
+			time.reset();
+			break;
+		case assigned:
+			*time = gs::clock(*zone);
+			break;
+		case finished:
+			time->fini();
+			break;
+		case removed:
+			time->remove();
+			break;
+		case cleared:
+			CHECK(time->update().clear() == 3 && pool.used() == 1);
+			time->fixed().clear();
+			break;
+		case with_parent:
+			zone.reset();
+			break;
+		default:
+			loop = gs::loop();
+		}
+		CHECK(pool.used() == 0);
+	}
+}
+
+TEST(only_the_tasks_on_a_dying_clock_end)
 {
 	gs::loop loop;
-	gs::event<> bell;
-	gs::owner life;
-	gs::task leader = nap(loop.game(), 100ms);
-	std::vector<int> seen;
+	int living = 0;
+	auto zone = std::make_unique<gs::clock>(loop.game());
+	gs::clock inner(*zone);
+	gs::task moved = nap_inside(*zone, living), below = nap_inside(inner, living);
 
-	seen.reserve(6);
-	for (int number = 1; number <= 3; number++)
-		fail_on(leader, number).detach(life);
-	for (int frame = 0; frame < 4; frame++)
-		seen.push_back(thrown_by([&] { play(loop, 1); }));
-	fail_on(bell, 4).detach(life);
-	fail_on(bell, 5).detach(life);
-	seen.push_back(thrown_by([&] { bell.fire(); }));
-	seen.push_back(thrown_by([&] { gs::queue().tick(0s); }));
-	CHECK(seen == std::vector{ 1, 2, 3, 0, 4, 5 } && loop.frame(1s).ok());
+	CHECK(sched_node_set_queue(moved.c(), loop.game().c_queue()) == 0);
+	zone->remove();
+	zone.reset();
+	CHECK(living == 2 && !moved.done() && !below.done());
 }
-#endif
+
+TEST(a_task_ends_with_its_queue_or_a_restore)
+{
+	gs::loop loop;
+	gs::world world(loop, {});
+	unsigned char record[SCHED_RECORD_MAX];
+	auto size = static_cast<std::size_t>(world.save(record, sizeof(record)).value());
+	auto queue = std::make_unique<gs::queue>();
+	auto tick = [](gs::queue_ref on) -> gs::task { co_await on.next_tick(); };
+	int living = 0;
+	gs::task alone = tick(*queue);
+	gs::task in_game = nap_inside(loop.game(), living), menu = nap_inside(loop.real(), living);
+
+	queue.reset();
+	CHECK(!alone.c() && !world.restore(record, size - 1).ok() && living == 2);
+	world.restore(record, size);
+	CHECK(living == 1 && in_game.done() && !menu.done());
+}
+
+TEST(detached_tasks_on_the_clocks_of_dying_enemies_do_not_fill_a_pool)
+{
+	gs::loop loop;
+	gs::task_pool<4096, 3> pool;
+	gs::event<> bell;
+	gs::owner level;
+	std::vector<gs::clock> enemies;
+
+	for (int born = 0; born < 100; born++) {
+		wait_on(enemies.emplace_back(loop.game()), born % 4, bell, pool).detach(level);
+		if (enemies.size() == 3)
+			enemies.erase(enemies.begin() + born % 3);
+		CHECK(pool.used() == enemies.size());
+	}
+}
 } // namespace endings

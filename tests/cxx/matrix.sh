@@ -21,7 +21,7 @@ export ASAN_OPTIONS=detect_stack_use_after_return=1
 # One unit for each standard, since most of the time goes on the standard headers.
 printf '#include "%s"\n' "$here"/{harness,values,timers,lifetimes,saves,scripts,ranges,later,names}.cpp \
 	"$here"/{frames,rates,worlds}.cpp > c++17.cpp
-printf '#include "%s"\n' c++17.cpp "$here"/{tasks,races,endings,random,model/mended}.cpp > c++20.cpp
+printf '#include "%s"\n' c++17.cpp "$here"/{tasks,races,endings,chains,failures,random,model/mended}.cpp > c++20.cpp
 
 "$top_srcdir/packaging/amalgamate.sh" joined
 
@@ -50,7 +50,7 @@ aborts() {
 passes() {
 	echo "${*:2}"
 	"${@:3}" -std="$2" "${strict[@]}" -o tests "$2.cpp" "$1"/*.o || fail "that does not build"
-	(ulimit -s 1024 && run ./tests) || fail "a test fails"
+	(ulimit -s 256 && run ./tests) || fail "a test fails"
 	aborts alone_an_error_is_ignored 'gamesched::clock::set_scale: Invalid argument'
 	aborts alone_a_member_timer_is_outside_its_object 'not a member of the object'
 	[ "$2" = c++17 ] || aborts alone_a_pool_dies_before_its_task 'must outlive its tasks'

@@ -137,6 +137,15 @@ gs::task_of<gs::timer> made; co_await made;
 gs::owner life; life.after(loop.game(), 1s, [](int) {});
 	takes no argument
 	gs::owner life; life.after(loop.game(), 1s, [] {});
+struct pool : gs::task_memory { void *allocate(size_t); void deallocate(void *, size_t) noexcept; }; [](pool) -> gs::task { co_return; };
+	take it by reference
+	[](gs::task_pool<1024> &) -> gs::task { co_return; };
+[](gs::task_memory &&) -> gs::task_of<int> { co_return 1; };
+	take it by reference
+	[](gs::task_memory &) -> gs::task_of<int> { co_return 1; };
+struct alignas(128) page {}; gs::task_of<page> made;
+	aligned to only 64
+	struct alignas(64) line {}; gs::task_of<line> made;
 co_await 1s;
 	deleted
 	co_await loop.game().wait(1s);

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace races
 {
@@ -308,6 +309,193 @@ TEST(waits_do_not_drift_through_races)
 	CHECK(frames == 152); /* 5 s */
 }
 
+static gs::task pulse(gs::clock_ref time)
+{
+	co_await time.wait(40ms);
+}
+
+static gs::task pulses(gs::clock_ref time, int how)
+{
+	for (int beat = 0; beat < 100; beat++) {
+		if (how == 0) {
+			co_await pulse(time);
+			continue;
+		}
+		gs::task named[] = { pulse(time), pulse(time) };
+
+		if (how == 1)
+			co_await named[0];
+		else if (how == 2)
+			co_await gs::when_any(named[0], named[1]);
+		else if (how == 3)
+			co_await gs::when_all(named[0], named[1]);
+		else
+			co_await gs::when_done(named);
+	}
+}
+
+TEST(named_and_temporary_tasks_keep_the_same_time)
+{
+	for (int how = 0; how < 5; how++) {
+		gs::loop loop;
+		int frames = 0;
+
+		for (gs::task task = pulses(loop.game(), how); !task.done(); frames++)
+			loop.frame(gs::flicks(SCHED_SECOND / 60));
+		CHECK(frames == 240);
+	}
+}
+
+static gs::task fire_twice(gs::event<int> &event, std::string &log)
+{
+	event.fire(1);
+	event.fire(2);
+	log += '.';
+	co_return;
+}
+
+TEST(a_task_that_fires_resumes_the_waiters_inside_that_call)
+{
+	gs::event<int> event;
+	std::string log;
+	gs::task listener = listen(event, log, 'a');
+
+	CHECK(fire_twice(event, log).done() && log == "a1a2.");
+}
+
+static gs::task first_join(gs::task &other, int &living)
+{
+	token held(living);
+
+	co_await gs::when_all(other);
+	CHECK(false);
+}
+
+TEST(a_task_whose_first_wait_cannot_end_is_over_when_the_call_returns)
+{
+	gs::loop loop;
+	gs::task cancelled = pulse(loop.game());
+	int living = 0;
+
+	cancelled.cancel();
+	gs::task waiter = first_join(cancelled, living);
+
+	CHECK(waiter.done() && living == 0 && first_join(waiter, living).done());
+}
+
+struct alignas(32) wide {
+	wide() noexcept
+	{
+		volatile auto address = reinterpret_cast<std::uintptr_t>(this);
+
+		CHECK(address % 32 == 0);
+	}
+	wide(const wide &) noexcept : wide()
+	{
+	}
+};
+
+static gs::task_of<wide> give_wide(gs::clock_ref time, gs::task_memory &)
+{
+	co_await time.next_frame();
+	co_return wide();
+}
+
+static gs::task take_wide(gs::clock_ref time, gs::event<wide> &event, gs::task_memory &memory)
+{
+	co_await give_wide(time, memory);
+	gs::task_of<wide> named = give_wide(time, memory);
+
+	co_await named;
+	co_await event;
+}
+
+TEST(values_are_aligned_in_every_frame)
+{
+	gs::loop loop;
+	gs::task_pool<2048 + 16, 8> pool;
+	gs::event<wide> event;
+	std::vector<gs::task> tasks(4);
+
+	for (gs::task &each : tasks)
+		each = take_wide(loop.game(), event, pool);
+	play(loop, 2);
+	event.fire({});
+	CHECK(pool.used() == 0);
+}
+
+static gs::task boss(std::vector<gs::task> &minions, std::string &log)
+{
+	co_await gs::when_done(minions);
+	minions.clear();
+	log += 'B';
+}
+
+TEST(when_done_waits_for_every_task_however_it_ends)
+{
+	gs::loop loop;
+	gs::owner life;
+	std::string log;
+	std::vector<gs::task> minions(2);
+	auto time = std::make_unique<gs::clock>(loop.game());
+
+	CHECK(boss(minions, log).done() && log == "B");
+	minions.resize(1);
+	minions.push_back(act(*time, 1h, log, 'a'));
+	minions.push_back(act(loop.game(), 1h, log, 'b'));
+	minions.push_back(act(loop.game(), 1h, log, 'c'));
+	minions.back().set_owner(life);
+	minions.push_back(act(loop.game(), 200ms, log, 'd'));
+	gs::task task = boss(minions, log);
+
+	time.reset();
+	life.cancel();
+	minions.erase(minions.begin(), minions.begin() + 3);
+	minions.shrink_to_fit();
+	play(loop, 1);
+	CHECK(log == "B~~~" && !task.done());
+	play(loop, 1);
+	CHECK(log == "B~~~d~B" && task.done() && loop.count() == 0);
+}
+
+TEST(when_done_does_not_go_on_inside_the_erasing_of_the_last_task)
+{
+	gs::loop loop;
+	std::string log;
+	std::vector<gs::task> minions;
+	auto time = std::make_unique<gs::clock>(loop.game());
+
+	minions.push_back(act(*time, 1h, log, 'a'));
+	gs::task task = boss(minions, log);
+
+	minions.clear();
+	time.reset();
+	CHECK(log == "~" && !task.done());
+	play(loop, 1);
+	CHECK(log == "~B" && task.done() && loop.count() == 0);
+}
+
+static gs::task enrage(gs::clock_ref time, gs::task_of<int> (&minions)[2], std::string &log)
+{
+	std::size_t first = co_await gs::when_any(gs::when_done(minions), time.wait(250ms));
+
+	log += digit(first);
+}
+
+TEST(when_done_can_race_and_leaves_its_tasks_running)
+{
+	gs::loop loop;
+	std::string log;
+	gs::task_of<int> minions[] = { give(loop.game(), 1, 1), give(loop.game(), 4, 2) };
+	gs::task task = enrage(loop.game(), minions, log);
+
+	play(loop, 3);
+	CHECK(log == "1" && loop.count() == 1);
+	task = enrage(loop.game(), minions, log);
+	play(loop, 1);
+	CHECK(log == "10" && loop.count() == 0);
+}
+
 #ifdef __cpp_exceptions
 static gs::task fail_after(gs::clock_ref time, int frames, int number)
 {
@@ -325,8 +513,8 @@ static gs::task survive(gs::clock_ref time, gs::task &self, std::string &log)
 				co_await gs::when_all(act(time, 1h, log, 'x'),
 						      fail_after(time, 1, 1));
 			else if (attempt == 1)
-				co_await gs::when_any(fail_after(time, 0, 2),
-						      fail_after(time, 0, 3));
+				co_await gs::when_any(fail_after(time, 1, 2),
+						      fail_after(time, 2, 3));
 			else if (attempt == 2)
 				co_await gs::when_any(time.wait(1h), time.ticks(-1));
 			else if (attempt == 3)
@@ -341,14 +529,14 @@ static gs::task survive(gs::clock_ref time, gs::task &self, std::string &log)
 	}
 }
 
-TEST(a_failure_in_a_race_ends_the_rest_and_none_is_lost)
+TEST(a_failure_in_a_race_ends_the_rest)
 {
 	gs::loop loop;
 	std::string log;
 	gs::task task;
 
 	task = survive(loop.game(), task, log);
-	CHECK(thrown_by([&] { play(loop, 1); }) == 3);
+	play(loop, 2);
 	CHECK(log == "~12ede" && task.done() && loop.count() == 0 && loop.frame(1s).ok());
 }
 #endif

@@ -32,7 +32,11 @@ public:
 	void turn()
 	{
 #ifdef __cpp_exceptions
-		throws += thrown_by([&] { pick(3) ? act() : frame(); }) == 1;
+		try {
+			throws += thrown_by([&] { pick(3) ? act() : frame(); }) == 1;
+		} catch (const gs::failures &) {
+			throws++;
+		}
 #else
 		pick(3) ? act() : frame();
 #endif

@@ -211,7 +211,6 @@ TEST(several_tasks_await_one)
 	play(loop, 2);
 	CHECK(log == "ac" && !b.done());
 	stunned.resume();
-	play(loop, 1);
 	CHECK(follower(moved, log, 'd').done() && log == "acbd");
 	leader = sleeper(loop.game(), 100ms, living);
 	a = follower(leader, log, 'x');
@@ -219,7 +218,7 @@ TEST(several_tasks_await_one)
 	CHECK(a.done() && !a.c() && log == "acbd");
 }
 
-TEST(a_task_is_done_once_its_clock_is_gone)
+TEST(a_task_ends_once_its_clock_is_gone)
 {
 	auto loop = std::make_unique<gs::loop>();
 	gs::clock_ref time = loop->game();
@@ -227,9 +226,9 @@ TEST(a_task_is_done_once_its_clock_is_gone)
 	gs::task task = caller(time, living);
 
 	loop.reset();
-	CHECK(task.done() && sleeper(time, 1s, living).done());
-	task.cancel();
-	CHECK(living == 0);
+	CHECK(task.done() && living == 0);
+	task = caller(time, living);
+	CHECK(task.done() && living == 0);
 }
 
 static gs::task pooled(gs::clock_ref time, gs::task_memory &memory, int depth)
@@ -297,7 +296,7 @@ TEST(an_exception_goes_to_the_waiter_and_then_through_frame)
 	play(loop, 2);
 	CHECK(log == "e127" && thrown_by([&] { play(loop, 1); }) == 2 && task.done());
 	CHECK(loop.frame(1s).ok());
-	CHECK(thrown_by([&] { thrower(loop.game(), 0).done(); }) == 1);
+	CHECK(thrown_by([&] { task = thrower(loop.game(), 0); }) == 1);
 }
 
 static gs::task narcissus(gs::clock_ref time, gs::task &self)
@@ -317,6 +316,6 @@ TEST(a_wait_that_cannot_begin_throws)
 	task = narcissus(loop.game(), task);
 	CHECK(thrown_by([&] { play(loop, 1); }) == -EDEADLK);
 	loop.set_enabled(false);
-	CHECK(thrown_by([&] { sleeper(loop.game(), 1s, living).done(); }) == -EPERM && !living);
+	CHECK(thrown_by([&] { task = sleeper(loop.game(), 1s, living); }) == -EPERM && !living);
 }
 #endif

@@ -80,16 +80,26 @@ private:
 
 		log.push_back({ what, who, value, { now(0), now(1) } });
 	}
+	static int number_of(const std::exception_ptr &failure) // NOLINT(misc-no-recursion)
+	{
+		try {
+			std::rethrow_exception(failure);
+		} catch (const gs::failures &several) {
+			std::vector<int> all;
+
+			for (const std::exception_ptr &each : several.all())
+				all.push_back(number_of(each));
+			return number_of_failures(all);
+		} catch (const gs::error &error) {
+			return -error.code().value();
+		} catch (int thrower) {
+			return thrower;
+		}
+	}
 	/* Notes the exception that is being handled. */
 	void caught(int who)
 	{
-		try {
-			throw;
-		} catch (const gs::error &error) {
-			note("caught", who, -error.code().value());
-		} catch (int thrower) {
-			note("caught", who, thrower);
-		}
+		note("caught", who, number_of(std::current_exception()));
 	}
 	bool attempt(const step &it, int who)
 	{
@@ -109,7 +119,7 @@ private:
 	}
 	void outside(step it)
 	{
-		/* Finish a broken frame, and collect the exceptions that were put off. */
+		/* Finish a broken frame. */
 		while (!attempt(it, 0) && it.what == op::frame)
 			it.count = 0;
 		note("step", 0);
@@ -183,6 +193,8 @@ private:
 				*this));
 		case op::move_clock:
 			return clocks_[it.clock].move();
+		case op::kill_clock:
+			return clocks_[it.clock].replace(gs::clock(loop_.game()), it.flag);
 		case op::stop_clock:
 			return void(clocks_[it.clock]->pause());
 		case op::start_clock:
@@ -248,7 +260,7 @@ private:
 				int value = 0;
 
 				for (char kind : shapes[it.shape]) {
-					if (kind == 't')
+					if (kind == 't' || kind == 'l')
 						t[parts++] = start(a[leaf]);
 					if (kind == 'p')
 						p = start<gs::task_of<int>>(a[leaf]);
@@ -280,6 +292,8 @@ private:
 								  gs::when_all(w(a[2]), u(a[3])),
 								  std::move(p));
 					break;
+				case 15: co_await t[0]; break;
+				case 16: index = co_await gs::when_any(t[0], e(a[1])); break;
 				default:
 					co_await gs::when_all(gs::when_any(e(a[0]), k(a[1]), std::move(t[0])),
 							  gs::when_any(n(a[3]), std::move(t[1])));

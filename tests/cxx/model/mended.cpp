@@ -150,25 +150,6 @@ TEST(an_owner_that_dies_inside_its_cancel_ends_its_other_tasks_there)
 }
 
 #ifdef __cpp_exceptions
-TEST(exceptions_that_resume_puts_off_come_oldest_first)
-{
-	auto fail = [](gs::event<> &on, int number) -> gs::task {
-		co_await on;
-		throw int(number);
-	};
-	gs::loop loop;
-	gs::event<> signal;
-	gs::owner life;
-
-	for (int number : { 1, 2, 3 })
-		fail(signal, number).detach(life);
-	life.pause();
-	signal.fire();
-	life.resume();
-	for (int number : { 1, 2, 3, 0 })
-		CHECK(thrown_by([&] { play(loop, 1); }) == number);
-}
-
 TEST(a_race_refuses_an_empty_task_of)
 {
 	gs::event<> signal;

@@ -10,7 +10,7 @@
  * 5. An owner's cancel marks all its tasks, and then ends them in the order in which they joined.
  *    One that a destructor wakes meanwhile, by a fire or a resume, ends inside that call.
  * 6. A nested race or join passes its end upwards after its losers have ended, before any resume.
- * 7. For breaking ties, a new part's wait that catches up is armed when the part is awaited.
+ * 7. A local task that its holder awaits ends like a part, and any other with that local.
  * 8. A race's losers end in the order of the arguments.  A loser that itself fires the winning
  *    event runs on to its next co_await, and the waiter goes on after that.
  * 9. If a destructor cancels an owner that is being cancelled, that call leaves the remaining tasks
@@ -39,6 +39,8 @@ public:
 			each = &all_owners_.emplace_back();
 		for (int &each : events_)
 			each = ++made_;
+		for (int &each : clocks_)
+			each = ++made_;
 		try {
 			for (const step &each : code.outside)
 				outside(each);
@@ -55,7 +57,7 @@ public:
 	std::vector<std::pair<int, int>> blocks_after;
 	bool complete = false;
 	/* How many names reach() is given. */
-	static constexpr int features = 50;
+	static constexpr int features = 55;
 	static inline std::map<std::string_view, long> reached, open_points;
 
 private:
@@ -70,9 +72,8 @@ private:
 	struct beat {
 		int clock = -1, due = 0;
 		bool vague = false;
-		int waited_on = -1; /* the clock of the last wait, timed or not */
 	};
-	/* Besides the letters of a shape, 'a' is an after() and 'g' a waiter's delayed going on. */
+	/* Besides the letters of a shape, 'a' is an after(). */
 	struct wait {
 		char kind;
 		operands of;
@@ -81,7 +82,7 @@ private:
 		std::vector<wait *> arguments = {};
 		task *target = nullptr;
 		owner *called_by = nullptr;
-		bool live = true, frozen = false, decided = false, late = false;
+		bool live = true, frozen = false, decided = false;
 		int event = 0, end = 0, left = 0;
 	};
 	struct task {
@@ -99,11 +100,12 @@ private:
 			stopped
 		} state = running;
 		/* An owner's cancel dooms a task some time before the ending comes to it. */
-		bool doomed = false, come_to = false, ending = false, waited = false;
-		int value = 0, error = 0, kept_error = 0;
+		bool doomed = false, come_to = false, ending = false;
+		int value = 0, error = 0;
 		owner *own = nullptr;
 		task *whole = nullptr;
 		std::vector<task *> parts = {}, named = {}, holds_back = {};
+		std::vector<task *> locals = {}; /* those started for the current await */
 		wait *awaited = nullptr;
 		beat last = {};
 
@@ -116,8 +118,7 @@ private:
 	struct work {
 		std::deque<std::function<void()>> endings;
 		std::deque<task *> woken;
-		int error = 0;
-		bool may_throw = true;
+		std::vector<int> errors;
 	};
 	using waits = std::vector<wait *>;
 
@@ -247,9 +248,32 @@ private:
 			     return each.waiter == t && (each.kind == 'n' || each.kind == 'v');
 		     }))
 			t->named.push_back(w->target);
+		for (wait *w :
+		     live([&](wait &each) { return each.waiter == t && each.kind == 'l'; }))
+			make_part(w->target, t);
 		abandon(t->awaited, nullptr);
 		for (task *part : t->parts)
 			doom(part);
+	}
+	static void make_part(task *local, task *of)
+	{
+		reach("a local task ends like a part", lives(local));
+		local->whole = of;
+		of->parts.push_back(local);
+	}
+	/* Each destructor is a call of its own. */
+	void destroy_local_tasks(task *t)
+	{
+		while (!t->locals.empty()) {
+			task *local = t->locals.back();
+			work call;
+
+			t->locals.pop_back();
+			reach("a local task ends with its scope", lives(local));
+			if (lives(local))
+				end_soon(local, call);
+			finish(call);
+		}
 	}
 	static bool has_doomed_part(task *t)
 	{
@@ -367,6 +391,7 @@ private:
 			}
 		}
 		t->state = task::dying;
+		destroy_local_tasks(t);
 		destroy_local(t);
 		t->state = task::stopped;
 		for (task &other : tasks_)
@@ -432,17 +457,11 @@ private:
 			if (t->state == task::woken && !t->doomed)
 				resume(t, call);
 		}
-		if (call.error)
-			throw int(call.error);
-	}
-	void let_out(int error, work &call)
-	{
-		reach("several exceptions at once", call.error);
-		reach("resume() puts off an exception", !call.may_throw);
-		if (call.error || !call.may_throw)
-			put_off_.push_back(error);
-		else
-			call.error = error;
+		reach("several exceptions at once", call.errors.size() > 1);
+		if (call.errors.size() > 1)
+			throw number_of_failures(call.errors);
+		if (!call.errors.empty())
+			throw int(call.errors[0]);
 	}
 	void resume(task *t, work &call)
 	{
@@ -451,36 +470,35 @@ private:
 			t->state = task::blocked;
 		} else if (!paused(owner_of(t))) {
 			run(t, call);
-		} else if (t->last.waited_on >= 0) {
-			reach("a task returns to a paused waiter");
-			t->state = task::waiting;
-			t->awaited = begin({ 'g', {}, t });
-			t->awaited->of.clock = t->last.waited_on;
-			t->awaited->left = 1;
-			follow_pauses();
 		} else {
-			reach("an event comes to a paused waiter");
+			reach("a paused waiter is held");
 			t->state = task::held;
+			t->last = {};
 		}
 	}
 
-	task *start(const operands &it, beat last)
+	task *start(const operands &it)
 	{
 		int id = int(tasks_.size()) + 1;
 		task *t = &tasks_.emplace_back(task{ id, &code_.of(id, it.script) });
 		work call;
 
-		t->last = { last.clock, last.due, last.vague };
+		if (!running_.empty() && !paused(owner_of(running_.back())))
+			t->last = running_.back()->last;
 		note("started", id);
-		run(t, call);
+		int error = run(t, call);
+
+		reach("a task throws before its first wait", error);
 		finish(call);
 		return t;
 	}
-	void run(task *t, work &call)
+	/* Gives the exception that has left the task, if any. */
+	int run(task *t, work &call)
 	{
 		int error = 0;
 
 		t->state = task::running;
+		running_.push_back(t);
 		for (; !error && t->next < t->code->steps.size(); t->next++) {
 			const step &it = t->code->steps[t->next];
 
@@ -489,14 +507,19 @@ private:
 					act(it, t->id);
 					continue;
 				}
-				if (!t->awaited && !await(t, it, call))
-					return release(t, call);
+				if (!t->awaited && !await(t, it, call)) {
+					running_.pop_back();
+					release(t, call);
+					return 0;
+				}
 				t->awaited = nullptr;
 				if (t->error)
 					throw std::exchange(t->error, 0);
 				reach(shapes[it.shape]);
 				note("resumed", t->id, t->value);
+				destroy_local_tasks(t);
 			} catch (int thrown) {
+				destroy_local_tasks(t);
 				reach("an await throws", it.what == op::await);
 				if (it.catches && it.what != op::raise)
 					note("caught", t->id, thrown);
@@ -505,8 +528,10 @@ private:
 			}
 		}
 		destroy_local(t);
+		running_.pop_back();
 		release(t, call);
 		leave(t, error, call);
+		return error;
 	}
 	void release(task *t, work &call)
 	{
@@ -521,11 +546,9 @@ private:
 
 		unspecified(t->doomed && !waiters.empty(), "a cancelled task returns to a waiter");
 		t->state = error || t->doomed ? task::stopped : task::returned;
-		if (error && !t->waited)
-			t->kept_error = error;
-		else if (error && std::all_of(waiters.begin(), waiters.end(),
-					      [](wait *w) { return doomed_above(w->waiter); }))
-			let_out(error, call);
+		if (error && std::all_of(waiters.begin(), waiters.end(),
+					 [](wait *w) { return doomed_above(w->waiter); }))
+			call.errors.push_back(error);
 		reach("a task has several waiters", waiters.size() > 1);
 		auto state = std::exchange(t->state, task::returned);
 		for (wait *w : waiters) {
@@ -548,8 +571,8 @@ private:
 
 		if (w->kind >= 'a') {
 			w->of = *leaf++;
-			if (w->kind == 't' || w->kind == 'p')
-				w->target = start(w->of, paused(owner_of(t)) ? beat{} : t->last);
+			if (w->kind == 't' || w->kind == 'p' || w->kind == 'l')
+				t->locals.push_back(w->target = start(w->of));
 			leaves.push_back(w);
 			return w;
 		}
@@ -575,14 +598,9 @@ private:
 			unspecified(w->target && awaits(w->target, t),
 				    "a new part already awaits its waiter");
 		for (wait *w : leaves) {
-			if (w->target) {
+			if (w->target && w->kind != 'l') {
 				t->parts.push_back(w->target);
 				w->target->whole = t;
-				std::stable_partition(
-					begun_.begin(), begun_.end(), [&](wait *each) {
-						return !each->late ||
-						       !is_part(each->waiter, w->target);
-					});
 			}
 		}
 		for (wait *w : leaves)
@@ -603,8 +621,6 @@ private:
 				    "a task is used as it ends");
 			if (w->kind == 'v' && !other)
 				error = -EINVAL;
-			else if (other && other->kept_error)
-				error = std::exchange(other->kept_error, 0);
 			else if (other && awaits(other, t))
 				error = -EDEADLK;
 			else if (!other || other->state != task::stopped || (alone && !valued)) {
@@ -647,20 +663,20 @@ private:
 		unspecified(t->doomed, "a loser's destructor cancels a waiter that did not wait");
 		if (root->live) {
 			t->state = task::waiting;
-			t->waited = true;
 			return false;
 		}
 		unspecified(live_parts(t),
 			    "a race that is over at once has a loser that cannot end yet");
 		return true;
 	}
-	/* It drops the exceptions that it was to get.  A race or join still names its tasks. */
+	/* A race or join still names its tasks. */
 	bool give_up(task *t, const waits &leaves, work &call)
 	{
 		for (wait *w : leaves) {
 			if (!w->target)
 				continue;
-			w->target->kept_error = 0;
+			if (w->parent && w->kind == 'l')
+				make_part(w->target, t);
 			if (w->parent && w->target->whole != t && !awaits(w->target, t))
 				t->named.push_back(w->target);
 		}
@@ -671,12 +687,11 @@ private:
 	}
 	void arm(wait *w, beat last)
 	{
-		bool late = w->kind == 'w' && last.clock == w->of.clock && last.due != now(*w) &&
-			    !paused(owner_of(w->waiter));
+		bool late = w->kind == 'w' && last.clock == clocks_[w->of.clock] &&
+			    last.due != now(*w) && !paused(owner_of(w->waiter));
 
 		unspecified(late && last.vague, "the time that a wait counts from");
 		reach("a wait catches up", late);
-		w->late = late;
 		w->end = (late ? last.due : now(*w)) + w->of.count + 1;
 		w->left = w->kind == 'k' ? w->of.count : 1;
 		w->event = w->kind == 'e' ? events_[w->of.event] : 0;
@@ -693,9 +708,6 @@ private:
 		});
 		wait *first = nullptr;
 
-		for (wait *w : live([](wait &each) { return each.kind == 'g' && !each.frozen; }))
-			unspecified(w->left || ticks.size() + timed.size() > 1,
-				    "when a paused waiter goes on, within a pass");
 		if (!ticks.empty())
 			return ticks[0];
 		for (wait *w : timed) {
@@ -709,7 +721,7 @@ private:
 	}
 	static bool counts_ticks(wait &w)
 	{
-		return w.kind == 'k' || w.kind == 'u' || w.kind == 'g';
+		return w.kind == 'k' || w.kind == 'u';
 	}
 	void pass()
 	{
@@ -721,15 +733,11 @@ private:
 				w->live = false;
 				reach("after() calls");
 				call_back("called", 0, code_.tasks[w->of.script].last);
-			} else if (w->kind == 'g') {
-				settle(w, w->waiter->value, w->waiter->error,
-				       { w->of.clock, -1, true, w->of.clock }, call);
 			} else if (w->kind == 'u' && !flags_[w->of.flag]) {
 				w->left = 1;
 			} else {
 				settle(w, 0, 0,
-				       { w->kind == 'w' ? w->of.clock : -1, w->end, false,
-					 w->of.clock },
+				       { w->kind == 'w' ? clocks_[w->of.clock] : -1, w->end },
 				       call);
 			}
 			finish(call);
@@ -748,20 +756,12 @@ private:
 			w->left -= !stopped_[w->of.clock];
 		}
 		pass();
-		if (!put_off_.empty()) {
-			int oldest = put_off_.front();
-
-			put_off_.pop_front();
-			throw int(oldest);
-		}
 	}
 
 	void bind(task *t, owner *o)
 	{
 		if (!t)
 			return;
-		if (o && t->kept_error)
-			throw std::exchange(t->kept_error, 0);
 		unspecified(lives(t) && (t->doomed || threatened(t)), "a task is used as it ends");
 		if (t->own)
 			std::erase(t->own->tasks, t);
@@ -781,6 +781,39 @@ private:
 			end_soon(t, call);
 		}
 	}
+	/* A new one takes its place.  Its tasks end in the order in which they would have run. */
+	void kill_clock(int clock, work &call)
+	{
+		waits lost = live([&](wait &w) {
+			return w.of.clock == clock && (w.kind == 'w' || counts_ticks(w));
+		});
+		auto order = [](wait *w) {
+			return counts_ticks(*w) ? std::pair(0, w->left) : std::pair(1, w->end);
+		};
+
+		for (wait *w : lost) {
+			unspecified(w->waiter->state == task::running || threatened(w->waiter),
+				    "a task is to end for two reasons");
+			for (wait *other : lost)
+				unspecified(other->waiter != w->waiter &&
+						    (w->parent || w->frozen || stopped_[clock]),
+					    "the order of endings with a clock");
+		}
+		std::stable_sort(lost.begin(), lost.end(),
+				 [&](wait *a, wait *b) { return order(a) < order(b); });
+		for (wait *w : lost) {
+			reach(w->parent ? "the clock of an argument dies" : "a task's clock dies");
+			if (w->live)
+				lose_argument(w, call);
+		}
+		/* These never run, but hold their memory until their owner is cancelled. */
+		for (wait *w : live([&](wait &each) { return each.kind == 'a'; }))
+			if (w->of.clock == clock)
+				w->end = w->left = 1000000;
+		clocks_[clock] = ++made_;
+		now_[size_t(clock)] = restarted_[clock] = 0;
+		stopped_[clock] = false;
+	}
 	void act(const step &it, int who)
 	{
 		task *&slot = slots_[it.slot % slots], *old = nullptr;
@@ -795,11 +828,11 @@ private:
 			throw int(who);
 		case op::start:
 			reach("a destructor starts a task", destructors_);
-			old = start(it, {});
+			old = start(it);
 			std::swap(old, slot);
 			break;
 		case op::spawn:
-			old = start(it, {});
+			old = start(it);
 			bind(std::exchange(old, nullptr), o);
 			break;
 		case op::bind:
@@ -817,8 +850,6 @@ private:
 			old = std::exchange(slot, nullptr);
 			break;
 		case op::ask:
-			if (slot && slot->kept_error)
-				throw std::exchange(slot->kept_error, 0);
 			unspecified(named && (slot->doomed || threatened(slot)),
 				    "a task is used as it ends");
 			reach(named ? "done() is false" : "done() is true");
@@ -846,6 +877,9 @@ private:
 			for (wait *w : listeners)
 				lose_argument(w, call);
 			break;
+		case op::kill_clock:
+			kill_clock(it.clock, call);
+			break;
 		case op::flip:
 			flags_[it.flag] ^= true;
 			break;
@@ -857,11 +891,10 @@ private:
 			o->pauses -= o->pauses > 0;
 			for (task &t : tasks_) {
 				bool held = t.state == task::held;
-				bool delayed = t.awaited && t.awaited->kind == 'g';
 
 				if (owner_of(&t) != o || paused(o))
 					continue;
-				if ((held || delayed) && doomed_above(&t) && !t.come_to)
+				if (held && doomed_above(&t) && !t.come_to)
 					end_soon(&t, call);
 				if (held) {
 					t.state = task::woken;
@@ -871,7 +904,6 @@ private:
 			unspecified(call.woken.size() > 1, "the order of held tasks");
 			reach("resume() runs a task", !call.woken.empty());
 			follow_pauses();
-			call.may_throw = false;
 			break;
 		case op::cancel_owner:
 			cancel(o, call);
@@ -954,11 +986,13 @@ private:
 	std::deque<wait> all_waits_;
 	std::deque<owner> all_owners_;
 	waits begun_;
-	std::deque<int> put_off_;
+	std::vector<task *> running_;
 	task *slots_[slots] = {};
 	owner *owners_[owners];
 	std::array<int, clocks> now_ = {};
-	int events_[events], restarted_[clocks] = {}, made_ = 0, fired_ = 0, destructors_ = 0;
+	/* Each event and clock that is made has a new number. */
+	int events_[events], clocks_[clocks], restarted_[clocks] = {}, made_ = 0, fired_ = 0,
+					      destructors_ = 0;
 	bool stopped_[clocks] = {}, flags_[flags] = {}, closing_ = false, broken_ = false;
 };
 

@@ -12,19 +12,32 @@ constexpr int plain_slots = 3, slots = 5, events = 3, owners = 3, clocks = 2, fl
 constexpr int scripts = 10, most_tasks = 80;
 
 /*
- * What a task can await: a timed Wait, ticKs, Until, an Event, a Temporary or Named task, and a
- * temporary (P) or named (V) task_of.  A race is in round brackets, and a join in square ones.
+ * What a task can await: a timed Wait, ticKs, Until, an Event, a Temporary, Named or Local task,
+ * and a temporary (P) or named (V) task_of.  A race is in round brackets, and a join in square
+ * ones.
  */
 constexpr std::string_view shapes[] = { "w",	 "k",	  "u",	   "e",		  "t",
 					"n",	 "p",	  "v",	   "(te)",	  "(wen)",
-					"(ttv)", "[tpk]", "[new]", "((te)[wu]p)", "[(ekt)(nt)]" };
+					"(ttv)", "[tpk]", "[new]", "((te)[wu]p)", "[(ekt)(nt)]",
+					"l",	 "(le)" };
+
+/* An exception is logged as a number: that of its task, an error, or this for several. */
+inline int number_of_failures(const std::vector<int> &all)
+{
+	unsigned hash = 0;
+
+	for (int each : all)
+		hash = hash * 101 + unsigned(each);
+	return int(1000000 + hash % 1000000);
+}
 
 // clang-format off
 enum class op {
 	await, raise,							/* only in tasks */
 	start, spawn, bind, detach, cancel, drop, ask, move_task,
 	fire, move_event, kill_event, flip,
-	pause, resume, cancel_owner, kill_owner, move_owner, after, move_clock, nothing,
+	pause, resume, cancel_owner, kill_owner, move_owner, after, move_clock, kill_clock,
+	nothing,
 	stop_clock, start_clock, frame					/* only outside */
 };
 // clang-format on

@@ -67,6 +67,7 @@ public:
 	}
 	result restore(const void *buf, std::size_t size, unsigned flags = 0) const
 	{
+		const detail::dying_waits ending(game_.c());
 		view now(*this);
 
 		now.c.flags |= flags;

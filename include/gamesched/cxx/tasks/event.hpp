@@ -2,84 +2,57 @@
 #ifndef GAMESCHED_CXX_EVENT_HPP
 #define GAMESCHED_CXX_EVENT_HPP
 
-#include <gamesched/cxx/tasks/task-state.hpp>
-#include <memory>
+#include <gamesched/cxx/timers/any-task.hpp>
+#include <type_traits>
 
 namespace gamesched
 {
-namespace detail
+template <typename T = void> class event
 {
-class event_base
-{
-protected:
-	event_base() noexcept = default;
-	event_base(event_base &&from) noexcept
+	struct no_value;
+
+public:
+	event() noexcept = default;
+	event(event &&from) noexcept
 	{
 		waiters_.replace(from.waiters_);
 	}
-	event_base &operator=(event_base &&from) noexcept
+	event &operator=(event &&from) noexcept
 	{
 		if (this != &from) {
 			/* It dies last, since its waiters' destructors may do anything. */
-			event_base old(std::move(*this));
+			event old(std::move(*this));
 
 			waiters_.replace(from.waiters_);
 		}
 		return *this;
 	}
-	~event_base()
+	~event() // NOLINT(bugprone-exception-escape): this news throws nothing
 	{
-		while (!waiters_.alone()) {
-			driver own;
-
-			task_state::tell_all(waiters_, { outcome::cancelled }, own);
-			own.run();
-		}
+		while (!waiters_.alone())
+			detail::any_task::tell(waiters_, detail::news::event_died);
 	}
 
-	/* A waiter may move or destroy *this. */
-	void fire_with(const void *value)
+	/* The cast does what std::addressof() does, and saves including <memory>. */
+	void fire(const std::conditional_t<std::is_void_v<T>, no_value, T> &value)
 	{
-		driver own;
-
-		task_state::tell_all(waiters_, { outcome::from_event, value }, own);
-		own.run_and_throw();
+		detail::any_task::tell(waiters_, detail::news::event_fired,
+				       &reinterpret_cast<const char &>(value));
+	}
+	template <typename U = T, std::enable_if_t<std::is_void_v<U>, int> = 0> void fire()
+	{
+		detail::any_task::tell(waiters_, detail::news::event_fired);
 	}
 
 private:
-	friend access;
+	friend detail::access;
 
-	ring &core() noexcept
+	detail::ring &core() noexcept
 	{
 		return waiters_;
 	}
 
-	ring waiters_;
-};
-} // namespace detail
-
-template <typename T = void> class event : public detail::event_base
-{
-public:
-	event() noexcept : event_base()
-	{
-	}
-	void fire(const T &value)
-	{
-		fire_with(std::addressof(value));
-	}
-};
-
-template <> class event<void> : public detail::event_base
-{
-public:
-	event() noexcept : event_base()
-	{
-	}
-	void fire()
-	{
-		fire_with(nullptr);
-	}
+	detail::ring waiters_;
 };
 } // namespace gamesched
 

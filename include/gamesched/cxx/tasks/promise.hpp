@@ -2,141 +2,116 @@
 #ifndef GAMESCHED_CXX_PROMISE_HPP
 #define GAMESCHED_CXX_PROMISE_HPP
 
-#if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
-
-#include <coroutine>
+#include <concepts>
 #include <gamesched/cxx/base/memory.hpp>
 #include <gamesched/cxx/tasks/race.hpp>
-#include <optional>
 
 namespace gamesched
 {
+class task;
+template <typename T> class task_of;
+
 namespace detail
 {
 /* The wait has begun by the time that this exists. */
-class awaiter
-{
-public:
-	awaiter(task_waits &of, bool waits) noexcept : task_(of), waits_(waits)
-	{
-	}
-
+template <bool OnNode> struct awaiter {
 	bool await_ready() const noexcept
 	{
-		return !waits_;
+		return !waits;
 	}
 	void await_suspend(std::coroutine_handle<>) const noexcept
 	{
-		task_.suspend();
+		waiter.suspend(OnNode);
 	}
 	void await_resume() const
 	{
-		task_.end_wait();
-	}
-
-private:
-	task_waits &task_;
-	bool waits_;
-};
-
-/* The others are pointed at during the wait, so they begin it once they are in their place. */
-template <typename Source> struct late_awaiter {
-	late_awaiter(task_waits &of, Source from) noexcept
-	    : waiter(of), source(std::forward<Source>(from))
-	{
-	}
-
-	void await_suspend(std::coroutine_handle<>) const noexcept
-	{
-		waiter.suspend();
+		waiter.end_wait();
 	}
 
 	task_waits &waiter;
-	Source source;
+	bool waits;
 };
 
-template <typename T> struct event_awaiter : late_awaiter<event_base &> {
-	using late_awaiter::late_awaiter;
+/* The others are pointed at during the wait, so they begin it once they are in their place. */
+template <typename T, typename Source> struct value_awaiter : awaiter<false> {
+	static constexpr bool is_part = !std::is_reference_v<Source>;
+	static_assert(alignof(T) <= frame_alignment, "a task's frame is aligned to only 64 bytes");
+	static_assert(is_part || std::is_copy_constructible_v<T>,
+		      "a named task gives a copy of its value: await std::move(task)");
 
-	bool await_ready() noexcept
+	value_awaiter(task_waits &of, Source &&from) noexcept
+	    : awaiter{ of, true }, source(std::forward<Source>(from))
 	{
-		waiter.receive_in(value);
-		return !waiter.wait_for_event(access::core(source));
+	}
+
+	bool await_ready()
+	{
+		auto &core = access::core(source);
+
+		waits = waiter.wait_for(core, is_part);
+		if constexpr (!is_part) {
+			if constexpr (std::is_same_v<Source, task_of<T> &>)
+				if (core.value)
+					copy.emplace(*core.value);
+			waiter.receive_in(copy);
+		}
+		return !waits;
 	}
 	T await_resume()
 	{
 		waiter.end_wait();
-		return std::move(*value);
+		if constexpr (is_part)
+			return std::move(*access::core(source).value);
+		else
+			return std::move(*copy);
 	}
 
-	std::optional<T> value;
+	Source source;
+	std::optional<std::conditional_t<is_part, no_value, T>> copy;
 };
 
-template <typename T> struct named_value_awaiter : late_awaiter<task_of<T> &> {
-	static_assert(std::is_copy_constructible_v<T>,
-		      "a named task gives a copy of its value: await std::move(task)");
-	using late_awaiter<task_of<T> &>::late_awaiter;
-
-	bool await_ready()
+template <typename Group, typename Result> struct group_awaiter : awaiter<false> {
+	group_awaiter(task_waits &of, Group &from) noexcept : awaiter{ of, true }, source(from)
 	{
-		if (const std::optional<T> &kept = this->source.value_)
-			value.emplace(*kept);
-		this->waiter.receive_in(value);
-		return !(value ? this->waiter.must_wait()
-			       : this->waiter.wait_for_value(this->source.core(), false));
 	}
-	T await_resume()
-	{
-		this->waiter.end_wait();
-		return std::move(*value);
-	}
-
-	std::optional<T> value;
-};
-
-template <typename T> struct part_value_awaiter : late_awaiter<task_of<T>> {
-	using late_awaiter<task_of<T>>::late_awaiter;
-
-	bool await_ready() noexcept
-	{
-		return !(this->source.value_
-				 ? this->waiter.must_wait()
-				 : this->waiter.wait_for_value(this->source.core(), true));
-	}
-	T await_resume()
-	{
-		this->waiter.end_wait();
-		return std::move(*this->source.value_);
-	}
-};
-
-template <typename Group, typename Result> struct group_awaiter : late_awaiter<Group &> {
-	using late_awaiter<Group &>::late_awaiter;
 
 	/* Out of line, or a compiler would find room in the frame for the driver. */
 	GAMESCHED_NOINLINE_ bool await_ready() noexcept
 	{
 		driver own;
 
-		branches.link_all(this->waiter, this->source);
-		if (!this->waiter.is_doomed())
-			branches.start_all(this->source, own);
-		return !this->waiter.must_wait();
+		branches.link_all(waiter, source);
+		if (!waiter.doomed)
+			branches.start_all(waiter, source, own);
+		return !waiter.must_wait();
 	}
 	Result await_resume()
 	{
-		return static_cast<Result>(this->waiter.end_wait());
+		return static_cast<Result>(waiter.end_group_wait());
 	}
 
+	Group &source;
 	group_wait<Group> branches;
 };
 
-inline task_handle &handle_of(task &object) noexcept;
-
 /* All of a promise but how it returns. */
-template <typename Promise> class promise_base : protected task_waits
+template <typename Task, typename T> class promise : public task_frame, protected task_waits
 {
-	/* Before its first wait a task has neither driver nor waiter, so it just ends. */
+	/*
+	 * The compiler turns this into the task once the first run is over.  That is the first
+	 * safe moment to destroy a task that was doomed in that run.
+	 */
+	struct new_task {
+		operator Task() noexcept
+		{
+			if (task_state *made = access::core(object).live; made && made->doomed)
+				made->end();
+			return std::move(object);
+		}
+
+		Task object;
+	};
+
 	struct final_awaiter : std::suspend_always {
 		bool await_ready() const noexcept
 		{
@@ -147,86 +122,78 @@ template <typename Promise> class promise_base : protected task_waits
 	};
 
 public:
-	/* Unless this is inlined, GCC takes a template for a mismatch with operator delete. */
-	template <typename... Parameters>
-#ifdef SCHED_GNU_
-	__attribute__((always_inline))
-#endif
-	static void *
-	operator new(std::size_t size, Parameters &...parameters)
+	new_task get_return_object() noexcept
 	{
-		task_memory *memory = nullptr;
+		using whole = typename Task::promise_type;
+		new_task first;
 
-		((memory = memory ? memory : as_memory(parameters)), ...);
-		return new_frame(size, memory);
+		coroutine_ =
+			std::coroutine_handle<whole>::from_promise(static_cast<whole &>(*this));
+		frame_end_ = frame_around(this).end;
+		handle = &access::core(first.object);
+		handle->live = this;
+		return first;
 	}
-	static void operator delete(void *frame, std::size_t size) noexcept
-	{
-		delete_frame(frame, size);
-	}
-
 	std::suspend_never initial_suspend(const char *function = __builtin_FUNCTION()) noexcept
 	{
 		node.name = function;
+		begin_first_run();
 		return {};
 	}
+	/* In its first run a task has neither driver nor waiter, so it just ends. */
 	final_awaiter final_suspend() noexcept
 	{
+		suspend(false);
 		state_ = finished;
-		if (!had_turn_) {
-			handle_->failure = failure_;
+		if (!had_turn_)
 			leave_handle();
-		}
 		return { {}, !had_turn_ };
 	}
-	void unhandled_exception() noexcept
+	/* From the first run, it leaves through the call that made the task. */
+	void unhandled_exception()
 	{
 		failure_ = std::current_exception();
+		if (had_turn_)
+			return;
+		suspend(false);
+#if defined(__clang__) || !defined(__GNUC__) || __GNUC__ < 15
+		leave_handle(); /* the compiler frees the frame; a newer GCC leaves that to new_task
+				 */
+#endif
+		std::rethrow_exception(failure_);
 	}
 
-	awaiter await_transform(const time_wait &what) noexcept
-	{
-		return { *this, wait_for(what) };
-	}
-	awaiter await_transform(const tick_wait &what) noexcept
-	{
-		return { *this, wait_for(what) };
-	}
-	template <typename Test> awaiter await_transform(test_wait<Test> &what) noexcept
-	{
-		return { *this, wait_for(what) };
-	}
 	/* A temporary lasts until the co_await is over. */
-	template <typename Test> awaiter await_transform(test_wait<Test> &&what) noexcept
+	template <typename Wait>
+	requires std::is_base_of_v<wait, std::decay_t<Wait>> awaiter<true>
+	await_transform(Wait &&what)
+	noexcept
 	{
 		return { *this, wait_for(what) };
 	}
 	template <typename Rep, typename Period>
 	void await_transform(std::chrono::duration<Rep, Period>) =
 		delete; /* write clock.wait(1s) */
-	awaiter await_transform(task &other) noexcept
+	template <typename Other>
+	requires std::is_same_v<Other, task> || std::is_same_v<Other, task &> ||
+		std::is_same_v < Other,
+		event<>
+	& > awaiter<false> await_transform(Other &&other) noexcept
 	{
-		return { *this, wait_for_task(handle_of(other), false) };
+		return { *this, wait_for(access::core(other), !std::is_reference_v<Other>) };
 	}
-	awaiter await_transform(task &&other) noexcept
+	template <typename U> auto await_transform(task_of<U> &other) noexcept
 	{
-		return { *this, wait_for_task(handle_of(other), true) };
+		return value_awaiter<U, task_of<U> &>(*this, other);
 	}
-	template <typename T> named_value_awaiter<T> await_transform(task_of<T> &other) noexcept
+	template <typename U> auto await_transform(task_of<U> &&other) noexcept
 	{
-		return { *this, other };
+		return value_awaiter<U, task_of<U>>(*this, std::move(other));
 	}
-	template <typename T> part_value_awaiter<T> await_transform(task_of<T> &&other) noexcept
+	template <typename U>
+	requires(!std::is_void_v<U>) auto await_transform(event<U> &what) noexcept
 	{
-		return { *this, std::move(other) };
-	}
-	awaiter await_transform(event<> &what) noexcept
-	{
-		return { *this, wait_for_event(access::core(what)) };
-	}
-	template <typename T> event_awaiter<T> await_transform(event<T> &what) noexcept
-	{
-		return { *this, what };
+		return value_awaiter<U, event<U> &>(*this, what);
 	}
 	template <bool IsRace, typename... All> auto await_transform(group<IsRace, All...> &&what)
 	{
@@ -236,27 +203,19 @@ public:
 	}
 
 protected:
-	promise_base() noexcept : task_waits(true)
-	{
-	}
-	~promise_base() = default;
+	promise() noexcept = default;
+	~promise() = default;
+
+	std::optional<T> result;
 
 private:
-	std::coroutine_handle<Promise> coroutine() noexcept
+	void move_value_to(task_handle &object) noexcept final
 	{
-		return std::coroutine_handle<Promise>::from_promise(static_cast<Promise &>(*this));
-	}
-	void resume() noexcept final
-	{
-		coroutine().resume();
-	}
-	void destroy() noexcept final
-	{
-		coroutine().destroy();
+		if (result)
+			static_cast<handle_with<T> &>(object).value.emplace(std::move(*result));
 	}
 };
 } // namespace detail
 } // namespace gamesched
 
-#endif
 #endif

@@ -8,9 +8,6 @@
 
 namespace gamesched
 {
-class task;
-template <typename T> class task_of;
-
 namespace detail
 {
 /* The arguments of a race or a join: temporaries are moved in, and the rest are references. */
@@ -26,11 +23,10 @@ template <bool IsRace, typename... Arguments> struct [[nodiscard]] group {
 };
 
 /*
- * A branch serves one argument.  link() runs none of the user's code, so all the links are there
+ * A branch serves one argument.  link() resumes and ends nothing, so all the links are there
  * before any start(), which may find its argument over and so decide the wait.
  */
-template <typename Argument, typename Plain = std::decay_t<Argument>, typename = void>
-struct branch {
+template <typename Argument, typename Plain = std::decay_t<Argument>> struct branch {
 	static_assert(!sizeof(Plain *), "when_any() and when_all() take tasks, events and waits");
 };
 
@@ -38,87 +34,54 @@ template <typename Argument, typename T> struct branch<Argument, event<T>> {
 	static_assert(std::is_same_v<Argument, event<T> &>,
 		      "an event that is temporary or const cannot be awaited");
 
-	void link(task_waits &waiter, wait_link &own, event_base &what) noexcept
+	void link(task_waits &waiter, wait_link &own, event<T> &what) noexcept
 	{
 		waiter.link_to_event(own, access::core(what));
 	}
-	void start(event_base &, driver &) noexcept
+	void start(task_waits &, wait_link &, event<T> &, driver &) noexcept
 	{
 	}
 };
 
 template <typename Argument, typename Task>
-struct branch<Argument, Task, std::enable_if_t<std::is_base_of_v<task_handle, Task>>> {
+requires std::is_base_of_v<task_handle, Task>
+struct branch<Argument, Task> {
 	void link(task_waits &waiter, wait_link &own, Task &what) noexcept
 	{
-		task_handle &handle = access::core(what);
+		const auto &handle = access::core(what);
 
-		ended.failure = std::exchange(handle.failure, nullptr);
-		if (handle.live())
-			ended.refusal = waiter.link_to_task(own, *handle.live(),
+		if (handle.live)
+			ended.refusal = waiter.link_to_task(own, *handle.live,
 							    !std::is_reference_v<Argument>);
-		else if (handle.was_cut_short() && !ended.failure)
+		else if (handle.was_cut_short)
 			ended.how = outcome::cancelled;
-		else if (!ended.failure && lacks_value(what))
+		else if (handle.lacks_value())
 			ended.refusal = -EINVAL;
-		if (own.kind == wait_link::closed)
-			waiter.link_to_event(own, over);
+		is_over = own.kind == wait_link::closed;
 	}
-	void start(Task &, driver &by) noexcept
+	void start(task_waits &waiter, wait_link &own, Task &, driver &by) noexcept
 	{
-		task_waits::end_links(over, ended, by);
+		if (is_over)
+			waiter.settle(own, ended, by);
 	}
 
-	static bool lacks_value(const task &) noexcept
-	{
-		return false;
-	}
-	template <typename T> static bool lacks_value(task_of<T> &what) noexcept
-	{
-		return !what.value_;
-	}
-
-	ring over; /* holds the link, if there is no task to hold it */
 	outcome ended;
-};
-
-/* A task that makes one wait and returns, and so needs no coroutine. */
-class frameless_task : public task_waits
-{
-protected:
-	frameless_task() noexcept : task_waits(false)
-	{
-		state_ = waiting;
-	}
-	~frameless_task() = default;
-
-private:
-	void resume() noexcept final
-	{
-		state_ = finished;
-	}
-	void destroy() noexcept final
-	{
-	}
+	bool is_over = false;
 };
 
 template <typename Argument, typename Wait>
-struct branch<Argument, Wait, std::enable_if_t<std::is_base_of_v<wait, Wait>>> final
-    : frameless_task {
+requires std::is_base_of_v<wait, Wait>
+struct branch<Argument, Wait> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, const Wait &) noexcept
 	{
-		waiter.link_to_task(own, *this, true);
+		serve(waiter, own);
 	}
-	void start(Argument &what, driver &by) noexcept
+	void start(task_waits &, wait_link &, Argument &what, driver &by) noexcept
 	{
 		if (doomed)
 			return;
-		run(by, [&] {
-			if (wait_for(what))
-				on_beat_ = false;
-			else
-				state_ = finished;
-		});
+		run([&] { state_ = wait_for(what) ? sleeping : finished; });
+		after_run(by);
 	}
 };
 
@@ -127,53 +90,101 @@ template <typename Group> class group_wait;
 
 template <bool IsRace, typename... Arguments> class group_wait<group<IsRace, Arguments...>>
 {
-	using group_type = group<IsRace, Arguments...>;
 	using indices = std::index_sequence_for<Arguments...>;
-	static constexpr std::uint8_t count = sizeof...(Arguments);
 
 public:
-	void link_all(task_waits &waiter, group_type &what) noexcept
+	void link_all(task_waits &waiter, group<IsRace, Arguments...> &what) noexcept
 	{
-		waiter.begin_links(links_, count, IsRace ? 1 : count);
-		link_each(waiter, what, indices());
+		waiter.begin_links(links_, IsRace ? 1 : sizeof...(Arguments));
+		for_each(what, indices(), [&](auto &each, wait_link &link, auto &argument) {
+			each.link(waiter, link, argument);
+		});
 	}
-	void start_all(group_type &what, driver &by) noexcept
+	void start_all(task_waits &waiter, group<IsRace, Arguments...> &what, driver &by) noexcept
 	{
-		start_each(what, by, indices());
+		for_each(what, indices(), [&](auto &each, wait_link &link, auto &argument) {
+			each.start(waiter, link, argument, by);
+			by.run();
+		});
 	}
 
 private:
-	template <std::size_t... Index>
-	void link_each(task_waits &waiter, group_type &what, std::index_sequence<Index...>) noexcept
+	template <std::size_t... I>
+	void for_each(auto &what, std::index_sequence<I...>, auto call) noexcept
 	{
-		(std::get<Index>(branches_).link(waiter, links_[Index],
-						 std::get<Index>(what.arguments)),
-		 ...);
-	}
-	template <std::size_t... Index>
-	void start_each(group_type &what, driver &by, std::index_sequence<Index...>) noexcept
-	{
-		((std::get<Index>(branches_).start(std::get<Index>(what.arguments), by), by.run()),
-		 ...);
+		(call(std::get<I>(branches_), links_[I], std::get<I>(what.arguments)), ...);
 	}
 
-	wait_link links_[count];
+	wait_link links_[sizeof...(Arguments)];
 	std::tuple<branch<Arguments>...> branches_;
 };
 
 template <typename Argument, bool IsRace, typename... Inner>
-struct branch<Argument, group<IsRace, Inner...>> final : frameless_task {
+struct branch<Argument, group<IsRace, Inner...>> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, group<IsRace, Inner...> &what) noexcept
 	{
-		waiter.link_to_task(own, *this, true);
+		serve(waiter, own);
 		inner.link_all(*this, what);
 	}
-	void start(group<IsRace, Inner...> &what, driver &by) noexcept
+	void start(task_waits &, wait_link &, group<IsRace, Inner...> &what, driver &by) noexcept
 	{
-		inner.start_all(what, by);
+		inner.start_all(*this, what, by);
 	}
 
 	group_wait<group<IsRace, Inner...>> inner;
+};
+
+template <typename Range> struct task_range {
+	Range tasks;
+};
+
+/*
+ * when_done().  A task is mostly cancelled by a container that is erasing it, which is no moment
+ * to resume the waiter.  So the branch keeps its node pending, and such an end only wakes that.
+ */
+template <typename Argument, typename Range>
+struct branch<Argument, task_range<Range>> final : task_waits {
+	void link(task_waits &waiter, wait_link &own, task_range<Range> &what) noexcept
+	{
+		serve(waiter, own);
+		attempt([&] {
+			std::vector<task_state *> live;
+
+			for (const auto &each : what.tasks)
+				if (task_state *found = access::core(each).live)
+					live.push_back(found);
+			all_links = std::vector<wait_link>(live.size());
+			begin_links(all_links, live.size());
+			for (std::size_t i = 0; i < live.size() && !refusal_; i++)
+				refusal_ = link_to_task(all_links[i], *live[i], false);
+			return true;
+		});
+	}
+	void start(task_waits &, wait_link &, task_range<Range> &, driver &by) noexcept
+	{
+		if (doomed || state_ != waiting)
+			return;
+		if (ends_needed_ && !refusal_)
+			return arm_on_root(sched_node_queue(wait_node()), SCHED_NEVER);
+		for (wait_link &each : all_links)
+			set_link(each, wait_link::closed);
+		state_ = finished;
+		after_run(by);
+	}
+	bool settle(wait_link &ended, const outcome &what, driver &by) noexcept override
+	{
+		if (what.how != outcome::cancelled) {
+			task_state::settle(ended, { what.how, nullptr, what.task }, by);
+		} else if (ends_needed_ == 1 && sched_node_wake(&node) > 0) {
+			ends_needed_ = 0;
+			state_ = sleeping;
+		} else {
+			task_state::settle(ended, { outcome::from_event }, by);
+		}
+		return false;
+	}
+
+	std::vector<wait_link> all_links;
 };
 } // namespace detail
 
@@ -185,6 +196,11 @@ template <typename... Arguments> detail::group<true, Arguments...> when_any(Argu
 template <typename... Arguments> detail::group<false, Arguments...> when_all(Arguments &&...all)
 {
 	return detail::group<false, Arguments...>(std::forward<Arguments>(all)...);
+}
+
+template <typename Range> auto when_done(Range &&tasks)
+{
+	return when_all(detail::task_range<Range>{ std::forward<Range>(tasks) });
 }
 } // namespace gamesched
 

@@ -1,61 +1,56 @@
 /*
  * A task's life.
  *
- *	            suspend()           wake(), settle(),              take_turn(), under
- *	                                doom()                         a paused owner
- *	running  ------------>  waiting  ------------>  ready  ------------------>  paused
- *	  |  ^                           <------------   | |   <------------------
- *	  |  |                           a part is left  | |       unpause()
- *	  |  +-------------------------------------------+ |
- *	  |                   take_turn()                  | take_turn(), if doomed
- *	  v                                                v
- *	finished  ---------------------------------------> gone
- *	                          retire()
+ *	           co_await                settle(), doom()           a paused owner
+ *	running  ------------>  waiting  ------------------>  ready  ---------------->  held
+ *	 | ^ ^                           <------------------   | |   <----------------
+ *	 | | |     co_await                a link blocks it    | |     the pause ends
+ *	 | | +-------------->  sleeping, until its node runs   | |
+ *	 | +---------------------------------------------------+ | if doomed
+ *	 v                       take_turn()                     v
+ *	finished  ------------------------------------------->  gone
+ *	                         retire()
  *
- *  1. Only a driver resumes or destroys a task, at that task's turn.  Everything else just puts it
- *     in a driver's list.  So no chain of tasks that wake or end one another deepens the stack.
- *  2. A task neither goes on nor is destroyed while it has a part.  The last to go gives it a turn.
+ *  1. A task that wakes or ends another only gives it a turn with a driver, so a chain of tasks
+ *     does not deepen the stack.  One whose node runs needs no driver unless it then ends.
+ *  2. A task neither goes on nor is destroyed while a link blocks it, as one to a part does.  The
+ *     last such link to close gives it a turn.
  *  3. A doomed task never goes on.  It is not destroyed while it runs, nor while a task below it
  *     does, since that may use its locals.
  *  4. A wait is decided at the moment when a link's target ends, before any task is resumed.
- *
- * `doomed' can be set in any state, and only chooses the arrow out of ready.  A task that rule 3
- * keeps from its turn is `blocked' until the running task gives it another.
  */
 #ifndef GAMESCHED_CXX_TASK_STATE_HPP
 #define GAMESCHED_CXX_TASK_STATE_HPP
 
-#include <gamesched/cxx/tasks/deferred.hpp>
+#include <coroutine>
+#include <gamesched/cxx/base/memory.hpp>
+#include <gamesched/cxx/tasks/driver.hpp>
 #include <gamesched/cxx/tasks/wait-graph.hpp>
-#include <gamesched/cxx/timers/hook.hpp>
+#include <optional>
 
 namespace gamesched::detail
 {
-class task_state;
+enum class no_value : char {};
 
 /* What a task object holds.  The state is gone as soon as the coroutine has ended. */
-class task_handle
-{
-public:
-	task_state *live() const noexcept
+struct task_handle {
+	task_state *live = nullptr;
+	bool was_cut_short = false; /* it was cancelled, or threw */
+};
+
+template <typename T> struct handle_with : task_handle {
+	static_assert(
+		std::is_object_v<T> && !std::is_const_v<T>,
+		"a task_of gives a plain value: for none use task, for a reference a pointer");
+	static_assert(alignof(T) <= frame_alignment, "a task's frame is aligned to only 64 bytes");
+
+	/* Whether a task that is over has nothing for a waiter that expects a value. */
+	bool lacks_value() const noexcept
 	{
-		return was_cut_short() ? nullptr : static_cast<task_state *>(state_);
-	}
-	/* Whether it was cancelled or threw. */
-	bool was_cut_short() const noexcept
-	{
-		return state_ == this;
-	}
-	void point_at(task_state *state, bool cut_short = false) noexcept
-	{
-		state_ = cut_short ? static_cast<void *>(this) : state;
+		return !value && !std::is_same_v<T, no_value>;
 	}
 
-	/* From before the first wait, when there is no frame() to leave through. */
-	mutable std::exception_ptr failure;
-
-private:
-	void *state_ = nullptr; /* one word, since users size their pools by a frame */
+	std::optional<T> value;
 };
 
 /* How a task or an event has ended, for its waiters. */
@@ -64,66 +59,54 @@ struct outcome {
 	const void *value = nullptr;
 	const task_state *task = nullptr;
 	std::exception_ptr failure = nullptr;
-	int refusal = 0;
+	int refusal = 0; /* the error of a wait that could not begin */
 };
 
-GAMESCHED_LINKS_LOCALS_
-
-/* Gives tasks their turns.  It lives on the stack of the call that woke or ended the first. */
-struct driver {
-	driver() noexcept
-	{
-		urgent_end.join(turns);
-	}
-	driver(const driver &) = delete;
-	driver &operator=(const driver &) = delete;
-
-	inline void run() noexcept;
-	void run_and_throw()
-	{
-		can_throw = true;
-		run();
-		rethrow(failure);
-	}
-
-	ring turns;
-	ring urgent_end; /* a marker in turns: what goes before it comes straight after this turn */
-	std::exception_ptr failure;
-	bool can_throw = false;
-};
-
-GAMESCHED_LINKS_LOCALS_END_
-
-class task_state : protected owned_task, protected hook, protected graph_node
+/* A wait, race or join inside a race or a join is a task too, but has no coroutine. */
+class task_state : public graph_node
 {
 public:
-	/* Whether anything that it waits for can still happen. */
-	bool can_go_on() noexcept
+	/* It is true also if C has cancelled the one node that could wake it. */
+	bool is_over() noexcept
 	{
-		return !doomed && find_below([](task_state &each) { return each.is_alive(); });
+		task_state *each = this, &deepest = of(&deepest_part());
+
+		if (doomed || deepest.state_ != sleeping || sched_node_pending(&deepest.node))
+			return doomed;
+		while (each != &deepest && each->links_.size() == 1)
+			each = &of(each->first_part());
+		return each == &deepest;
 	}
 	sched_node *wait_node() noexcept
 	{
-		task_state *found =
-			find_below([](task_state &each) { return sched_node_pending(&each.node); });
+		auto is_pending = [](graph_node &each) { return sched_node_pending(&each.node); };
+		graph_node *found = of(&deepest_part()).find(any_link, is_pending);
 
-		return found ? &found->node : &of(deepest_part()).node;
+		if (!found)
+			found = find(any_link, is_pending);
+		return found ? &found->node : &deepest_part().node;
 	}
-
 	/* Its parts share its owner, unless they have their own. */
-	void set_owner(roster *to) noexcept
+	GAMESCHED_NOINLINE_ void set_owner(roster *to)
 	{
-		const sched_owner *before = sched_node_owner(&node);
-		auto shares = [before](const wait_link &link) {
-			return parts_only(link) &&
-			       sched_node_owner(&of(*link.target).node) == before;
+		auto shares = [before = sched_node_owner(&node)](const wait_link &link) {
+			return link.kind == wait_link::to_part &&
+			       sched_node_owner(&link.target->node) == before;
 		};
-		driver own;
+		ring were_held;
 
-		find(shares, [&](graph_node &each) { return of(each).join_owner(to, own), false; });
-		own.run();
+		find(shares, [&](graph_node &each) {
+			if (each.doomed || of(&each).state_ == gone)
+				return false;
+			each.bind(to);
+			to ? each.join(to->tasks) : each.leave();
+			if (of(&each).state_ == held)
+				each.own_link.join(were_held);
+			return false;
+		});
+		tell(were_held, news::pause_ended);
 	}
-	void end() noexcept final
+	GAMESCHED_NOINLINE_ void end() noexcept final
 	{
 		driver own;
 
@@ -131,68 +114,30 @@ public:
 		own.run();
 	}
 
-	/* An event has fired or died.  A task that begins to wait meanwhile is not told. */
-	static void tell_all(ring &waiters, const outcome &what, driver &by) noexcept
-	{
-		ring told, closing;
-
-		told.replace(waiters);
-		announce(told, closing, what, by);
-		close(closing, by);
-	}
-	/* An owner's pause has ended. */
-	static void unpause_all(ring &paused_tasks, driver &by) noexcept
-	{
-		ring unpaused;
-
-		unpaused.replace(paused_tasks);
-		while (task_state *each = ring_of<task_state>::pop(unpaused))
-			each->unpause(by);
-	}
-	void set_handle(task_handle *to) noexcept
-	{
-		handle_ = to;
-	}
+	task_handle *handle = nullptr;
 
 protected:
-	/* The test of an until(), or what copies a value to where the coroutine will find it. */
-	struct callback {
-		bool (*call)(void *context, const void *value);
-		void *context;
-	};
+	enum state : unsigned char { running, sleeping, waiting, ready, held, finished, gone };
 
-	enum state : unsigned char { running, waiting, ready, blocked, paused, finished, gone };
-	enum waker : unsigned char { by_node, by_task, by_event };
-
-	/* A wait, race or join inside a race or a join is a task with no frame. */
-	explicit task_state(bool has_frame) noexcept
-	    : hook(due<wake>, "gamesched::task"), has_frame_(has_frame)
+	task_state() noexcept : graph_node(due<wake>)
 	{
 	}
 	~task_state() = default;
 
-	virtual void resume() noexcept = 0;
-	virtual void destroy() noexcept = 0;
-	virtual const void *value() const noexcept
-	{
-		return nullptr;
-	}
 	virtual void move_value_to(task_handle &) noexcept
 	{
 	}
 
-	static task_state &of(graph_node &node) noexcept
+	static task_state &of(any_task *task) noexcept
 	{
-		return static_cast<task_state &>(node);
+		return *static_cast<task_state *>(task);
 	}
-	/* Null also under a plain C owner. */
 	roster *own_roster() const noexcept
 	{
 		return alone() ? nullptr : reinterpret_cast<roster *>(sched_node_owner(&node));
 	}
-
-	/* Calls the user's code.  If that throws, the wait is over, and the task gets the
-	 * exception. */
+	/* Calls the user's code.  If that throws, the wait is over and the task gets the failure.
+	 */
 	template <typename Call> bool attempt(Call call) noexcept
 	{
 #ifdef GAMESCHED_EXCEPTIONS_
@@ -206,126 +151,78 @@ protected:
 		return call();
 #endif
 	}
-	template <typename Step> void run(driver &by, Step step) noexcept
+	/* The step leaves it sleeping, waiting or finished.  after_run() must follow. */
+	template <typename Step> void run(Step step) noexcept
 	{
 		state_ = running;
-		mark();
+		had_turn_ = true;
+		caller_ = std::exchange(running_task, this);
 		step();
-		while (task_state *each = ring_of<task_state>::pop(turn_))
-			each->give_turn(by); /* rule 3 no longer stops it */
+		running_task = caller_;
+	}
+	void after_run(driver &by) noexcept
+	{
+		for (ring *each = waiters_.next(); blocks_others_ && each != &waiters_;) {
+			auto &link = *static_cast<wait_link *>(std::exchange(each, each->next()));
+
+			if (link.kind == wait_link::to_running)
+				unblock(link, by);
+		}
+		blocks_others_ = false;
 		if (state_ == finished)
-			return retire(by);
-		state_ = waiting;
-		if (doomed)
+			retire(by);
+		else if (doomed)
 			doom(by);
 	}
 	void leave_handle() noexcept
 	{
-		task_handle *handle = std::exchange(handle_, nullptr);
-
 		if (!handle)
 			return;
-		handle->point_at(nullptr, doomed || failure_);
-		if (!doomed && !failure_)
+		*handle = { nullptr, doomed || failure_ };
+		if (!handle->was_cut_short)
 			move_value_to(*handle);
+		handle = nullptr;
+	}
+	void take_beat(const task_state &from) noexcept
+	{
+		last = from.last;
+		beat_ = from.beat_;
+		on_beat_ = from.on_beat_;
+	}
+	/* Arms the node on the root above a queue, or else above that of the last wait. */
+	void arm_on_root(sched_queue *near, sched_time delay) noexcept
+	{
+		if (!near && !last.peers.alone()) /* a queue that only C holds may be gone */
+			near = last.queue;
+		while (near && near->parent)
+			near = near->parent;
+		sched_node_after(&node, near, delay);
 	}
 
-	/* Returns whether any waiter took the outcome. */
-	static bool announce(ring &waiters, ring &closing, const outcome &what, driver &by) noexcept
+	/* Tells a list's waiters of an end, and only then lets them have turns.  See rule 4. */
+	template <typename Clean>
+	static void announce(ring &links, const outcome &what, driver &by, Clean clean_up) noexcept
 	{
-		bool taken = false;
+		ring told;
+		bool is_taken = false;
 
-		while (!waiters.alone()) {
-			auto &link = *static_cast<wait_link *>(waiters.next());
+		while (!links.alone()) {
+			auto &link = *static_cast<wait_link *>(links.next());
 
-			link.join(closing);
-			link.kind = wait_link::closing;
-			link.afterwards = &by.turns;
-			taken |= of(*link.waiter).settle(link, what, by);
+			of(link.waiter).take_bookmark(link);
+			of(link.waiter).set_link(link, wait_link::to_dying);
+			link.join(told);
+			is_taken |= of(link.waiter).settle(link, what, by);
 		}
-		return taken;
+		if (what.failure && !is_taken)
+			by.add_failure(what.failure);
+		clean_up();
+		while (!told.alone())
+			unblock(*static_cast<wait_link *>(told.next()), by);
 	}
-	static void close(ring &closing, driver &by) noexcept
+	/* A link's target has ended.  Returns whether this task takes its exception, if any. */
+	virtual bool settle(wait_link &link, const outcome &what, driver &by) noexcept
 	{
-		while (!closing.alone()) {
-			auto &link = *static_cast<wait_link *>(closing.next());
-			task_state &waiter = of(*link.waiter);
-
-			link.close();
-			if (waiter.state_ == waiting && (waiter.doomed || !waiter.ends_needed_))
-				waiter.give_turn(by);
-		}
-	}
-
-	/* The small fields come first, to fill the space that graph_node leaves. */
-	state state_ = running;
-	waker woken_ = by_node;	       /* what ended the last wait */
-	std::uint8_t ends_needed_ = 0; /* how many more links must end to decide the wait */
-	std::uint8_t winner_ = 0;
-	bool has_frame_, is_part_ = false;
-	bool had_turn_ = false;	    /* false while it runs inside the call that made it */
-	bool on_beat_ = false;	    /* its next timed wait counts from beat_ */
-	bool polls_ = false;	    /* it is in an until() */
-	bool counts_ticks_ = false; /* in its last wait */
-	int refusal_ = 0;
-	task_handle *handle_ = nullptr;
-	union {
-		sched_time beat_ = 0; /* when the last wait was due, on the queue of `last' */
-		task_state *blocker_; /* while blocked: the running task */
-	};
-	std::exception_ptr failure_;
-	callback callback_{};
-
-private:
-	friend driver;
-
-	bool is_alive() const noexcept
-	{
-		bool alive =
-			sched_node_pending(&node) ||
-			(state_ == paused ? sched_owner_paused(sched_node_owner(&node))
-					  : state_ != waiting || (!ends_needed_ && has_parts()));
-
-		for (const wait_link &link : links())
-			alive = alive || link.kind == wait_link::to_event;
-		return alive && !doomed;
-	}
-	template <typename Test> task_state *find_below(Test test) noexcept
-	{
-		auto ask = [&](graph_node &each) { return test(of(each)); };
-		graph_node *found = of(deepest_part()).find(all_links, ask);
-
-		return static_cast<task_state *>(found ? found : find(all_links, ask));
-	}
-
-	/* What ends goes ahead of what resumes, so that a tree of parts ends depth first. */
-	void give_turn(driver &by) noexcept
-	{
-		state_ = ready;
-		turn_.join(doomed || !has_frame_ ? by.urgent_end : by.turns);
-	}
-	static void wake(hook &woken)
-	{
-		auto &self = static_cast<task_state &>(woken);
-		driver own;
-
-		if ((self.state_ != waiting && self.state_ != paused) || self.ends_needed_)
-			return; /* C has run or armed a node that is not the wait */
-		if (sched_node_queue(&self.node) == self.last.queue) {
-			self.on_beat_ = !self.counts_ticks_;
-			self.beat_ = self.node.due;
-		} else { /* C has moved it to another queue */
-			self.last.reset();
-		}
-		self.woken_ = by_node;
-		self.give_turn(own);
-		own.run_and_throw();
-	}
-
-	/* A link's target has ended.  Returns whether the task still cared. */
-	bool settle(wait_link &link, const outcome &what, driver &by) noexcept
-	{
-		mark();
 		if (doomed || !ends_needed_)
 			return false;
 		if (what.how == outcome::cancelled)
@@ -333,211 +230,255 @@ private:
 		if (--ends_needed_ && !what.failure && !what.refusal)
 			return true;
 		ends_needed_ = 0;
-		winner_ = static_cast<std::uint8_t>(&link - links_);
+		winner_ = static_cast<unsigned char>(&link - links_.data());
 		failure_ = what.failure;
 		refusal_ = what.refusal;
-		take_beat(what);
-		for (wait_link &loser : links()) {
+		if (what.task)
+			take_beat(*what.task);
+		else if (what.how == outcome::from_event)
+			on_beat_ = false;
+		for (wait_link &loser : links_) {
 			if (loser.kind == wait_link::to_part)
-				of(*loser.target).doom(by);
-			else if (loser.kind != wait_link::closing)
-				loser.close();
+				of(loser.target).doom(by);
+			else if (loser.kind != wait_link::to_dying)
+				set_link(loser, wait_link::closed);
 		}
 		if (state_ == waiting)
 			give_turn(by);
-		if (callback_.call && !failure_)
-			attempt([&] { return callback_.call(callback_.context, what.value); });
+		if (callback_ && !failure_)
+			attempt([&] { return callback_(context_, what.value); });
 		return true;
 	}
-	void take_beat(const outcome &what) noexcept
+
+	state state_ = running;
+	bool had_turn_ = false;	     /* false while it runs inside the call that made it */
+	bool on_beat_ = false;	     /* its next timed wait counts from beat_ */
+	bool counts_ticks_ = false;  /* in its last wait */
+	bool polls_ = false;	     /* it is in an until() */
+	bool blocks_others_ = false; /* one of its waiters' links is to_running */
+	bool is_part_ = false;
+	unsigned char winner_ = 0;
+	unsigned ends_needed_ = 0; /* how many more links must end to decide the wait */
+	int refusal_ = 0;
+	sched_time beat_ = 0; /* when the last wait was due, on the queue of `last' */
+	std::coroutine_handle<> coroutine_;
+	const void *value_ = nullptr; /* that it has returned */
+	std::exception_ptr failure_;
+	task_state *caller_ = nullptr; /* while it runs: the next running task down the stack */
+	task_state *host_ = this;      /* the task in whose frame this one is */
+	std::uintptr_t frame_end_ = 0;
+	/* The test of an until(), or what copies a value to where the coroutine will find it. */
+	bool (*callback_)(void *context, const void *value) = nullptr;
+	void *context_ = nullptr;
+
+private:
+	friend driver;
+
+	/* Its node has run.  This is the usual way for a task to go on, so it is kept short. */
+	static void wake(hook &woken)
 	{
-		woken_ = what.how == outcome::from_event ? by_event : by_task;
-		if (what.how == outcome::from_event) {
-			last.reset();
-			on_beat_ = false;
-		} else if (const task_state *from = what.task) {
-			last = from->last;
-			beat_ = from->beat_;
-			on_beat_ = from->on_beat_;
-			if (!from->has_frame_ && from->woken_ == by_event)
-				woken_ = by_event;
+		auto &self = static_cast<task_state &>(woken);
+
+		self.beat_ = self.node.due;
+		self.on_beat_ = !self.counts_ticks_ && self.node.queue == self.last.queue;
+		if (GAMESCHED_UNLIKELY_(self.state_ != sleeping || self.polls_ || !self.coroutine_))
+			return self.wake_slowly();
+		self.run([&self] { self.coroutine_.resume(); });
+		if (GAMESCHED_UNLIKELY_(self.state_ == finished || self.doomed ||
+					self.blocks_others_))
+			self.drive_after_run();
+	}
+	GAMESCHED_NOINLINE_ void wake_slowly()
+	{
+		if (state_ != sleeping && state_ != held)
+			return; /* C has run a node that is not the wait */
+		own_link.leave();
+		if (blocking_links_) {
+			state_ = waiting;
+			return;
 		}
+		run([this] {
+			if (polls_ && !attempt([this] { return callback_(context_, nullptr); }))
+				state_ = sleeping;
+			else
+				go_on();
+		});
+		if (state_ == finished || doomed || blocks_others_)
+			drive_after_run();
 	}
-
-	/* Links to named tasks stay until its turn, for rule 3. */
-	void doom(driver &by) noexcept
+	GAMESCHED_NOINLINE_ void drive_after_run()
 	{
-		find(parts_only, [&by](graph_node &reached) {
-			task_state &each = of(reached);
+		driver own;
 
-			each.doomed = true;
-			if (each.dismissed) /* or cancel() would walk its parts again */
-				each.leave();
-			sched_node_cancel(&each.node);
-			for (wait_link &link : each.links())
-				if (link.kind == wait_link::to_event)
-					link.close();
-			if (each.state_ != running && each.state_ < finished)
+		after_run(own);
+		own.run();
+		own.throw_failures();
+	}
+	GAMESCHED_NOINLINE_ void tell_all(ring &links, news what, const void *value) final
+	{
+		std::optional<driver> own;
+		driver &by = driver::at_depth_limit() ? *innermost_driver : own.emplace();
+		ring told; /* a task that begins to wait meanwhile is not told */
+
+		told.replace(links);
+		if (what == news::event_fired)
+			announce(told, { outcome::from_event, value }, by, [] {});
+		else if (what == news::event_died)
+			announce(told, { outcome::cancelled }, by, [] {});
+		while (!told.alone()) {
+			task_state &each = of(static_cast<wait_link *>(told.next())->waiter);
+
+			each.own_link.leave();
+			if (what == news::pause_ended)
 				each.give_turn(by);
-			return false;
-		});
+			else if (!sched_node_pending(&each.node))
+				each.doom(by);
+		}
+		if (own)
+			own->run();
+		if (own && (what == news::event_fired || what == news::pause_ended))
+			own->throw_failures();
 	}
-	/*
-	 * If a task at or below this one is on the stack, puts this one's turn after that.  The
-	 * search stops at a task that is blocked already, so a chain is not walked for each link.
-	 */
-	bool step_back() noexcept
+
+	/* What ends goes ahead of what resumes, so that a tree of parts ends depth first. */
+	void give_turn(driver &by) noexcept
 	{
-		return find_marked([this](graph_node &reached) {
-			task_state &each = of(reached);
-
-			if (each.state_ == running || each.state_ == blocked) {
-				blocker_ = each.state_ == running ? &each : each.blocker_;
-				state_ = blocked;
-				return turn_.join(blocker_->turn_), true;
-			}
-			for (wait_link &link : each.links()) {
-				if (link.kind == wait_link::closing) {
-					state_ = ready;
-					return turn_.join(*link.afterwards), true;
-				}
-			}
-			return false;
-		});
+		state_ = ready;
+		sched_node_cancel(&node);
+		by.add_turn(turn_, doomed || !coroutine_);
 	}
+	static void unblock(wait_link &link, driver &by) noexcept
+	{
+		task_state &waiter = of(link.waiter);
 
+		waiter.set_link(link, wait_link::closed);
+		if (waiter.state_ == waiting && (waiter.doomed || !waiter.ends_needed_))
+			waiter.give_turn(by);
+	}
 	void take_turn(driver &by) noexcept
 	{
 		state_ = waiting;
-		if (has_parts() || (!doomed && pause_with_owner()))
+		if (blocking_links_)
 			return;
-		if (!doomed)
-			return run(by, [this] { go_on(); });
-		if (!step_back())
-			retire(by);
+		if (doomed)
+			return retire(by);
+		sched_owner *owner = coroutine_ && own_roster() ? sched_node_owner(&node) : nullptr;
+
+		if (sched_owner_paused(owner))
+			return hold(*own_roster());
+		run([&] {
+			if (owner && owner->alive && !attempt([=] { return owner->alive(owner); }))
+				doomed = true;
+			go_on();
+		});
+		after_run(by);
 	}
 	void go_on() noexcept
 	{
-		sched_owner *owner = sched_node_owner(&node);
-
-		had_turn_ = true;
-		if (polls_ &&
-		    !attempt([this] { return callback_.call(callback_.context, nullptr); }))
-			return;
-		if (woken_ == by_event && has_frame_ && owner && owner->alive &&
-		    !attempt([owner] { return owner->alive(owner); }))
-			return;
-		if (doomed)
-			return;
-		if (polls_ || woken_ != by_node)
+		if (std::exchange(polls_, false))
 			sched_node_cancel(&node);
-		resume();
+		if (doomed)
+			state_ = waiting;
+		else if (coroutine_)
+			coroutine_.resume();
+		else
+			state_ = finished;
+	}
+	/*
+	 * It waits for owner::resume().  Only nodes hear of a pause that ends in C, as a
+	 * pause_for() does, so it also arms its own, near the one timer of the owner that is not
+	 * paused.
+	 */
+	void hold(roster &owner) noexcept
+	{
+		sched_queue *near = nullptr;
+		auto note_stun = [](sched_node *each, void *found) {
+			if (sched_node_paused(each))
+				return 0;
+			*static_cast<sched_queue **>(found) = sched_node_queue(each);
+			return 1;
+		};
+
+		if (!owner.c.pauses)
+			sched_owner_walk(&owner.c, note_stun, &near);
+		arm_on_root(near, 0);
+		own_link.join(owner.paused);
+		state_ = held;
+		on_beat_ = counts_ticks_ = false;
+	}
+
+	/* Dooms it and all its parts, and gives each a turn, from the top down. */
+	void doom(driver &by) noexcept
+	{
+		ring to_do, marker;
+
+		turn_.join(to_do);
+		while (task_state *each = ring_of<task_state>::pop(to_do)) {
+			each->doomed = true;
+			if (each->dismissed) /* or owner::cancel() would walk its parts again */
+				each->leave();
+			marker.join(*to_do.next());
+			for (wait_link &link : each->links_) {
+				each->let_go(link);
+				if (link.kind == wait_link::to_part)
+					of(link.target).turn_.join(marker);
+			}
+			marker.leave();
+			if (each->own_link.kind == wait_link::closed)
+				each->own_link.leave();
+			if (each->state_ == running)
+				sched_node_cancel(&each->node);
+			else if (each->state_ != gone)
+				each->give_turn(by);
+		}
+	}
+	/* What becomes of a doomed task's link to an event or a named task. */
+	void let_go(wait_link &link) noexcept
+	{
+		if (link.kind == wait_link::to_event)
+			set_link(link, wait_link::closed);
+		if (link.kind != wait_link::to_named)
+			return;
+		task_state &target = of(link.target), *user = nullptr;
+		auto object = reinterpret_cast<std::uintptr_t>(target.handle);
+
+		/* A local's destructor would end it anyway, but one level deeper in the stack. */
+		if (host_->doomed && reinterpret_cast<std::uintptr_t>(host_) < object &&
+		    object < host_->frame_end_)
+			return set_link(link, wait_link::to_part, &target);
+		for (task_state *each = running_task; each; each = each->caller_)
+			if (target.is_at_or_above(*each, any_link))
+				user = each; /* rule 3: the outermost runs for longest */
+		set_link(link, user ? wait_link::to_running : wait_link::closed, user);
+		if (user)
+			user->blocks_others_ = true;
 	}
 	void retire(driver &by) noexcept
 	{
-		outcome what{ doomed ? outcome::cancelled : outcome::from_task, value(), this,
+		outcome what{ doomed ? outcome::cancelled : outcome::from_task, value_, this,
 			      state_ == finished ? failure_ : nullptr, refusal_ };
-		ring closing;
 
 		state_ = gone;
 		sched_node_cancel(&node);
 		leave();
 		bind(nullptr);
-		for (wait_link &link : links())
-			link.close();
-		hand_back_deepest();
-		if (!announce(waiters_, closing, what, by) && what.failure) {
-			if (by.failure || !by.can_throw)
-				defer(what.failure);
-			else
-				by.failure = what.failure;
-		}
-		leave_handle();
-		destroy();
-		close(closing, by);
-	}
-
-	/* A pause stops nodes by itself.  This stops a task that something else has woken. */
-	bool pause_with_owner() noexcept
-	{
-		if (woken_ == by_node || !has_frame_ ||
-		    !sched_owner_paused(sched_node_owner(&node)))
-			return false;
-		int code = arm(last, [](sched_node *own, sched_queue *on) {
-			return sched_node_after(own, on, 0);
+		announce(waiters_, what, by, [this] {
+			leave_handle();
+			if (coroutine_)
+				coroutine_.destroy();
 		});
-
-		if (code)
-			code = wait_out_stun();
-		counts_ticks_ = false;
-		if (roster *owner = own_roster())
-			turn_.join(owner->paused);
-		else if (code)
-			return false;
-		state_ = paused;
-		on_beat_ = false;
-		return true;
-	}
-	/*
-	 * Only nodes hear of the end of a pause_for().  A task with no queue of its own waits on
-	 * the root above the timer of that pause, which is the one of its owner's that is not
-	 * paused.
-	 */
-	int wait_out_stun() noexcept
-	{
-		sched_queue *root = nullptr;
-		auto note_root = [](sched_node *each, void *found) {
-			sched_queue *on = sched_node_queue(each);
-
-			while (on->parent)
-				on = on->parent;
-			*static_cast<sched_queue **>(found) = on;
-			return sched_node_paused(each) ? 0 : 1;
-		};
-
-		if (!sched_node_owner(&node)->pauses) /* otherwise resume() leads back here */
-			sched_owner_walk(sched_node_owner(&node), note_root, &root);
-		return sched_node_after(&node, root, 0);
-	}
-	/* One whose node is still pending goes on when that runs. */
-	void unpause(driver &by) noexcept
-	{
-		const sched_owner *of_task = sched_node_owner(&node);
-
-		if (!(of_task && of_task->pauses) && !sched_node_pending(&node)) {
-			last.reset();
-			give_turn(by);
-		} else if (roster *owner = own_roster()) {
-			turn_.join(owner->paused);
-		} else {
-			turn_.leave();
-		}
-	}
-	void join_owner(roster *to, driver &by) noexcept
-	{
-		if (doomed || state_ == gone)
-			return;
-		bind(to);
-		if (to)
-			join(to->tasks);
-		else
-			leave();
-		if (state_ == paused)
-			unpause(by);
 	}
 
-	/* Ready: in a driver's list.  Paused: in its owner's.  Running: heads those that it blocks.
-	 */
-	ring_of<task_state> turn_{ this };
+	ring_of<task_state> turn_{ this }; /* in a driver's list, while it is ready */
 };
 
 inline void driver::run() noexcept
 {
 	for (;;) {
-		urgent_end.leave();
-		task_state *next = ring_of<task_state>::pop(turns);
+		urgent_end_.leave();
+		task_state *next = ring_of<task_state>::pop(turns_);
 
-		urgent_end.join(*turns.next());
+		urgent_end_.join(*turns_.next());
 		if (!next)
 			return;
 		next->take_turn(*this);

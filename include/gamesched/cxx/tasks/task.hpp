@@ -2,218 +2,130 @@
 #ifndef GAMESCHED_CXX_TASK_HPP
 #define GAMESCHED_CXX_TASK_HPP
 
-#if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
-
 #include <gamesched/cxx/tasks/promise.hpp>
 #include <gamesched/cxx/timers/owner.hpp>
 
 namespace gamesched
 {
-class [[nodiscard]] task : private detail::task_handle
+namespace detail
+{
+/* All of a task or a task_of. */
+template <typename T> class task_base : private handle_with<T>
 {
 public:
-	class promise_type;
-
-	task() noexcept = default;
-	task(task &&from) noexcept
+	task_base() noexcept = default;
+	task_base(task_base &&from) noexcept
 	{
 		take(from);
 	}
-	task &operator=(task &&from) noexcept
+	task_base &operator=(task_base &&from) noexcept
 	{
 		if (this != &from) {
 			/* It dies last, since its destructors may do anything. */
-			task old(std::move(*this));
+			task_base old(std::move(*this));
 
 			take(from);
 		}
 		return *this;
 	}
-	~task()
+	~task_base()
 	{
 		cancel();
 	}
 
-	bool done() const
+	bool done() const noexcept
 	{
-		detail::rethrow(failure);
-		return !live() || !live()->can_go_on();
+		return !this->live || this->live->is_over();
 	}
 	void cancel() noexcept
 	{
-		if (detail::task_state *state = release(true))
+		if (task_state *state = this->live) {
+			release();
+			this->was_cut_short = true;
 			state->end();
+		}
 	}
 	void set_owner(owner &to)
 	{
-		detail::rethrow(failure);
-		if (live())
-			live()->set_owner(&detail::access::core(to));
+		if (this->live)
+			this->live->set_owner(&access::core(to));
 	}
-	void set_owner(std::nullptr_t) noexcept
+	void set_owner(std::nullptr_t)
 	{
-		if (live())
-			live()->set_owner(nullptr);
+		if (this->live)
+			this->live->set_owner(nullptr);
 	}
 	/* Leaves it to run until it returns, or the owner is cancelled. */
 	void detach(owner &to)
 	{
-		detail::rethrow(failure);
-		detail::task_state *state = release(false);
-
-		point_at(nullptr); /* also if it had ended */
-		if (state)
-			state->set_owner(&detail::access::core(to));
+		if (task_state *state = release())
+			state->set_owner(&access::core(to));
 	}
 	sched_node *c() const noexcept
 	{
-		return live() ? live()->wait_node() : nullptr;
+		return this->live ? this->live->wait_node() : nullptr;
 	}
 
 private:
-	friend detail::access;
-	template <typename> friend class task_of;
+	friend access;
 
-	explicit task(detail::task_state *state) noexcept
+	handle_with<T> &core() const noexcept
 	{
-		attach(state);
+		return const_cast<task_base &>(*this);
 	}
-
-	detail::task_handle &core() noexcept
+	void take(task_base &from) noexcept
 	{
-		return *this;
+		if (from.value)
+			this->value.emplace(std::move(*from.value));
+		this->was_cut_short = from.was_cut_short;
+		this->live = from.release();
+		if (this->live)
+			this->live->handle = this;
 	}
-	void take(task &from) noexcept
+	/* Leaves the object empty. */
+	task_state *release() noexcept
 	{
-		failure = std::exchange(from.failure, nullptr);
-		point_at(nullptr, from.was_cut_short());
-		if (from.live())
-			attach(from.live());
-		from.point_at(nullptr);
-	}
-	void attach(detail::task_state *state) noexcept
-	{
-		point_at(state);
-		state->set_handle(this);
-	}
-	detail::task_state *release(bool cut_short) noexcept
-	{
-		detail::task_state *state = live();
-
-		if (state) {
-			state->set_handle(nullptr);
-			point_at(nullptr, cut_short);
-		}
-		return state;
+		if (this->live)
+			this->live->handle = nullptr;
+		this->value.reset();
+		this->was_cut_short = false;
+		return std::exchange(this->live, nullptr);
 	}
 };
-
-namespace detail
-{
-inline task_handle &handle_of(task &object) noexcept
-{
-	return access::core(object);
-}
 } // namespace detail
 
-class task::promise_type final : public detail::promise_base<promise_type>
+class [[nodiscard]] task : public detail::task_base<detail::no_value>
 {
 public:
-	task get_return_object() noexcept
-	{
-		return task(this);
-	}
-	void return_void() const noexcept
-	{
-	}
-};
-
-template <typename T> class [[nodiscard]] task_of : private task
-{
-	static_assert(
-		std::is_object_v<T> && !std::is_const_v<T>,
-		"a task_of gives a plain value: for none use task, for a reference a pointer");
-
-public:
-	class promise_type;
-
-	task_of() noexcept = default;
-	task_of(task_of &&from) noexcept : task(std::move(from))
-	{
-		take_value(from);
-	}
-	task_of &operator=(task_of &&from) noexcept
-	{
-		if (this != &from) {
-			task_of old(std::move(*this));
-
-			take(from);
-			take_value(from);
+	struct promise_type final : detail::promise<task, detail::no_value> {
+		void return_void() const noexcept
+		{
 		}
-		return *this;
-	}
-	~task_of()
-	{
-		cancel(); /* while value_ is there for a destructor to look at */
-	}
-
-	void detach(owner &to)
-	{
-		value_.reset();
-		task::detach(to);
-	}
-	using task::c;
-	using task::cancel;
-	using task::done;
-	using task::set_owner;
-
-private:
-	friend detail::access;
-	friend detail::named_value_awaiter<T>;
-	friend detail::part_value_awaiter<T>;
-	template <typename, typename, typename> friend struct detail::branch;
-
-	explicit task_of(detail::task_state *state) noexcept : task(state)
-	{
-	}
-	using task::core;
-	void take_value(task_of &from) noexcept
-	{
-		if (from.value_)
-			value_.emplace(std::move(*from.value_));
-		from.value_.reset();
-	}
-
-	std::optional<T> value_;
+	};
 };
 
-template <typename T>
-class task_of<T>::promise_type final : public detail::promise_base<promise_type>
+template <typename T> class [[nodiscard]] task_of : public detail::task_base<T>
 {
 public:
-	task_of get_return_object() noexcept
-	{
-		return task_of(this);
-	}
-	template <typename From = T, std::enable_if_t<std::is_convertible_v<From, T>, int> = 0>
-	void return_value(From &&from)
-	{
-		value_.emplace(std::forward<From>(from));
-	}
-
-private:
-	const void *value() const noexcept override
-	{
-		return value_ ? std::addressof(*value_) : nullptr;
-	}
-	void move_value_to(detail::task_handle &object) noexcept override
-	{
-		static_cast<task_of &>(object).value_.emplace(std::move(*value_));
-	}
-
-	std::optional<T> value_;
+	struct promise_type final : detail::promise<task_of, T> {
+		template <std::convertible_to<T> From = T> void return_value(From &&from)
+		{
+			this->value_ =
+				std::addressof(this->result.emplace(std::forward<From>(from)));
+		}
+	};
 };
 } // namespace gamesched
 
-#endif
+/* Only here can one tell a reference from a copy, which would lie in the frame that it gives. */
+template <typename Task, typename... Parameters>
+requires std::is_base_of_v<gamesched::detail::task_handle, Task>
+struct std::coroutine_traits<Task, Parameters...> {
+	static_assert(((is_lvalue_reference_v<Parameters> ||
+			!is_convertible_v<decay_t<Parameters> *, gamesched::task_memory *>)&&...),
+		      "a task_memory must outlive its task: take it by reference");
+
+	using promise_type = typename Task::promise_type;
+};
+
 #endif

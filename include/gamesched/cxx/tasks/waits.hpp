@@ -10,7 +10,7 @@ namespace gamesched::detail
 class task_waits : public task_state
 {
 public:
-	// NOLINTBEGIN(clang-analyzer-core.uninitialized.*): it never sees a promise constructed
+	// NOLINTBEGIN(clang-analyzer-core.*): it never sees a promise constructed
 
 	/* Each wait_for returns false if the task is to go straight on. */
 	bool wait_for(const time_wait &what) noexcept
@@ -19,206 +19,175 @@ public:
 			return refuse(-EINVAL);
 		if (doomed)
 			return true;
-		counts_ticks_ = false;
-		if (on_beat_ && what.where.queue == last.queue)
-			return began(arm_from(last, beat_, what.amount));
-		return began(arm(what.where, [&](sched_node *own, sched_queue *on) {
-			return sched_node_after(own, on, what.amount);
-		}));
+		sched_queue *on = move_to(what, false);
+
+		return began(on_beat_ ? sched_node_wait_from_(&node, on, beat_, what.amount)
+				      : sched_node_after(&node, on, what.amount));
 	}
 	bool wait_for(const tick_wait &what) noexcept
 	{
 		if (what.amount < 0)
 			return refuse(-EINVAL);
-		return doomed || (what.amount && count_ticks(what));
+		if (doomed || !what.amount)
+			return doomed;
+		return began(sched_node_after_ticks(&node, move_to(what, true), what.amount));
 	}
 	// NOLINTNEXTLINE(bugprone-exception-escape): attempt() catches what the test throws
 	template <typename Test> bool wait_for(test_wait<Test> &what) noexcept
 	{
-		auto ask = [](void *test, const void *) {
+		context_ = &what.test;
+		callback_ = [](void *test, const void *) {
 			return static_cast<bool>((*static_cast<Test *>(test))());
 		};
-
-		if (doomed || attempt([&] { return ask(&what.test, nullptr); }) || doomed)
+		if (doomed || attempt([this] { return callback_(context_, nullptr); }) || doomed)
 			return doomed && !failure_;
-		callback_ = { ask, &what.test };
-		polls_ = true;
-		return count_ticks(what);
+		return polls_ = began(sched_node_poll_(&node, move_to(what, true)));
 	}
-	bool wait_for_event(ring &waiters) noexcept
+	bool wait_for(ring &event_waiters, bool) noexcept
 	{
-		begin_links(&own_link_, 1, 1);
-		link_to_event(own_link_, waiters);
+		begin_links({ &own_link, 1 }, 1);
+		link_to_event(own_link, event_waiters);
 		return true;
 	}
-	bool wait_for_task(task_handle &other, bool as_part) noexcept
+	template <typename T> bool wait_for(const handle_with<T> &other, bool as_part) noexcept
 	{
-		failure_ = std::exchange(other.failure, nullptr);
-		if (!other.live() || (doomed && !as_part))
+		if (!other.live && other.lacks_value()) {
+			doomed |= other.was_cut_short;
+			return doomed || refuse(-EINVAL);
+		}
+		if (!other.live || (doomed && !as_part))
 			return doomed;
-		begin_links(&own_link_, 1, 1);
-		if (int code = link_to_task(own_link_, *other.live(), as_part))
-			return doomed || refuse(code);
-		return true;
+		int code = link_to_task(own_link, *other.live, as_part);
+
+		begin_links({ &own_link, 1 }, !code);
+		return !code || doomed || refuse(code);
 	}
-	/* The same for a task that has given no value yet. */
-	bool wait_for_value(task_handle &other, bool as_part) noexcept
-	{
-		if (other.live() || other.failure)
-			return wait_for_task(other, as_part);
-		doomed = doomed || other.was_cut_short();
-		return doomed || refuse(-EINVAL);
-	}
-	/* The value that ends the wait is to be copied into an optional. */
+	/* The value that ends the wait that has just begun is to be copied into an optional. */
 	template <typename Optional> void receive_in(Optional &slot) noexcept
 	{
-		using type = typename Optional::value_type;
-		auto copy = [](void *to, const void *value) {
+		context_ = &slot;
+		callback_ = [](void *to, const void *value) {
+			using type = typename Optional::value_type;
+
 			static_cast<Optional *>(to)->emplace(*static_cast<const type *>(value));
 			return true;
 		};
-
-		callback_ = { copy, &slot };
 	}
 
-	/*
-	 * A race or a join calls this, makes each link, and then starts each.  A doomed task makes
-	 * its links too, so that its new parts end before it.
-	 */
-	void begin_links(wait_link *all, std::uint8_t count, std::uint8_t ends_needed) noexcept
+	/* A doomed task makes its links too, so that its new parts end before it. */
+	void begin_links(std::span<wait_link> all, std::size_t ends_needed) noexcept
 	{
 		links_ = all;
-		link_count_ = count;
-		ends_needed_ = ends_needed;
-		for (wait_link &link : links())
+		ends_needed_ = static_cast<unsigned>(ends_needed);
+		callback_ = nullptr;
+		for (wait_link &link : links_)
 			link.waiter = this;
 	}
-	static void link_to_event(wait_link &link, ring &waiters) noexcept
+	void link_to_event(wait_link &link, ring &waiters) noexcept
 	{
-		link.kind = wait_link::to_event;
+		set_link(link, wait_link::to_event);
 		link.join(waiters);
 	}
 	int link_to_task(wait_link &link, task_state &other, bool as_part) noexcept
 	{
 		auto &target = static_cast<task_waits &>(other);
 		auto lasts = [](const wait_link &each) {
-			return parts_only(each) || !waits_of(*each.waiter).doomed;
+			return each.kind == wait_link::to_part || !each.waiter->doomed;
 		};
 
-		if (is_below(target, lasts))
+		if (target.is_at_or_above(*this, lasts))
 			return -EDEADLK;
 		as_part = as_part && !std::exchange(target.is_part_, true);
-		link.kind = as_part ? wait_link::to_part : wait_link::to_named;
-		link.target = &target;
-		link.join(target.waiters_);
-		if (as_part)
-			adopt(target);
+		set_link(link, as_part ? wait_link::to_part : wait_link::to_named, &target);
+		if (as_part && own_roster() && !sched_node_owner(&target.node))
+			target.set_owner(own_roster());
 		return 0;
 	}
-	/* Ends the links in a list, whose target was over before the wait began. */
-	static void end_links(ring &list, outcome &what, driver &by) noexcept
-	{
-		ring closing;
-
-		if (!announce(list, closing, what, by) && what.failure)
-			defer(what.failure);
-		close(closing, by);
-	}
-	bool is_doomed() const noexcept
-	{
-		return doomed;
-	}
+	using task_state::settle;
 	bool must_wait() const noexcept
 	{
-		return doomed || ends_needed_ || has_parts();
+		return doomed || ends_needed_ || blocking_links_;
 	}
 
-	/* Out of line, since it may destroy the frame in which a compiler would put its locals. */
-	GAMESCHED_NOINLINE_ void suspend() noexcept
+	void suspend(bool on_node) noexcept
 	{
-		state_ = waiting;
-		on_beat_ = false;
-		if (doomed && !had_turn_) /* no driver is there to do it */
-			end();
+		state_ = on_node ? sleeping : waiting;
+		if (GAMESCHED_UNLIKELY_(!had_turn_))
+			end_first_run();
 	}
-	/* Raises, inside the coroutine, whatever went wrong with its wait.  Gives a race's winner.
-	 */
-	std::size_t end_wait()
+	/* Raises, inside the coroutine, whatever went wrong with its wait. */
+	void end_wait()
 	{
-		links_ = &own_link_;
-		link_count_ = 1;
-		ends_needed_ = 0;
-		callback_ = {};
-		polls_ = false;
-		if (refusal_)
+		if (GAMESCHED_UNLIKELY_(refusal_))
 			raise("task", std::exchange(refusal_, 0));
-		rethrow(failure_);
+		if (GAMESCHED_UNLIKELY_(failure_))
+			std::rethrow_exception(std::exchange(failure_, nullptr));
+	}
+	/* The same for a race or a join.  Gives the winner. */
+	std::size_t end_group_wait()
+	{
+		links_ = { &own_link, 1 };
+		end_wait();
 		return winner_;
 	}
-	// NOLINTEND(clang-analyzer-core.uninitialized.*)
+	// NOLINTEND(clang-analyzer-core.*)
 
 protected:
-	explicit task_waits(bool has_frame) noexcept : task_state(has_frame)
-	{
-	}
+	task_waits() noexcept = default;
 	~task_waits() = default;
 
-private:
+	/*
+	 * A task keeps the time of the one that starts it.  These two are out of line, since a
+	 * compiler may keep the address of a thread's variable across a co_await.
+	 */
+	GAMESCHED_NOINLINE_ void begin_first_run() noexcept
+	{
+		caller_ = std::exchange(running_task, this);
+		auto *starter = static_cast<task_waits *>(caller_);
+
+		if (starter && starter->on_beat_ &&
+		    !sched_owner_paused(sched_node_owner(&starter->node)))
+			take_beat(*starter);
+	}
+	GAMESCHED_NOINLINE_ void end_first_run() noexcept
+	{
+		running_task = caller_;
+	}
+	/* Makes a task with no coroutine a part of its waiter. */
+	void serve(task_waits &waiter, wait_link &link) noexcept
+	{
+		state_ = waiting;
+		host_ = waiter.host_;
+		node.name = waiter.node.name;
+		take_beat(waiter);
+		waiter.link_to_task(link, *this, true);
+	}
 	bool refuse(int code) noexcept
 	{
 		refusal_ = code;
 		return false;
 	}
-	/* The arguments were good, so -EINVAL means that the clock has gone: it waits for ever. */
+
+private:
+	sched_queue *move_to(const wait &what, bool counts_ticks) noexcept
+	{
+		sched_queue *on = what.where.queue;
+
+		counts_ticks_ = counts_ticks;
+		if (GAMESCHED_UNLIKELY_(on != last.queue)) {
+			last = what.where;
+			on_beat_ = false;
+		}
+		return on;
+	}
+	/* The arguments were good, so -EINVAL means that the clock has died, which ends the task.
+	 */
 	bool began(int code) noexcept
 	{
-		return !code || code == -EINVAL || refuse(code);
-	}
-	bool count_ticks(const wait &what) noexcept
-	{
-		int code = arm(what.where, [&](sched_node *own, sched_queue *on) {
-			return polls_ ? sched_node_poll_(own, on)
-				      : sched_node_after_ticks(own, on, what.amount);
-		});
-
-		counts_ticks_ = true;
-		return began(code);
-	}
-
-	void adopt(task_waits &part) noexcept
-	{
-		auto is_new = [](const wait_link &link) {
-			return parts_only(link) && !waits_of(*link.target).had_turn_;
-		};
-
-		if (own_roster() && !sched_node_owner(&part.node))
-			part.set_owner(own_roster());
-		if (!part.has_frame_) {
-			part.node.name = node.name;
-			part.last = last;
-			part.beat_ = beat_;
-			part.on_beat_ = on_beat_;
-		} else if (on_beat_ && !part.had_turn_) {
-			part.find(is_new, [this](graph_node &each) {
-				return put_on_beat(waits_of(each)), false;
-			});
-		}
-	}
-	/* A part began its first wait before it knew of us, so it counted from now. */
-	void put_on_beat(task_waits &part) noexcept
-	{
-		if (part.counts_ticks_ || part.last.queue != last.queue ||
-		    !sched_node_pending(&part.node))
-			return;
-		sched_time length = sched_node_duration(&part.node);
-		sched_time due_at = sched_node_end(&part.node);
-
-		if (due_at != SCHED_NEVER && due_at - length > beat_)
-			part.arm_from(last, beat_, length);
-	}
-	static task_waits &waits_of(graph_node &node) noexcept
-	{
-		return static_cast<task_waits &>(of(node));
+		if (!GAMESCHED_UNLIKELY_(code))
+			return true;
+		doomed = code == -EINVAL;
+		return doomed || refuse(code);
 	}
 };
 } // namespace gamesched::detail

@@ -79,10 +79,14 @@ public:
 	}
 	void fini() const noexcept
 	{
+		const detail::dying_waits ending(c());
+
 		sched_clock_fini(c());
 	}
 	result remove() const noexcept
 	{
+		const detail::dying_waits ending(c());
+
 		return { "clock::remove", sched_clock_remove(c()) };
 	}
 	void set_name(const char *text) const noexcept
@@ -149,6 +153,8 @@ public:
 	clock &operator=(clock &&from) noexcept
 	{
 		if (this != &from) {
+			const detail::dying_waits ending(&storage);
+
 			end();
 			take(from);
 		}
@@ -156,6 +162,8 @@ public:
 	}
 	~clock()
 	{
+		const detail::dying_waits ending(&storage);
+
 		end();
 	}
 

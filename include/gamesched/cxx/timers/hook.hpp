@@ -109,11 +109,6 @@ struct hook {
 			tie(where);
 		return code;
 	}
-	/* Arms for a wait that began at start, which is not in the future. */
-	int arm_from(const tracker &where, sched_time start, sched_time delay) noexcept
-	{
-		return arm(where, sched_node_wait_from_, start, delay);
-	}
 	int then(sched_time delay) noexcept
 	{
 		if (GAMESCHED_UNLIKELY_(node.queue != last.queue || !node.queue) &&

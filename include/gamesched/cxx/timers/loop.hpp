@@ -21,6 +21,8 @@ public:
 	loop &operator=(loop &&from) noexcept
 	{
 		if (this != &from) {
+			const detail::dying_waits ending(game_.c(), real_.c());
+
 			end();
 			state_ = std::move(from.state_);
 			take_roots(from);
@@ -29,6 +31,8 @@ public:
 	}
 	~loop()
 	{
+		const detail::dying_waits ending(game_.c(), real_.c());
+
 		end();
 	}
 

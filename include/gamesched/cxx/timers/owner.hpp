@@ -2,7 +2,7 @@
 #ifndef GAMESCHED_CXX_OWNER_HPP
 #define GAMESCHED_CXX_OWNER_HPP
 
-#include <gamesched/cxx/tasks/task-state.hpp>
+#include <gamesched/cxx/timers/any-task.hpp>
 #include <gamesched/cxx/timers/owned-call.hpp>
 
 namespace gamesched
@@ -82,16 +82,12 @@ public:
 	}
 	inline result pause_for(timer_base &stun, const timeline &where,
 				any_duration delay) noexcept;
-	result resume() noexcept
+	result resume()
 	{
 		int code = sched_owner_resume(c());
 
-		if (!roster_.paused.alone() && !c()->pauses) {
-			detail::driver own;
-
-			detail::task_state::unpause_all(roster_.paused, own);
-			own.run();
-		}
+		if (!c()->pauses)
+			detail::any_task::tell(roster_.paused, detail::news::pause_ended);
 		return { "owner::resume", code };
 	}
 	bool paused() const noexcept

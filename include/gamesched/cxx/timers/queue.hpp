@@ -28,6 +28,8 @@ public:
 	queue &operator=(queue &&from) noexcept
 	{
 		if (this != &from) {
+			const detail::dying_waits ending(c());
+
 			end();
 			state_ = std::move(from.state_);
 			core() = from.core();
@@ -37,6 +39,8 @@ public:
 	}
 	~queue()
 	{
+		const detail::dying_waits ending(c());
+
 		end();
 	}
 
@@ -77,7 +81,7 @@ private:
 
 	void end() noexcept
 	{
-		clear();
+		sched_queue_clear(c());
 		core().expire();
 	}
 

@@ -11,7 +11,6 @@
 
 #include <climits>
 #include <cstdint>
-#include <gamesched/cxx/tasks/deferred.hpp>
 #include <gamesched/cxx/timers/run.hpp>
 
 namespace gamesched::detail
@@ -53,7 +52,6 @@ public:
 
 		if (code > 0)
 			code = run_passes(own, work);
-		throw_deferred();
 		return code;
 	}
 

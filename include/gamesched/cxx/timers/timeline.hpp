@@ -6,6 +6,7 @@
 #include <gamesched/cxx/base/result.hpp>
 #include <gamesched/cxx/base/ring.hpp>
 #include <gamesched/cxx/base/time.hpp>
+#include <gamesched/cxx/timers/any-task.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -125,6 +126,8 @@ public:
 	}
 	std::size_t clear() const noexcept
 	{
+		const detail::dying_waits ending(c());
+
 		return sched_queue_clear(c());
 	}
 	result stop() const noexcept

@@ -1,0 +1,107 @@
+/* All that owners, clocks and events know of tasks, so that C++17 parses none of the rest. */
+#ifndef GAMESCHED_CXX_ANY_TASK_HPP
+#define GAMESCHED_CXX_ANY_TASK_HPP
+
+#include <cstring>
+#include <gamesched/cxx/timers/hook.hpp>
+
+namespace gamesched::detail
+{
+class any_task;
+
+/* A task's entry in the list of waiters of an event, of an owner or of another task. */
+struct wait_link : ring {
+	/* While a link is of one of the last three kinds, its waiter can neither go on nor end. */
+	enum kinds : unsigned char {
+		closed,
+		to_event,
+		to_named,   /* a task that lives on without the waiter */
+		to_part,    /* a task that does not */
+		to_running, /* a task that may use the waiter's locals until its next wait */
+		to_dying,   /* a task or event that is over, but whose destructors may still run */
+	} kind = closed;
+	any_task *waiter = nullptr, *target = nullptr;
+};
+
+enum class news { event_fired, event_died, clock_died, pause_ended };
+
+class any_task : public owned_task, public hook
+{
+public:
+	static constexpr const char *callback_name = "gamesched::task";
+
+	/* Empties a list of links, and runs or ends their tasks.  Only those that run can throw. */
+	static void tell(ring &links, news what, const void *value = nullptr)
+	{
+		if (!links.alone())
+			static_cast<wait_link *>(links.next())
+				->waiter->tell_all(links, what, value);
+	}
+
+	wait_link own_link; /* serves every wait but a race or a join */
+
+protected:
+	explicit any_task(sched_fn *on_due) noexcept : hook(on_due, callback_name)
+	{
+		own_link.waiter = this;
+	}
+	~any_task() = default;
+
+private:
+	/* It uses nothing of *this, and is virtual only to lead into the C++20 headers. */
+	virtual void tell_all(ring &links, news what, const void *value) = 0;
+};
+
+/*
+ * C tells nobody when it cancels a node.  So this notes the tasks that wait on a queue or under a
+ * clock, and at the end of its scope ends those whose waits have been cancelled meanwhile.
+ */
+class dying_waits
+{
+public:
+	explicit dying_waits(sched_queue *queue) noexcept
+	{
+		add(queue);
+	}
+	explicit dying_waits(sched_clock *clock, sched_clock *another = nullptr) noexcept
+	{
+		add(clock);
+		add(another);
+	}
+	~dying_waits() // NOLINT(bugprone-exception-escape): this news throws nothing
+	{
+		any_task::tell(found_, news::clock_died);
+	}
+
+private:
+	void add(sched_queue *queue) noexcept
+	{
+		auto note = [](sched_node *node, void *found) {
+			if (!node->fn_name ||
+			    std::strcmp(node->fn_name, any_task::callback_name) != 0)
+				return 0;
+			auto *task = static_cast<any_task *>(reinterpret_cast<hook *>(node));
+
+			if (task->own_link.kind == wait_link::closed)
+				task->own_link.join(*static_cast<ring *>(found));
+			return 0;
+		};
+
+		if (sched_queue_count(queue))
+			sched_queue_walk(queue, note, &found_);
+	}
+	void add(sched_clock *clock) noexcept
+	{
+		if (!clock)
+			return;
+		add(&clock->fixed);
+		add(&clock->update);
+		for (sched_clock *child = clock->children; child; child = child->next)
+			add(child);
+	}
+
+	ring found_;
+};
+} // namespace gamesched::detail
+
+#endif
