@@ -9,12 +9,14 @@ set -eu
 input=$scratch/input
 
 # saved_as FORM: copies standard input, as some editor or typist would have left it.
-forms='plain no_last_newline crlf bom blanks upper_case comments'
+forms='plain no_last_newline crlf cr bom blanks upper_case comments cr_comments'
 saved_as() {
 	case $1 in
 	plain) cat ;;
 	no_last_newline) printf %s "$(cat)" ;;
 	crlf) awk '{ printf "%s\r\n", $0 }' ;;
+	cr) tr '\n' '\r' ;;
+	cr_comments) saved_as comments | saved_as cr ;;
 	bom) printf '\357\273\277' && cat ;;
 	blanks) awk '{ sub(/ /, " \t"); printf "\n \t\n\t%s \n", $0 }' ;;
 	upper_case) tr '[:lower:]' '[:upper:]' ;;
@@ -132,6 +134,25 @@ test_rate_of_fire() {
 	says '^script: 2 passed, 0 failed$'
 }
 
+# A tap is over before the next step, and acts in that one alone.  One in the menu does not.
+test_taps() {
+	cat >"$input" <<-EOF
+		tap Space
+		wait 120
+		expect shots 1 1
+		tap S
+		wait 2
+		expect shock_ms 3900 4000
+		tap Escape
+		tap Space
+		tap Escape
+		wait 60
+		expect shots 1 1
+	EOF
+	run bin/game --script "$input"
+	says '^script: 3 passed, 0 failed$'
+}
+
 test_game() {
 	plays game-haste
 	plays game-save
@@ -147,6 +168,7 @@ test_game() {
 	test_device_reset
 	test_same_future
 	test_rate_of_fire
+	test_taps
 }
 
 # await PATTERN: gives a running program half a minute to print it.
@@ -217,6 +239,13 @@ test_server_errors() {
 		ticks: 1
 	EOF
 	refuses '^standard input' from_file "$1" "$scratch"
+	printf '# a comment\rdance\r\n\r\nsing\r' >"$input"
+	run from_file "$1" "$input"
+	prints <<-'EOF'
+		line 2: not understood: expected "round N", not "dance"
+		line 4: not understood: expected "round N", not "sing"
+		ticks: 0
+	EOF
 }
 
 test_too_many_rounds() {

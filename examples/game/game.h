@@ -74,6 +74,7 @@ struct game {
 	struct sched_node blink, notice;
 	const char *notice_text;
 	bool held[SDL_NUM_SCANCODES];
+	bool pressed[SDL_NUM_SCANCODES]; /* since the player's last step */
 	enum menu_item selected;
 	int blinks, best;
 	bool quit;
@@ -86,6 +87,7 @@ void input_init(void);
 void input_handle(const SDL_Event *event);
 cpVect input_direction(void);
 bool input_wants(enum ability ability);
+void input_end_step(void);
 
 /* rules.c */
 void rules_start(void);

@@ -80,14 +80,25 @@ void input_handle(const SDL_Event *event)
 		menu_key(key);
 	else if (key == SDL_SCANCODE_ESCAPE)
 		menu_open();
+	else
+		game.pressed[key] = true;
+}
+
+/* A key that went down and up again between two steps counts as held in the second. */
+static bool is_down(SDL_Scancode key)
+{
+	return game.held[key] || game.pressed[key];
+}
+
+void input_end_step(void)
+{
+	SDL_zeroa(game.pressed);
 }
 
 cpVect input_direction(void)
 {
-	const bool *held = game.held;
-
-	return cpvnormalize(cpv(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT],
-				held[SDL_SCANCODE_DOWN] - held[SDL_SCANCODE_UP]));
+	return cpvnormalize(cpv(is_down(SDL_SCANCODE_RIGHT) - is_down(SDL_SCANCODE_LEFT),
+				is_down(SDL_SCANCODE_DOWN) - is_down(SDL_SCANCODE_UP)));
 }
 
 bool input_wants(enum ability ability)
@@ -96,5 +107,5 @@ bool input_wants(enum ability ability)
 		[FIRE] = SDL_SCANCODE_SPACE, [DASH] = SDL_SCANCODE_D, [SHOCK] = SDL_SCANCODE_S
 	};
 
-	return game.held[keys[ability]];
+	return is_down(keys[ability]);
 }

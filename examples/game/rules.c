@@ -165,6 +165,7 @@ void steering(struct sched_node *node)
 		    sched_node_cooldown(&game.cooldown[i], &player->clock.fixed, delay) > 0)
 			abilities[i].use(player);
 	}
+	input_end_step();
 }
 
 static void player_hurt(void)

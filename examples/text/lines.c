@@ -6,15 +6,19 @@
 #include <string.h>
 #include <strings.h>
 
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 #define BOM    "\xef\xbb\xbf"
 
 bool line_put(struct line *line, int byte)
 {
 	char *text = line->text;
 	size_t length = line->length;
+	bool ends_crlf = line->after_cr && byte == '\n';
 
-	if (byte != '\n' && byte != EOF) {
+	line->after_cr = byte == '\r';
+	if (ends_crlf)
+		return false;
+	if (byte != '\n' && byte != '\r' && byte != EOF) {
 		if (line->length++ < sizeof(line->text))
 			text[length] = (char)byte;
 		return false;

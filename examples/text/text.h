@@ -11,9 +11,10 @@ struct line {
 	char text[256];
 	size_t length;	  /* of the line that is arriving, which may not fit */
 	const char *rest; /* the words that have not been taken, or NULL if it is unreadable */
+	bool after_cr;
 };
 
-/* Takes one byte, or EOF.  True if that ends a line that is more than blank. */
+/* Takes one byte, or EOF.  True if that ends a line, in LF, CR or both, that is not blank. */
 bool line_put(struct line *line, int byte);
 
 /* If the next word is `word`, in either case, takes it. */
