@@ -24,7 +24,7 @@ jobs:
           apt-get install -qq -y --no-install-recommends git ca-certificates
         env:
           DEBIAN_FRONTEND: noninteractive
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # ./dev fixtures reads the earlier releases
           persist-credentials: false
