@@ -31,6 +31,9 @@ set_target_properties(gamesched PROPERTIES
   C_STANDARD 11 C_VISIBILITY_PRESET hidden DEFINE_SYMBOL DLL_EXPORT POSITION_INDEPENDENT_CODE ON
   UNITY_BUILD OFF)
 
+# The names that libtool makes of ABI_VERSION in configure.ac.
+set_target_properties(gamesched PROPERTIES SOVERSION 3 VERSION 3.0.0)
+
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
   # A callback may throw through the C calls, and CMAKE_C_FLAGS may have more warnings.
   # Fast math would remove the tests for NaN.

@@ -15,7 +15,8 @@ if get_option('default_library') != 'static'
 endif
 
 # Only a shared library is needed at run time, so only that is installed with the game.
-gamesched = library('gamesched', 'gamesched.c', c_args: flags, pic: true,
+# Its version is the one that libtool makes of ABI_VERSION in configure.ac.
+gamesched = library('gamesched', 'gamesched.c', c_args: flags, pic: true, version: '3.0.0',
   override_options: ['c_std=c11', 'unity=off'], install: get_option('default_library') != 'static')
 
 gamesched_dep = declare_dependency(link_with: gamesched, include_directories: here,

@@ -17,6 +17,17 @@ quietly() {
 	! grep -qi 'warning\|deprecat' "$output" || fail "$* warns"
 }
 
+# The shared library has the file name and the soname that libtool would give it.
+has_abi_version() {
+	local current revision age soname
+
+	IFS=: read -r current revision age < <(
+		sed -n 's/^AC_SUBST(\[ABI_VERSION\], \[\(.*\)\])$/\1/p' "$source/configure.ac")
+	soname=libgamesched.so.$((current - age))
+	run find "$build" -type f -name "$soname.$age.$revision" -exec readelf -d {} +
+	says "SONAME.*\[$soname\]"
+}
+
 # plays KIND: the game and its plugin build with that kind of library, and catch the exception.
 plays() {
 	local kind=static program
@@ -29,6 +40,7 @@ plays() {
 	run readelf -d "$build/game"
 	! grep -q 'NEEDED.*libgamesched' "$output" || kind=shared
 	[ $kind = "$1" ] || fail "the library is $kind"
+	[ $kind = static ] || has_abi_version
 	rm -rf "$build"
 }
 
