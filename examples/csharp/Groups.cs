@@ -1,40 +1,45 @@
 // Owners and clocks: what timers hang on.
+#nullable enable
 using System;
 using System.Collections.Generic;
-using static GameSched.NativeMethods;
+using System.Runtime.CompilerServices;
+using GameSched.Details;
+using static GameSched.Details.NativeMethods;
 
 namespace GameSched {
 
 // An owner or a clock.  Dispose cancels its timers.  If it is just dropped, they still run.
-public abstract class Group : IDisposable {
+public abstract class TimerGroup : IDisposable {
 	internal readonly Scheduler Scheduler;
-	internal readonly HashSet<Timer> Timers = new HashSet<Timer>();
+	// Those of its timers.  Game and Real have most of all, so they look through the pool.
+	internal readonly HashSet<Slot>? Slots;
 	IntPtr address;
 
-	internal Group(Scheduler scheduler, IntPtr? block)
+	internal TimerGroup(Scheduler? scheduler, IntPtr? block, HashSet<Slot>? slots)
 	{
-		if (scheduler == null)
-			throw new ArgumentNullException(nameof(scheduler));
-		Scheduler = scheduler;
-		address = block.Value;
+		Scheduler = scheduler ?? throw new ArgumentNullException(nameof(scheduler));
+		Slots = slots;
+		address = block.GetValueOrDefault();
 	}
 
-	~Group() { Scheduler?.Collected.Enqueue(this); }
+	~TimerGroup() { Scheduler?.Collected.Enqueue(this); }
 
-	bool Disposed => address == IntPtr.Zero || Scheduler.Disposed;
-
-	internal IntPtr Address {
-		get {
-			if (Disposed)
-				throw new ObjectDisposedException(GetType().Name);
-			return address;
-		}
+	internal bool Disposed {
+		[MethodImpl(MethodImplOptions.AggressiveInlining)]
+		get => address == IntPtr.Zero || Scheduler.Disposed;
 	}
+
+	internal IntPtr Address => Disposed ? Refuse() : address;
+
+	internal IntPtr Refuse() => throw new ObjectDisposedException(GetType().Name);
 
 	public void Cancel()
 	{
-		foreach (Timer timer in new List<Timer>(Timers))
-			timer.Cancel();
+		IEnumerable<Slot> candidates = Slots ?? (IEnumerable<Slot>)Scheduler.Pool.Slots;
+
+		foreach (Slot slot in new List<Slot>(candidates))
+			if (Has(slot))
+				slot.Cancel();
 	}
 
 	public void Dispose()
@@ -47,30 +52,50 @@ public abstract class Group : IDisposable {
 		GC.SuppressFinalize(this);
 	}
 
+	internal virtual bool Has(Slot slot) => true;
+
 	// Returns whether the memory may now be freed.
 	internal virtual bool Detach() => true;
 }
 
 // The timers of one actor.  Pauses are counted.
-public sealed class Owner : Group {
-	public Owner(Scheduler scheduler) : base(scheduler, scheduler?.Allocate(Kind.Owner))
+public sealed class Owner : TimerGroup {
+	public Owner(Scheduler scheduler)
+		: base(scheduler, scheduler?.Allocate(Kind.Owner), new HashSet<Slot>())
 	{
 		sched_owner_init(Address, IntPtr.Zero);
 	}
+
+	public bool Paused => sched_owner_paused(Address) != 0;
 
 	public void Pause() => Check(sched_owner_pause(Address));
 	public void Resume() => Check(sched_owner_resume(Address));
 }
 
 // Time that runs at a scale of its parent's.  When it is disposed, its children go to that parent.
-public sealed class Clock : Group {
-	readonly Clock above; // held so that it is not collected; null for Game and Real
+public sealed class Clock : TimerGroup {
+	internal readonly bool IsWallTime;
+	readonly Clock? above; // held so that it is not collected; null for Game and Real
+	readonly IntPtr updateQueue, fixedQueue;
 
-	internal Clock(Scheduler scheduler, IntPtr root) : base(scheduler, root) {}
+	Clock(Scheduler? scheduler, IntPtr? block, HashSet<Slot>? slots)
+		: base(scheduler, block, slots)
+	{
+		updateQueue = sched_clock_queue(Address, Phase.Update);
+		fixedQueue = sched_clock_queue(Address, Phase.Fixed);
+	}
 
-	public Clock(Clock parent) : base(parent?.Scheduler, parent?.NewChild())
+	internal Clock(Scheduler scheduler, IntPtr root, bool isWallTime)
+		: this(scheduler, root, null)
+	{
+		IsWallTime = isWallTime;
+	}
+
+	public Clock(Clock parent)
+		: this(parent?.Scheduler, parent?.NewChild(), new HashSet<Slot>())
 	{
 		above = parent;
+		IsWallTime = parent!.IsWallTime;
 	}
 
 	public double Time => sched_time_to_seconds(sched_clock_now(Address));
@@ -79,6 +104,15 @@ public sealed class Clock : Group {
 		get { return sched_clock_scale(Address); }
 		set { Check(sched_clock_set_scale(Address, value)); }
 	}
+
+	public void Pause() => Check(sched_clock_pause(Address));
+	public void Resume() => Check(sched_clock_resume(Address));
+
+	internal IntPtr Queue(Phase phase) =>
+		Disposed ? Refuse() : phase == Phase.Fixed ? fixedQueue : updateQueue;
+
+	internal override bool Has(Slot slot) =>
+		slot.InUse && (slot.Queue == updateQueue || slot.Queue == fixedQueue);
 
 	IntPtr NewChild()
 	{

@@ -1,4 +1,5 @@
-// mcs -out:duel.exe *.cs && mono duel.exe, with libgamesched where the system finds libraries.
+// Put these files in place of the Program.cs of "dotnet new console", and libgamesched where the
+// system finds libraries.  They need C# 8.
 using System;
 using GameSched;
 

@@ -1,7 +1,8 @@
 /*
  * Nodes and clocks live in userdata, which Lua never moves.  None is freed while it is linked:
  *
- *  1. The registry holds each timer that is pending or running, under its address.
+ *  1. The registry holds each timer that is pending or running, under a number.  (Keys that come
+ *     and go, such as addresses, would have Lua rebuild the table again and again.)
  *  2. A timer holds its clock, and a clock its parent.
  *  3. A clock's finalizer detaches it.
  *  4. The registry holds the two top clocks.  lua_close() finalizes them before it frees anything,
@@ -16,20 +17,24 @@
 #define TIMER "gamesched.timer"
 #define CLOCK "gamesched.clock"
 
-enum { TIMER_CLOCK = 1, TIMER_ACTION }; /* a timer's user values; a clock's one is its parent */
+/* A timer's user values.  A clock's one is its parent, or for a top clock its calendar. */
+enum { TIMER_CLOCK = 1, TIMER_ACTION };
 
 struct clock {
 	struct sched_clock time;
 	lua_State *main;
 	struct clock *parent; /* NULL for a top clock, or once finalized */
 	size_t children;
+	bool is_real;
 	struct timer *running;
+	lua_State *thread; /* which that timer has resumed */
 };
 
 struct timer {
 	struct sched_node node;
 	struct clock *clock;
 	lua_State *waiter; /* NULL if the action is a function */
+	int ref;	   /* in the registry, or LUA_NOREF */
 };
 
 /* Not lua_warning(), which says nothing unless the host or a script has turned warnings on. */
@@ -61,8 +66,8 @@ static void check(lua_State *L, int result)
 
 static void release(lua_State *L, struct timer *timer)
 {
-	lua_pushnil(L);
-	lua_rawsetp(L, LUA_REGISTRYINDEX, timer);
+	luaL_unref(L, LUA_REGISTRYINDEX, timer->ref);
+	timer->ref = LUA_NOREF;
 }
 
 /* Runs the action of the timer on the stack, and raises its error, if any, as a string. */
@@ -80,6 +85,7 @@ static int run_action(lua_State *L)
 	} else if (lua_status(thread) != LUA_YIELD) {
 		return 0;
 	}
+	timer->clock->thread = thread;
 	status = lua_resume(thread, L, timer->waiter ? 0 : 1, &results);
 	if (status == LUA_OK || status == LUA_YIELD) {
 		lua_pop(thread, results);
@@ -99,17 +105,18 @@ static void script(struct sched_node *node)
 	lua_State *L = timer->clock->main;
 	int top = lua_gettop(L);
 
-	if (!lua_checkstack(L, 3)) {
+	if (!lua_checkstack(L, 4)) {
 		report(L, "no stack left to run a timer");
 		return;
 	}
-	lua_rawgetp(L, LUA_REGISTRYINDEX, timer); /* stays on the stack, as it may cancel itself */
+	lua_rawgeti(L, LUA_REGISTRYINDEX, timer->ref); /* stays here, as it may cancel itself */
 	lua_pushcfunction(L, run_action);
 	lua_pushvalue(L, -2);
 	timer->clock->running = timer;
 	if (lua_pcall(L, 1, 0, 0) != LUA_OK)
 		report(L, lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "error");
 	timer->clock->running = NULL;
+	timer->clock->thread = NULL;
 	if (!sched_node_pending(node))
 		release(L, timer);
 	lua_settop(L, top);
@@ -128,14 +135,13 @@ static struct timer *timer_new(lua_State *L)
 	lua_pushvalue(L, 3);
 	lua_setiuservalue(L, -2, TIMER_ACTION);
 	lua_pushvalue(L, -1);
-	lua_rawsetp(L, LUA_REGISTRYINDEX,
-		    timer); /* before arming, since it may run out of memory */
+	timer->ref = luaL_ref(L, LUA_REGISTRYINDEX); /* before arming: it may run out of memory */
 	return timer;
 }
 
 static void check_armed(lua_State *L, struct timer *timer, int result)
 {
-	if (result < 0)
+	if (!sched_node_pending(&timer->node))
 		release(L, timer);
 	check(L, result);
 }
@@ -201,10 +207,36 @@ static double check_scale(lua_State *L, int arg)
 	return scale;
 }
 
+static uint32_t check_runs(lua_State *L, int arg)
+{
+	lua_Integer runs = luaL_checkinteger(L, arg);
+
+	luaL_argcheck(L, runs >= 0 && runs < SCHED_RUNS_UNLIMITED, arg, "runs out of range");
+	return (uint32_t)runs;
+}
+
+static int timer_try_restart(lua_State *L)
+{
+	struct timer *timer = luaL_checkudata(L, 1, TIMER);
+	struct sched_node *node = &timer->node;
+	struct sched_queue *queue = &timer->clock->time.update;
+	sched_time delay = check_seconds(L, 2), period = sched_node_period(node);
+	bool is_pending = sched_node_pending(node);
+
+	if (is_pending && period)
+		check(L,
+		      sched_node_every_n(node, queue, delay, period, sched_node_runs_left(node)));
+	else if (is_pending)
+		check(L, sched_node_after(node, queue, delay));
+	lua_pushboolean(L, is_pending);
+	return 1;
+}
+
 static int start(lua_State *L, bool repeat)
 {
 	int arg = first_argument(L);
 	sched_time time = check_seconds(L, arg);
+	uint32_t runs = repeat ? luaL_opt(L, check_runs, arg + 2, SCHED_RUNS_UNLIMITED) : 1;
 	struct sched_queue *queue;
 	struct timer *timer;
 
@@ -213,7 +245,7 @@ static int start(lua_State *L, bool repeat)
 	queue = &self(L, 2)->time.update;
 	timer = timer_new(L);
 	check_armed(L, timer,
-		    repeat ? sched_node_every(&timer->node, queue, time, time)
+		    repeat ? sched_node_every_n(&timer->node, queue, time, time, runs)
 			   : sched_node_after(&timer->node, queue, time));
 	return 1;
 }
@@ -235,23 +267,35 @@ static int wait_ends(lua_State *L, int status, lua_KContext timer)
 	return 1;
 }
 
+/* As SCHED_WAIT(): from when this run was due, unless that is a whole wait ago in wall time. */
+static sched_time end_of_wait(lua_State *L, struct clock *clock, sched_time time)
+{
+	sched_time late = clock->thread == L ? sched_node_late(&clock->running->node) : 0;
+	sched_time start = sched_clock_now(&clock->time);
+
+	if (!clock->is_real || late < time)
+		start -= late;
+	return start > SCHED_NEVER - time ? SCHED_NEVER : start + time;
+}
+
 static int clock_wait(lua_State *L)
 {
 	sched_time time = check_seconds(L, first_argument(L));
 	struct clock *clock = self(L, 1);
+	struct sched_queue *queue = &clock->time.update;
 	struct timer *timer = clock->running;
+	sched_time end = end_of_wait(L, clock, time);
 
 	if (!lua_isyieldable(L))
 		return luaL_error(L, "wait works only where a coroutine can yield");
 	lua_pushthread(L);
-	if (timer && timer->waiter == L && time >= SCHED_MS &&
-	    lua_rawgetp(L, LUA_REGISTRYINDEX, timer) != LUA_TNIL) {
-		check(L, sched_node_then(&timer->node, time));
-	} else {
+	if (timer && timer->waiter == L && timer->ref != LUA_NOREF)
+		lua_rawgeti(L, LUA_REGISTRYINDEX, timer->ref);
+	else
 		timer = timer_new(L);
-		check_armed(L, timer,
-			    sched_node_after(&timer->node, &clock->time.update, time ? time : 1));
-	}
+	check_armed(L, timer,
+		    time ? sched_node_at(&timer->node, queue, end)
+			 : sched_node_next_tick(&timer->node, queue));
 	lua_toclose(L, -1); /* cancels it if a script resumes or closes the coroutine first */
 	return lua_yieldk(L, 0, (lua_KContext)timer, wait_ends);
 }
@@ -282,6 +326,7 @@ static int clock_clock(lua_State *L)
 	lua_pushvalue(L, 1);
 	lua_setiuservalue(L, -2, 1);
 	clock->parent = parent;
+	clock->is_real = parent->is_real;
 	parent->children++;
 	check(L, sched_clock_set_scale(&clock->time, scale));
 	return 1;
@@ -337,6 +382,7 @@ static int clock_resume(lua_State *L)
 static const luaL_Reg timer_methods[] = {
 	{ "cancel", timer_cancel },
 	{ "remaining", timer_remaining },
+	{ "try_restart", timer_try_restart },
 	{ NULL, NULL },
 };
 
@@ -348,7 +394,8 @@ static const luaL_Reg clock_methods[] = {
 
 static const luaL_Reg functions[] = {
 	{ "after", clock_after }, { "every", clock_every },   { "wait", clock_wait },
-	{ "clock", clock_clock }, { "cancel", timer_cancel }, { NULL, NULL },
+	{ "clock", clock_clock }, { "cancel", timer_cancel }, { "try_restart", timer_try_restart },
+	{ NULL, NULL },
 };
 
 /* The metatable is hidden, so that a script can neither call nor remove the finalizer. */
@@ -366,11 +413,15 @@ static void define(lua_State *L, const char *type, const luaL_Reg *methods, cons
 	lua_pop(L, 1);
 }
 
-static void add_top_clock(lua_State *L, const char *name, struct sched_clock *root)
+static void add_top_clock(lua_State *L, const char *name, struct sched_clock *root, bool is_real)
 {
 	struct clock *clock = clock_new(L, root);
 
+	clock->is_real = is_real;
 	sched_clock_set_name(&clock->time, "lua");
+	sched_queue_set_calendar(&clock->time.update,
+				 lua_newuserdatauv(L, sizeof(struct sched_calendar), 0));
+	lua_setiuservalue(L, -2, 1);
 	lua_pushvalue(L, -1);
 	lua_rawsetp(L, LUA_REGISTRYINDEX, clock);
 	lua_setfield(L, -2, name);
@@ -382,8 +433,8 @@ void module_open(lua_State *L, struct sched_loop *loop)
 	define(L, CLOCK, clock_methods, "__gc", clock_gc);
 	luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
 	lua_newtable(L);
-	add_top_clock(L, "game", &loop->game);
-	add_top_clock(L, "real", &loop->real);
+	add_top_clock(L, "game", &loop->game, false);
+	add_top_clock(L, "real", &loop->real, true);
 	lua_getfield(L, -1, "game");
 	luaL_setfuncs(L, functions, 1);
 	lua_setfield(L, -2, "gamesched");

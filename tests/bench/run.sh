@@ -5,7 +5,8 @@ set -euo pipefail
 build=$1
 shift
 [ $# -gt 0 ] ||
-	set -- named drawn calls shared emulator clocks frames rollback cxx tasks instructions sizes
+	set -- named drawn calls shared emulator clocks frames rollback cxx tasks instructions \
+		sizes bindings
 
 print_instructions() {
 	local cases name played
@@ -28,6 +29,7 @@ run_part() {
 	shared) LD_LIBRARY_PATH=$build/.libs "$build/bin/bench" shared "$build/.libs/bench-shared.so" ;;
 	cxx) "$build/bin/bench-cxx" ;;
 	tasks) "$build/bin/bench-tasks" ;;
+	bindings) "$(dirname "$0")/../../dev" bindings bench || [ $? = 77 ] ;; # it says NOT TESTED
 	amalgamated) "$build/bin/bench-amalgamated" named ;;
 	*) "$build/bin/bench" "$1" ;;
 	esac

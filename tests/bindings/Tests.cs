@@ -1,8 +1,10 @@
 // What examples/csharp promises.
 using System;
 using System.Collections.Generic;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using GameSched;
+using GameSched.Details;
 
 static class Tests {
 	static Scheduler scheduler;
@@ -61,7 +63,7 @@ static class Tests {
 
 	[DllImport("libc.so.6")] static extern Heap mallinfo2();
 
-	// Each body allocates many times the slack, which is for Mono's own use of malloc.
+	// Each body allocates many times the slack, which is for the runtime's own use of malloc.
 	static void LeaksNothing(Action body)
 	{
 		Apart(body);
@@ -91,6 +93,8 @@ static class Tests {
 	static void Main()
 	{
 		Scheduling();
+		Scripts();
+		Imports();
 		Failures();
 		Lifetimes();
 		Crowds();
@@ -99,7 +103,7 @@ static class Tests {
 	static void Scheduling()
 	{
 		Test("a delay, at once, every pass, and cancel", () => {
-			Timer each = scheduler.Schedule(Scheduler.EveryPass, Note("each"));
+			GameTimer each = scheduler.Schedule(Scheduler.EveryPass, Note("each"));
 
 			scheduler.Schedule(1, Note("later"));
 			scheduler.Schedule(0.5, Note("never")).Cancel();
@@ -112,7 +116,7 @@ static class Tests {
 			Logged("now each each later");
 		});
 		Test("fixed steps run before Update", () => {
-			Timer steps = scheduler.ScheduleFixed(Scheduler.EveryPass, Note("step"));
+			var steps = scheduler.ScheduleFixed(Scheduler.EveryPass, Note("step"));
 
 			scheduler.Schedule(0.001, Note("update"));
 			scheduler.ScheduleFixed(0.02, Note("fixed"));
@@ -151,8 +155,118 @@ static class Tests {
 		});
 	}
 
+	// Each step is a wait, or an action.
+	static IEnumerable<double> Steps(params object[] steps)
+	{
+		foreach (object step in steps) {
+			if (step is Action action)
+				action();
+			else
+				yield return (double)step;
+		}
+	}
+
+	static void Scripts()
+	{
+		Test("a script runs at once, or when its owner is resumed", () => {
+			var owner = new Owner(scheduler);
+
+			owner.Pause();
+			scheduler.Start(Steps(Note("held"), 0.5, Note("too")), owner);
+			scheduler.StartFixed(Steps(Note("now"), 0.5, Note("later")));
+			Logged("now");
+			Play(1);
+			owner.Resume();
+			Play(1);
+			Logged("now later held too");
+		});
+		Test("a cancel or a pause inside a script takes effect at its next wait", () => {
+			var dead = new Owner(scheduler);
+			var stunned = new Owner(scheduler);
+			Action dies = dead.Cancel, stuns = stunned.Pause;
+			Action replaces = () => scheduler.Schedule(1, Note("new"));
+
+			scheduler.Start(Steps(0.1, dies, replaces, 0.1, Note("never")), dead);
+			scheduler.Start(Steps(0.1, stuns, Note("hit"), 0.1, Note("woke")), stunned);
+			Play(2);
+			Logged("hit new");
+			stunned.Resume();
+			Play(1);
+			Logged("hit new woke");
+		});
+		Test("a script that throws, or yields a bad wait, ends", () => {
+			Action throws = () => throw new FormatException();
+
+			Throws<FormatException>(() => scheduler.Start(Steps(throws)));
+			Throws<ArgumentException>(() => scheduler.Start(Steps(-1.0)));
+			scheduler.Start(Steps(0.1, double.NaN, Note("never")));
+			Throws<AggregateException>(() => Play(1));
+			Play(1);
+			Logged("");
+		});
+	}
+
+	static void Imports()
+	{
+		Test("every import is cdecl, as 32-bit Windows needs", () => {
+			const BindingFlags hidden = BindingFlags.Static | BindingFlags.NonPublic;
+			var imports = Array.FindAll(typeof(NativeMethods).GetMethods(hidden),
+				method => (method.Attributes & MethodAttributes.PinvokeImpl) != 0);
+
+			Same(imports.Length > 30, true);
+			foreach (MethodInfo method in imports) {
+				var import = method.GetCustomAttribute<DllImportAttribute>();
+
+				Same(import.CallingConvention, CallingConvention.Cdecl);
+			}
+		});
+		Test("seconds become the flicks that they do in C", () => {
+			var random = new Random(1);
+
+			for (int i = 0; i < 1000000; i++) {
+				double flicks = Math.Pow(2, random.NextDouble() * 70 - 5);
+				double nearTie = Math.Floor(flicks) + 0.5;
+				double seconds = (i % 2 == 0 ? flicks : nearTie) / 705600000;
+
+				Same(NativeMethods.Flicks(seconds),
+				     NativeMethods.sched_time_from_seconds(seconds));
+			}
+		});
+	}
+
 	static void Failures()
 	{
+		Test("an action that schedules itself with no delay is refused, as in C", () => {
+			int runs = 0;
+
+			void Again()
+			{
+				runs++;
+				scheduler.Schedule(0, Again);
+			}
+			IEnumerable<double> Nested()
+			{
+				scheduler.Start(Nested());
+				yield return 1;
+			}
+
+			Throws<InvalidOperationException>(() => scheduler.Schedule(0, Again));
+			Same(runs, 100);
+			Throws<InvalidOperationException>(() => scheduler.Start(Nested()));
+			scheduler.Schedule(0, Note("ran"));
+			Logged("ran");
+		});
+		Test("Frame is refused once an engine keeps time", () => {
+			scheduler.Schedule(1, Note("ran"));
+			scheduler.Follow(50);
+			Throws<InvalidOperationException>(() => scheduler.Frame(1));
+			Throws<ArgumentException>(() => scheduler.Update(double.NaN, 1));
+			Throws<ArgumentException>(() => scheduler.Update(51, -1));
+			scheduler.Update(50.9, 0);
+			Logged("");
+			scheduler.Update(51, 0);
+			Logged("ran");
+		});
 		Test("every exception is seen, and loses no other timer", () => {
 			scheduler.ScheduleFixed(0.01, () => { throw new Exception("one"); });
 			scheduler.Schedule(0.01, () => { throw new Exception("two"); });
@@ -180,6 +294,8 @@ static class Tests {
 			Throws<ArgumentNullException>(() => new Clock(null));
 			Throws<ArgumentException>(() => scheduler.Schedule(-2, Note("")));
 			Throws<ArgumentException>(() => scheduler.Schedule(double.NaN, Note("")));
+			Throws<ArgumentException>(() => scheduler.Repeat(0, Note("")));
+			Throws<ArgumentException>(() => scheduler.Repeat(1, Note(""), runs: -1));
 			using (var other = new Scheduler())
 				Throws<ArgumentException>(
 					() => other.Schedule(1, Note(""), clock: deep));
@@ -204,9 +320,10 @@ static class Tests {
 				var fast = new Clock(scheduler.Game) { TimeScale = 2 };
 				var owner = new Owner(scheduler);
 				var under = new Clock(fast);
-				Timer timer = scheduler.Schedule(2, Note("ran"), owner, under);
+				Action action = Note("ran");
 
-				foreach (object thing in new object[] { fast, owner, timer })
+				scheduler.Schedule(2, action, owner, under);
+				foreach (object thing in new object[] { fast, owner, action })
 					seen.Add(new WeakReference(thing));
 			});
 			Collect();
@@ -215,18 +332,47 @@ static class Tests {
 			Collect();
 			Same(seen.Exists(thing => thing.IsAlive), false);
 		});
-		Test("a stale timer cancels nothing else", () => {
-			Timer ran = scheduler.Schedule(1, Note("old")), fresh = null;
-			IntPtr node = ran.Node;
+		Test("a stale handle has no power over the timer that has its node", () => {
+			var stale = new List<GameTimer> { default };
 
+			stale.Add(scheduler.Schedule(0, () => {}));
+			stale.Add(scheduler.Repeat(0.1, () => {}, runs: 0));
+			stale.Add(scheduler.Repeat(0.1, () => {}, runs: 2));
+			stale.Add(scheduler.Schedule(0.1, () => {}));
+			stale.Add(scheduler.Start(Steps(0.1)));
 			Play(1);
-			for (int i = 0; i < 100000 && fresh?.Node != node; i++)
-				fresh = scheduler.Schedule(1, () => {});
-			Same(fresh.Node, node);
-			ran.Cancel();
-			Same(ran.Pending, false);
-			Same(fresh.Pending, true);
+			stale.Add(scheduler.Schedule(1, Note("never")));
+			stale[stale.Count - 1].Cancel();
+			while (Array.Exists(scheduler.Pool.Slots, slot => !slot.InUse))
+				scheduler.Schedule(1, Note("new"));
+			foreach (GameTimer timer in stale) {
+				Same(timer.Pending || timer.TryRestart(100), false);
+				timer.Cancel();
+			}
+			log.Clear();
 			Play(1);
+			Same(log.Count, scheduler.Pool.Slots.Length);
+		});
+		Test("a node forgets its last owner, clock and period", () => {
+			var owner = new Owner(scheduler);
+			var zone = new Clock(scheduler.Game);
+
+			scheduler.Repeat(0.1, Note("never"), owner, zone).Cancel();
+			scheduler.Schedule(0.5, Note("once"));
+			owner.Pause();
+			owner.Dispose();
+			zone.Dispose();
+			Play(2);
+			Logged("once");
+		});
+		Test("a root clock cancels its own timers alone", () => {
+			scheduler.ScheduleFixed(0.5, Note("never"));
+			scheduler.Schedule(0.5, Note("never"), clock: scheduler.Game);
+			scheduler.Schedule(0.5, Note("real"), clock: scheduler.Real);
+			scheduler.Schedule(0.6, Note("child"), clock: new Clock(scheduler.Game));
+			scheduler.Game.Cancel();
+			Play(1);
+			Logged("real child");
 		});
 		Test("disposing an owner or a clock ends its timers, even from one of them", () => {
 			var owner = new Owner(scheduler);
@@ -246,7 +392,7 @@ static class Tests {
 		});
 		Test("an action may dispose the scheduler", () => {
 			var clock = new Clock(scheduler.Game);
-			Timer timer = scheduler.Schedule(0.1, Note("never"), clock: clock);
+			GameTimer timer = scheduler.Schedule(0.1, Note("never"), clock: clock);
 
 			scheduler.ScheduleFixed(0.1, scheduler.Dispose);
 			scheduler.Frame(0.25);
@@ -272,7 +418,7 @@ static class Tests {
 					owner = new Owner(scheduler);
 					clock = new Clock(scheduler.Game);
 				}
-				Timer timer = scheduler.Schedule(delay / 50000.0, () => {
+				GameTimer timer = scheduler.Schedule(delay / 50000.0, () => {
 					Same(delay > last, true);
 					last = delay;
 					runs++;

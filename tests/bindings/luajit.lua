@@ -43,7 +43,7 @@ test("the frame loop is compiled, and goes on running timers", function()
 	jit.attach(trace, "trace")
 	local timer = sched.every(1 / 60, function() runs = runs + 1 end)
 	play(1000)
-	timer:cancel()
+	sched.cancel(timer)
 	jit.attach(record)
 	jit.attach(trace)
 	same(runs, 60000)
@@ -64,11 +64,11 @@ test("after, every and cancel", function()
 	local runs = 0
 
 	sched.after(0.6, note "once")
-	sched.after(0.1, note "cancelled"):cancel()
+	sched.cancel(sched.after(0.1, note "cancelled"))
 	sched.every(0.25, function(timer)
 		runs = runs + 1
 		note(runs)()
-		if runs == 3 then timer:cancel() end
+		if runs == 3 then sched.cancel(timer) end
 	end)
 	play(2)
 	logged "1 2 once 3"
@@ -79,7 +79,7 @@ test("fixed steps run before Update", function()
 	sched.game:after_fixed(0.04, note "fixed")
 	local steps = sched.game:every_fixed(1 / 60, note "step")
 	sched.frame(3 / 60)
-	steps:cancel()
+	sched.cancel(steps)
 	logged "step step fixed step update"
 end)
 
@@ -140,10 +140,9 @@ test("a wait cannot suspend the frame", function()
 end)
 
 test("a pending timer keeps its clocks through a collection, and then lets go", function()
-	local seen = weak(sched.clock())
+	local seen = weak(sched.clock(2), note "ran")
 
-	seen[1]:set_scale(2)
-	seen[2] = seen[1]:clock():after(2, note "ran")
+	seen[1]:clock():after(2, seen[2])
 	collect()
 	play(1)
 	logged "ran"
@@ -166,18 +165,76 @@ test("a clock that is collected leaves its parent", function()
 	logged "ran"
 end)
 
-test("a stale timer cancels nothing else", function()
+test("a stale timer has no power over the one that has its node", function()
 	local ran, cancelled = sched.after(0, note "old"), sched.after(1, note "never")
+	local none, counted = sched.every(1, note "never", 0), sched.every(0.1, note "old", 2)
+	local used = {}
 
-	cancelled:cancel()
+	sched.cancel(cancelled)
 	play(1)
-	collect()
-	for _ = 1, 1000 do sched.after(1, note "new") end
-	same(ran:pending() or cancelled:pending(), false)
-	ran:cancel()
-	cancelled:cancel()
+	for _ = 1, 1000 do used[sched.after(1, note "new") % 2 ^ 24] = true end
+	for _, timer in ipairs { ran, cancelled, none, counted } do
+		assert(used[timer % 2 ^ 24])
+		same(sched.pending(timer) or sched.try_restart(timer, 9), false)
+		same(sched.cancel(timer), false)
+	end
 	play(1)
-	same(#log, 1001)
+	same(#log, 1003)
+end)
+
+test("a slot that has run out of timers is retired", function()
+	local first = sched.after(1, print)
+	local timer, uses = first, 0
+
+	repeat
+		assert(sched.cancel(timer))
+		timer, uses = sched.after(1, print), uses + 1
+	until timer % 2 ^ 24 ~= first % 2 ^ 24 or uses > 2 ^ 27
+	assert(uses > 2 ^ 26 and uses <= 2 ^ 27)
+	same(sched.pending(first), false)
+	same(sched.count(), 1)
+	sched.cancel(timer)
+end)
+
+test("100 waits of 0.02 s take 2 s, and half that on sched.clock(2)", function()
+	for name, clock in pairs { game = sched.game, fast = sched.clock(2) } do
+		coroutine.wrap(function()
+			for _ = 1, 100 do assert(clock:wait(0.02)) end
+			note(name)()
+		end)()
+	end
+	for _, want in ipairs { { 59, "" }, { 1, "fast" }, { 59, "fast" }, { 1, "fast game" } } do
+		for _ = 1, want[1] do sched.frame(1 / 60) end
+		logged(want[2])
+	end
+end)
+
+test("a wait without end never ends", function()
+	local resume = coroutine.wrap(function() note(tostring(sched.wait(math.huge)))() end)
+
+	resume()
+	play(1)
+	resume()
+	logged "false"
+end)
+
+test("frames go on after a callback has yielded, whether or not it is resumed", function()
+	for _, is_resumed in ipairs { false, true } do
+		local frame = coroutine.create(sched.frame)
+
+		log = {}
+		sched.after(0, function() error "before" end)
+		sched.after(0, function() coroutine.yield() note "resumed"() end)
+		sched.after(0, note "left")
+		sched.after(1.5, note "later")
+		assert(coroutine.resume(frame, 0.25))
+		fails("before", sched.frame, 0.25)
+		play(0.5)
+		logged "left"
+		if is_resumed then assert(coroutine.resume(frame)) end
+		play(0.5)
+		logged(is_resumed and "left resumed later" or "left later")
+	end
 end)
 
 test("every error is seen, and loses no other timer", function()
@@ -186,11 +243,11 @@ test("every error is seen, and loses no other timer", function()
 	sched.after(0, note "between")
 	coroutine.wrap(function()
 		sched.wait(0)
-		error "three"
+		error "two"
 	end)()
 	sched.after(0, note "last")
 	sched.after(1, note "later")
-	fails("one.*\nnil\n.*three", sched.frame, 1 / 60)
+	fails("one.*two.*\nnil$", sched.frame, 1 / 60)
 	logged "between last"
 	play(1)
 	logged "between last later"
@@ -204,6 +261,8 @@ test("a frame inside a callback is refused", function()
 	fails("inside a frame", sched.frame, 0.25)
 	logged "next"
 	same(math.floor((sched.real:now() - before) * 100 + 0.5), 25)
+	sched.after(0, function() coroutine.wrap(sched.frame)(1) end)
+	fails("inside a frame", coroutine.wrap(sched.frame), 0.25)
 end)
 
 test("closing a clock ends its timers and waits, even from one of them", function()
@@ -216,7 +275,7 @@ test("closing a clock ends its timers and waits, even from one of them", functio
 	zone:clock():after(1, note "child")
 	play(2)
 	logged "child"
-	same(timer:pending(), false)
+	same(sched.pending(timer), false)
 	collect()
 	same(waiter[1], nil)
 	zone:close()
@@ -227,7 +286,12 @@ test("bad arguments change nothing", function()
 	fails("needs a function", sched.after, 1)
 	fails("not valid", sched.after, 0 / 0, print)
 	fails("not valid", sched.every, 0, print)
-	fails("cannot convert", sched.after, "soon", print)
+	fails("arithmetic", sched.after, "soon", print)
+	fails("whole number", sched.every, 1, print, -1)
+	fails("whole number", sched.every, 1, print, 1.5)
+	fails("0 or more", coroutine.wrap(sched.wait), -1)
+	fails("number expected", sched.cancel, nil)
+	fails("not valid", sched.clock, -1)
 	fails("out of range", sched.frame, -1)
 	fails("not valid", sched.game.close, sched.game)
 	fails("nest too deeply", function()
@@ -248,7 +312,7 @@ test("100,000 timers run in order, and nothing leaks", function()
 				assert(delay > last)
 				runs, last = runs + 1, delay
 			end)
-			if i % 4 == 0 then timer:cancel() end
+			if i % 4 == 0 then sched.cancel(timer) end
 		end
 		collect()
 		same(sched.count(), 75000)

@@ -23,11 +23,14 @@ end
 refused("#2 .*function expected", sched.after, 1)
 refused("#2 .*function expected", sched.every, 1, coroutine.create(print))
 refused("more than 0", sched.every, 0, print)
+refused("#3 .*out of range", sched.every, 1, print, -1)
+refused("#3 .*no integer", sched.every, 1, print, 1.5)
 
 refused("coroutine can yield", sched.wait, 1)
 refused("coroutine can yield", coroutine.wrap(table.sort), { 1, 2 }, sched.wait)
 
 local timer = sched.after(1, print, "extra", "arguments")
+refused("#2 .*0 or more", timer.try_restart, timer, -1)
 refused("timer expected", sched.cancel)
 refused("timer expected", sched.cancel, game)
 refused("timer expected", timer.remaining, io.stdout)

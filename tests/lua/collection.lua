@@ -34,6 +34,8 @@ local function start(ran)
 		ran "coroutine"
 	end)))
 	watch(sched.after(1, error)):cancel()
+	watch(sched.every(1, error, 0))
+	watch(sched.every(0.25, function() end, 2))
 	watch(watch(sched.clock()):clock())
 
 	-- Finalizers run newest first: this one arms under two clocks that are next in line.

@@ -61,6 +61,8 @@ EOF
 
 plays tests/lua/waits.lua <<'EOF'
 0.100	6 frames
+0.200	400 waits of 0.5 ms
+0.350	a wait counts from when its timer was due
 0.500	resumed early	false
 0.750	until closed
 1.750	two clocks
@@ -106,7 +108,7 @@ pending: 0, and 0 after closing
 EOF
 
 plays tests/lua/arguments.lua <<'EOF'
-63 refused, at 1.0
+66 refused, at 1.0
 pending: 0, and 0 after closing
 EOF
 

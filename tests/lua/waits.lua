@@ -13,12 +13,20 @@ coroutine.wrap(function()
 end)()
 
 coroutine.wrap(function()
-	for _ = 1, 3 do
-		sched.wait(0)
-		sched.wait(1e-9)
-	end
+	for _ = 1, 6 do sched.wait(0) end
 	say "6 frames"
 end)()
+
+coroutine.wrap(function()
+	for _ = 1, 400 do sched.wait(0.0005) end
+	say "400 waits of 0.5 ms"
+end)()
+
+-- Counted from its frame, at 0.317 s, the wait would end at 0.367.
+sched.after(0.301, function()
+	sched.wait(0.049)
+	say "a wait counts from when its timer was due"
+end)
 
 coroutine.wrap(function()
 	local slow = sched.clock(0.5)

@@ -31,7 +31,7 @@ tidy() {
 	local flags
 
 	read -ra flags <<<"$(pkg-config --cflags check sdl2 libuv lua5.4 | sed 's/-I/-isystem /g')"
-	flags+=("${suite_includes[@]}" -DTOP_SRCDIR='"."' -I.build/recipes)
+	flags+=("${suite_includes[@]}" -DTOP_SRCDIR='"."' -I.build/recipes -Itests/bindings/unreal)
 	/usr/bin/python3 -B tests/scripts/recipes.py .build/recipes
 	sed 's/\.c$/& -- -std=c11/; s/\.cpp$/& -- -std=c++20/' |
 		xargs -P "$(getconf _NPROCESSORS_ONLN)" -L 1 \
