@@ -12,7 +12,7 @@ namespace gs = gamesched;
 class library : gs::task_memory
 {
 public:
-	explicit library(const program &code) : code_(code)
+	library(const program &code, size_t compared) : code_(code), compared_(compared)
 	{
 		for (auto &each : clocks_)
 			(void)each->set_parent(loop_.game());
@@ -119,6 +119,7 @@ private:
 	}
 	void outside(step it)
 	{
+		outermost_ = it.what;
 		/* Finish a broken frame. */
 		while (!attempt(it, 0) && it.what == op::frame)
 			it.count = 0;
@@ -241,6 +242,11 @@ private:
 		return *values_[it.value_slot() - plain_slots];
 	}
 
+	/* After an open point a task may go on inside a cancel(), where a throw would terminate. */
+	bool may_throw() const
+	{
+		return log.size() <= compared_ || outermost_ == op::frame || outermost_ == op::fire;
+	}
 	template <typename Task> Task interpret(gs::task_memory &, int id, const script &code)
 	{
 		local guard{ *this, id, code.last };
@@ -301,7 +307,7 @@ private:
 				// clang-format on
 				note("resumed", id, value + int(index));
 			} catch (...) {
-				if (!it.catches || it.what == op::raise)
+				if ((!it.catches || it.what == op::raise) && may_throw())
 					throw;
 				caught(id);
 			}
@@ -313,6 +319,8 @@ private:
 	}
 
 	const program &code_;
+	size_t compared_; /* lines of the log */
+	op outermost_ = op::nothing;
 	int started_ = 0, fired_ = 0;
 	bool closing_ = false, flags_[flags] = {};
 	gs::loop loop_;

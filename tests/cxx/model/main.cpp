@@ -25,7 +25,7 @@ static bool agrees(unsigned seed, bool verbose)
 {
 	program code(seed);
 	model expected(code);
-	library actual(code);
+	library actual(code, expected.log.size());
 	auto differs = std::mismatch(expected.log.begin(), expected.log.end(), actual.log.begin(),
 				     actual.log.end());
 	auto same = size_t(differs.first - expected.log.begin());
