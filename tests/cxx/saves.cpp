@@ -1,6 +1,7 @@
 /* Objects saved and loaded through their lists of parts. */
 #include "harness.hpp"
 
+#include <array>
 #include <memory>
 #include <vector>
 

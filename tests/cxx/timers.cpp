@@ -1,6 +1,7 @@
 /* What a timer can do, and what its callback may do to it. */
 #include "harness.hpp"
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>

@@ -55,6 +55,15 @@ for option in -USCHED_DEBUG -DSCHED_DEBUG; do
 		fail "the C++ header does not compile after the macros of an engine or a platform"
 done
 
+# As C++17 it reads nothing of tasks but events, and no standard header that is slow to compile.
+build c++17 -I"$top_srcdir/include" -MM "$top_srcdir/include/gamesched.hpp" |
+	grep -o 'gamesched/cxx/[a-z/-]*\.hpp' > "$scratch/read"
+[ "$(grep /tasks/ "$scratch/read")" = gamesched/cxx/tasks/event.hpp ] ||
+	fail "C++17 reads the headers of tasks: $(cat "$scratch/read")"
+! (cd "$top_srcdir/include" && xargs cat) < "$scratch/read" |
+	grep -E '^#include <(algorithm|functional|iterator|memory|optional|tuple|vector)>' ||
+	fail "C++17 reads those standard headers"
+
 # macros_of FILE
 macros_of() {
 	build c++20 -I"$top_srcdir/include" -dM -E "$1" | sed 's/^#define \([^ (]*\).*/\1/' | sort

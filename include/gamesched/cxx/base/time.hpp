@@ -46,7 +46,7 @@ constexpr sched_time to_time(std::chrono::duration<Rep, Period> time) noexcept
 
 		if (wide && time.count() == (std::numeric_limits<Rep>::max)())
 			return SCHED_NEVER;
-		if (time < time.zero())
+		if (std::is_signed_v<Rep> && static_cast<std::int64_t>(count) < 0)
 			return -scale<ratio::num, ratio::den>(0 - count);
 		return scale<ratio::num, ratio::den>(count);
 	} else {

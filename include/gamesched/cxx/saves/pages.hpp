@@ -2,9 +2,9 @@
 #ifndef GAMESCHED_CXX_PAGES_HPP
 #define GAMESCHED_CXX_PAGES_HPP
 
-#include <array> /* for std::begin(), at less cost than <iterator> */
 #include <gamesched/cxx/base/list.hpp>
 #include <gamesched/cxx/timers/hook.hpp>
+#include <string> /* for std::begin(), at no cost since <system_error> needs it */
 #include <type_traits>
 
 namespace gamesched::detail

@@ -2,9 +2,9 @@
 #ifndef GAMESCHED_CXX_PART_HPP
 #define GAMESCHED_CXX_PART_HPP
 
-#include <array>
 #include <gamesched/cxx/timers/verbs.hpp>
 #include <type_traits>
+#include <utility>
 
 /* Every compiler can take offsetof() in a class with virtual functions, but two of them warn. */
 /* clang-format off */
@@ -32,14 +32,17 @@ template <typename Class> struct part {
 	sched_part c;
 };
 
-template <typename T> struct element {
+template <typename T, typename = void> struct element {
 	using type = T;
 	static constexpr std::size_t count = 1;
 };
 template <typename T, std::size_t N> struct element<T[N]> : element<T> {
 	static constexpr std::size_t count = N * element<T>::count;
 };
-template <typename T, std::size_t N> struct element<std::array<T, N>> : element<T[N]> {
+/* A std::array, without its header. */
+template <template <typename, std::size_t> class Array, typename T, std::size_t N>
+struct element<Array<T, N>, std::enable_if_t<std::tuple_size<Array<T, N>>::value == N>>
+    : element<T[N]> {
 };
 
 template <typename T> constexpr sched_kind kind_of() noexcept

@@ -3,7 +3,7 @@
 #define GAMESCHED_CXX_PROMISE_HPP
 
 #include <concepts>
-#include <gamesched/cxx/base/memory.hpp>
+#include <gamesched/cxx/tasks/frame.hpp>
 #include <gamesched/cxx/tasks/race.hpp>
 
 namespace gamesched

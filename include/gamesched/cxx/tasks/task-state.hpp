@@ -23,8 +23,8 @@
 #define GAMESCHED_CXX_TASK_STATE_HPP
 
 #include <coroutine>
-#include <gamesched/cxx/base/memory.hpp>
 #include <gamesched/cxx/tasks/driver.hpp>
+#include <gamesched/cxx/tasks/frame.hpp>
 #include <gamesched/cxx/tasks/wait-graph.hpp>
 #include <optional>
 

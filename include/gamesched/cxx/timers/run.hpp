@@ -36,7 +36,7 @@ struct share {
 	}
 	share &operator=(share from) noexcept
 	{
-		std::swap(block, from.block);
+		block = std::exchange(from.block, block);
 		return *this;
 	}
 	~share()
