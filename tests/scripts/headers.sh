@@ -34,10 +34,11 @@ done
 # The pieces of the C++ header stand alone too, and all of it survives the macros of a game.
 for header in "$top_srcdir"/include/gamesched/cxx/*/*.hpp; do
 	name=${header#"$top_srcdir"/include/}
-	printf '#include <%s>\n' "$name" "$name" > "$scratch/${name##*/}.cpp"
+	standard=c++17
+	[[ $name != */tasks/* ]] || standard=c++20
+	printf '#include <%s>\n' "$name" "$name" | build $standard "${strict[@]}" -fsyntax-only - ||
+		fail "$name does not stand alone"
 done
-build c++17 "${strict[@]}" -fsyntax-only "$scratch"/*.hpp.cpp ||
-	fail "a piece of the C++ header does not stand alone"
 windows=('min(a, b)' 'max(a, b)' near far small interface hyper pascal cdecl IN OUT OPTIONAL CONST
 	VOID ERROR DELETE IGNORE 'Yield()' GetObject)
 unreal=({check,checkf,checkSlow,verify,verifyf,ensure,ensureAlways,unimplemented,TEXT}'(...)'
