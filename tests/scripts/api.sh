@@ -130,9 +130,10 @@ list_cxx_functions()
 	awk '
 		/^namespace (gamesched::)?detail/ { hidden = 1 }
 		/^} \/\/ namespace (gamesched::)?detail/ || FNR == 1 { hidden = 0; open = 1 }
-		/^(private|protected):|^class task[a-z_<T>]*::promise_type/ { open = 0 }
-		/^public:/ { open = !promise }
-		/^class / { promise = /promise_type/ }
+		/class task_base / { hidden = 0 } # the members of task and task_of
+		{ gsub(/task_base/, "task") }
+		/^(private|protected):/ { open = 0 }
+		/^public:/ { open = 1 }
 		/^};/ { open = 1 }
 		/^{/ { in_function = last ~ /\)( noexcept)?$/ }
 		/^}/ { in_function = 0 }
