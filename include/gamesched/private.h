@@ -168,7 +168,8 @@ enum { SCHED_UNUSABLE_, SCHED_ALONE_, SCHED_ROOT_, SCHED_NESTED_, SCHED_DETACHED
 
 /*
  * A pending node's link.address_tag.  It is odd, and a byte copy has the wrong one.  The factor
- * keeps the tags of an array's nodes from cancelling out in a runner's tags.
+ * keeps the tags of an array's nodes from cancelling out in a runner's tags.  A copy outside the
+ * original's aligned 8 GiB of memory has the right tag once in 2^31.
  */
 static inline uint32_t sched_tag_(const void *node)
 {

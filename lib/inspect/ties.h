@@ -1,4 +1,10 @@
-/* The nodes of a verified record, each with the node that it ties with and was armed after. */
+/*
+ * The nodes of a verified record, each with the node that it ties with and was armed after.
+ *
+ * Nodes tie if they have the same phase and priority and fall due together, even on different
+ * clocks.  Paused nodes tie with each other as if they were resumed now.  Nodes that a stopped
+ * clock holds back tie only under that clock.
+ */
 #ifndef SCHED_TIES_H
 #define SCHED_TIES_H
 

@@ -1,4 +1,16 @@
-/* The calls that add time to a loop, or ask about it, and run nothing. */
+/*
+ * The calls that add time to a loop, or ask about it, and run nothing.
+ *
+ * Between a recovery and the call that finishes the broken pass, a node that is armed and already
+ * due joins that pass, and time from sched_loop_advance() is kept for the frame after.  Changing
+ * the source, or skipping the game clock, moves the pass to the new time.  A pass that a take had
+ * open goes on with the same take, and counts as broken for any other call.  A take's own pass
+ * follows the broken work with no 0 between.
+ *
+ * If a callback fails again meanwhile, a loop still gains the new frame's time, but a standalone
+ * queue keeps that of the broken tick.  From the third failure in one frame's fixed steps, that
+ * frame grows only up to the frame cap and the rest is lost, so that Update gets its turn.
+ */
 #include "loop/advance.h"
 
 #include "queue/motion.h"

@@ -1,4 +1,13 @@
-/* Choosing between the slots and the tree, and finding the first link of the two. */
+/*
+ * Choosing between the slots and the tree, and finding the first link of the two.
+ *
+ * A link never passes between the two by itself.  When the first link leaves, the next is the
+ * lesser of the tree's least and the head of the earliest slot.  If that slot is unsorted, it is
+ * sorted when it has few links or cannot be split, and is otherwise split.
+ *
+ * The sizes to tune are FEW_LINKS, SHORT_RING, CROWDING_CHECK_INTERVAL, SPLIT_AT_ONCE and
+ * SMALL_SLOT.
+ */
 #include "order/order.h"
 
 /* Finds the first link anew, given a slot under which the least of those in slots must be. */

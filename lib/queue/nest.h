@@ -8,6 +8,10 @@
  *
  * Invariant: the proxies are exact between calls.  Whatever changes the head of a lane, or how a
  * queue's time follows from its parent's, calls sched__nest_refresh().
+ *
+ * Each standalone queue, and each root in each phase, has one arming order.  Tick nodes merge by
+ * the pass in which they are due.  The nodes of one queue keep the order of their own ends, even
+ * when several fall within one flick of the root.
  */
 #ifndef SCHED_NEST_H
 #define SCHED_NEST_H

@@ -1,6 +1,16 @@
 /*
  * A clock's time is worked out from one anchor whenever it is asked for, never summed frame by
  * frame.  So it cannot drift, and a clock that nobody asks costs nothing.
+ *
+ *     time = local_at + floor(fraction / 2^32 + (parent - parent_at) * num / den)
+ *
+ * While the clock is paused or held, num is 0.  A new rate, a skip or a new parent moves the anchor
+ * to the present.  A skip then adds to local_at; on the game clock it does only that.
+ *
+ * A node falls due on the parent at the earliest time at which the clock reads at least its end.
+ * For ends that had passed before the anchor, the clock remembers the one rate that was last in
+ * force for any length of time.  Ends older than that count as due at its start.  A clock forgets
+ * that rate when it is given a parent.
  */
 #include "queue/pace.h"
 

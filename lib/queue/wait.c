@@ -1,4 +1,13 @@
-/* Where a wait puts a node, and how deep in a chain of callbacks that leaves it. */
+/*
+ * Where a wait puts a node, and how deep in a chain of callbacks that leaves it.
+ *
+ * A node that is armed, resumed, or given a new remaining time or queue has a depth of 0, unless it
+ * is already due and a pass of its phase is under way.  With a chain limit of 0 it is then set
+ * aside, and otherwise chain_depth() decides.  A repeater keeps its depth from period to period.
+ *
+ * A node that comes up with a depth that has reached the limit is set aside until the pass ends.
+ * It keeps its end and its place in arming order, its depth returns to 0, and the cut is counted.
+ */
 #include "queue/wait.h"
 
 /*

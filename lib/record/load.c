@@ -1,6 +1,10 @@
 /*
  * The one loader, which follows a plan that has been checked.  What is in the way goes first.  Then
  * come a world's time, the clocks, the owners and the nodes, and last the pauses that they imply.
+ *
+ * A load changes nothing until it is sure to succeed: present.c tells live parts from stale bytes,
+ * and plan.c judges the record against them.  An object is an array of one, and an array is a
+ * world's group without its time.
  */
 #include "queue/carry.h"
 #include "record/nodes.h"
