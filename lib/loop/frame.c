@@ -84,8 +84,8 @@ static enum stage begin_single_step(struct sched_loop *loop)
 	return STEPS_AND_UPDATE;
 }
 
-static enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase,
-				 struct sched_dispatch_ *work)
+static HOT_INLINE enum stage begin_one_pass(struct sched_loop *loop, enum sched_phase phase,
+					    struct sched_dispatch_ *work)
 {
 	sched_time now;
 
@@ -352,10 +352,12 @@ static struct sched_node *take_in(struct sched_loop *loop, enum sched_phase phas
 			   &loop->fetched);
 }
 
-static FLATTENED OUT_OF_LINE struct sched_node *take_from_new_pass(struct sched_loop *loop,
-								   enum sched_phase phase)
+static FLATTENED OUT_OF_LINE struct sched_node *
+take_from_new_pass(struct sched_loop *loop, enum sched_phase phase, enum stage stage)
 {
-	struct sched_dispatch_ work = { .call = one_pass_in(phase), .stage = BROKEN_WORK };
+	struct sched_dispatch_ work = { .call = one_pass_in(phase),
+					.stage = stage,
+					.phase = phase };
 	struct sched_node *node = NULL;
 
 	while (!node && next_pass(loop, &work))
@@ -370,10 +372,11 @@ static struct sched_node *take_from_loop(struct sched_loop *loop, enum sched_pha
 	enum taking taking = (enum taking)loop->runner[open].taking;
 	struct sched_node *node = taking ? take_in(loop, open, taking) : NULL;
 
-	return node || taking == TAKING_OWN ? node : take_from_new_pass(loop, phase);
+	return node || taking == TAKING_OWN ? node : take_from_new_pass(loop, phase, BROKEN_WORK);
 }
 
-int sched_loop_take(struct sched_loop *loop, enum sched_phase phase, struct sched_node **node)
+static OUT_OF_LINE int take_with_care(struct sched_loop *loop, enum sched_phase phase,
+				      struct sched_node **node)
 {
 	int err = (unsigned)phase > SCHED_FIXED || !node ? -EINVAL : frame_error(loop, 0);
 
@@ -385,4 +388,32 @@ int sched_loop_take(struct sched_loop *loop, enum sched_phase phase, struct sche
 	loop->taken_phase = (uint8_t)phase;
 	*node = take_from_loop(loop, phase);
 	return *node != NULL;
+}
+
+static OUT_OF_LINE int take_first(struct sched_loop *loop, enum sched_phase phase,
+				  struct sched_node **node)
+{
+	*node = take_from_new_pass(loop, phase, ONLY_PASS);
+	return *node != NULL;
+}
+
+/* Most takes begin a pass that has nothing to run.  phase is a constant. */
+static HOT_INLINE int take_at_rest(struct sched_loop *loop, enum sched_phase phase,
+				   struct sched_node **node)
+{
+	struct sched_dispatch_ work;
+
+	loop->taken_phase = (uint8_t)phase;
+	if (begin_one_pass(loop, phase, &work) != DONE)
+		return take_first(loop, phase, node);
+	*node = NULL;
+	return 0;
+}
+
+int sched_loop_take(struct sched_loop *loop, enum sched_phase phase, struct sched_node **node)
+{
+	if (unlikely(!node || (unsigned)phase > SCHED_FIXED) || !is_at_rest(loop))
+		return take_with_care(loop, phase, node);
+	return phase == SCHED_FIXED ? take_at_rest(loop, SCHED_FIXED, node)
+				    : take_at_rest(loop, SCHED_UPDATE, node);
 }

@@ -83,6 +83,17 @@ static HOT_INLINE void add_time(struct sched_loop *loop, sched_time real, sched_
 	loop->input = add_lengths(loop->input, input);
 }
 
+/* Whether a loop that the program drives pass by pass is between two, with nothing left over. */
+static HOT_INLINE bool is_at_rest(const struct sched_loop *loop)
+{
+	return likely(is_loop(loop)) &&
+	       likely(!(is_unsettled(&loop->runner[SCHED_UPDATE]) |
+			is_unsettled(&loop->runner[SCHED_FIXED]) | loop->stepping |
+			loop->single)) &&
+	       likely(!(loop->later_real | loop->later_input)) && likely(!loop->settled) &&
+	       likely(!loop->engine);
+}
+
 /* Adds the time that had to wait for a broken frame, if that is over. */
 void sched__loop_add_later_time(struct sched_loop *loop);
 

@@ -314,7 +314,8 @@ int sched_node_every(struct sched_node *node, struct sched_queue *queue, sched_t
 	return sched_node_every_n(node, queue, first, period, SCHED_RUNS_UNLIMITED);
 }
 
-static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kind, int64_t ticks)
+static OUT_OF_LINE int arm_any_ticks(struct sched_node *node, struct sched_queue *queue, int kind,
+				     int64_t ticks)
 {
 	int err = ticks > 0 ? admit(node, queue, 0) : -EINVAL;
 
@@ -323,14 +324,28 @@ static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kin
 	if (kind & WITH_CLOCK)
 		watch(queue);
 	begin(node, queue, BY_TICKS | kind, ticks);
-	if (unlikely(queue->parent || wants_pause(node))) {
-		sched__start_wait(node, ticks, AT_SEEN);
-	} else {
-		node->link.end = time_plus(queue->ticks, ticks);
-		set_place(node, TICKS, 0);
-		put_in_lane(node, TICKS);
-	}
+	sched__start_wait(node, ticks, AT_SEEN);
 	trace_arming(node);
+	return 0;
+}
+
+static HOT_INLINE bool may_stand(const struct sched_queue *queue, int kind)
+{
+	return queue->motion != MOVING && (kind & WITH_CLOCK) && queue->phase == SCHED_UPDATE;
+}
+
+/* arm_any_ticks() for an idle node with no owner, on a root that runs. */
+static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kind, int64_t ticks)
+{
+	if (unlikely(!node || !queue || queue->kind != SCHED_ROOT_ || queue->is_real_time) ||
+	    unlikely(may_stand(queue, kind) || queue->runner->needs_checks) ||
+	    unlikely(node->link.address_tag || has_owner(node) || ((uint64_t)ticks - 1) >> 61))
+		return arm_any_ticks(node, queue, kind, ticks);
+	node->link.end = queue->ticks + ticks;
+	stamp(node, &queue->runner->root, queue->phase | ON_ROOT | BY_TICKS | kind, ticks);
+	set_place(node, TICKS, 0);
+	enlist(node, queue, queue->runner);
+	put_in_lane(node, TICKS);
 	return 0;
 }
 

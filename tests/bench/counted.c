@@ -153,6 +153,7 @@ static void play_idle_frames(sched_fn *fn)
 static void play_timeouts(sched_fn *fn)
 {
 	sched_loop_set_frame_cap(&loop, SCHED_NEVER); /* or that would be the answer */
+	sched_loop_frame(&loop, 0);		      /* as any game has before it asks */
 	play_idle(fn, &loop.game.update, counted_timeouts);
 }
 
