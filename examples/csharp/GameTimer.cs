@@ -1,6 +1,7 @@
 // What Schedule, Repeat and Start give.
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using GameSched.Details;
 using static GameSched.Details.NativeMethods;
 
@@ -19,6 +20,7 @@ public readonly struct GameTimer {
 
 	public bool Pending => slot != null && slot.Use == use;
 
+	[MethodImpl(MethodImplOptions.AggressiveInlining)]
 	public void Cancel()
 	{
 		if (Pending)

@@ -108,6 +108,7 @@ public sealed class Clock : TimerGroup {
 	public void Pause() => Check(sched_clock_pause(Address));
 	public void Resume() => Check(sched_clock_resume(Address));
 
+	[MethodImpl(MethodImplOptions.AggressiveInlining)]
 	internal IntPtr Queue(Phase phase) =>
 		Disposed ? Refuse() : phase == Phase.Fixed ? fixedQueue : updateQueue;
 

@@ -18,7 +18,7 @@ sealed class Pool {
 	int free = None;
 	// Most cancels make way for a new timer, and arming a node again needs no cancel.  So the
 	// last slot to be cancelled waits here, still armed, until Settle or the next timer.
-	int armed = None;
+	Slot? armed;
 
 	internal Pool(Scheduler scheduler) { this.scheduler = scheduler; }
 
@@ -30,9 +30,9 @@ sealed class Pool {
 	{
 		Slot slot;
 
-		if (armed != None) {
-			slot = Slots[armed];
-			armed = None;
+		if (armed != null) {
+			slot = armed;
+			armed = null;
 		} else {
 			if (free == None)
 				Grow();
@@ -45,31 +45,37 @@ sealed class Pool {
 
 	internal void Give(Slot slot)
 	{
-		slot.NextFree = free;
-		free = slot.Number;
+		PushFree(slot);
 		InUse--;
 	}
 
+	[MethodImpl(MethodImplOptions.AggressiveInlining)]
 	internal void GiveArmed(Slot slot)
 	{
 		Settle();
-		armed = slot.Number;
+		armed = slot;
 		InUse--;
 	}
 
 	internal void Settle()
 	{
-		if (armed != None)
+		if (armed != null)
 			Disarm();
 	}
 
 	[MethodImpl(MethodImplOptions.NoInlining)]
 	void Disarm()
 	{
-		_ = sched_node_cancel(Slots[armed].Node);
-		Slots[armed].NextFree = free;
-		free = armed;
-		armed = None;
+		_ = sched_node_cancel(armed!.Node);
+		PushFree(armed);
+		armed = null;
+	}
+
+	void PushFree(Slot slot)
+	{
+		slot.Forget();
+		slot.NextFree = free;
+		free = slot.Number;
 	}
 
 	// Nodes cannot move, so each growth is a block of its own.
@@ -86,8 +92,7 @@ sealed class Pool {
 
 			sched_node_init(node, IntPtr.Zero);
 			Marshal.WriteInt32(node, nodeSize, number);
-			Slots[number] = new Slot(this, number, node) { NextFree = free };
-			free = number;
+			PushFree(Slots[number] = new Slot(this, number, node));
 		}
 	}
 }

@@ -11,7 +11,7 @@ enum Mode { Once, EveryPass, Repeater, CountedRepeater, Script }
 sealed class Slot {
 	internal readonly int Number;
 	internal readonly IntPtr Node;
-	internal long Use; // rises as each timer ends, which makes its handles stale
+	internal long Use; // rises as a timer begins, and as it ends, which makes its handles stale
 	internal IntPtr Queue;
 	internal int NextFree;
 	readonly Pool pool;
@@ -29,13 +29,15 @@ sealed class Slot {
 		Node = node;
 	}
 
-	internal bool InUse => action != null;
+	internal bool InUse => Use % 2 == 1;
 
 	[MethodImpl(MethodImplOptions.AggressiveInlining)]
 	internal void Fill(Mode newMode, Action newAction, IntPtr queue)
 	{
+		Use++;
 		mode = newMode;
-		action = newAction;
+		if (!ReferenceEquals(action, newAction)) // storing a reference is slow
+			action = newAction;
 		Queue = queue;
 	}
 
@@ -63,7 +65,7 @@ sealed class Slot {
 	{
 		if (inGroup)
 			Leave();
-		End();
+		Use++;
 		pool.GiveArmed(this);
 	}
 
@@ -77,17 +79,13 @@ sealed class Slot {
 		    (mode == Mode.CountedRepeater && sched_node_pending(Node) == 0)) {
 			if (inGroup)
 				Leave();
-			End();
+			Use++;
 			pool.Give(this);
 		}
 		run();
 	}
 
-	void End()
-	{
-		action = null;
-		Use++;
-	}
+	internal void Forget() => action = null;
 
 	// These are not inlined, since a method that may call C pays for that on entry.
 	[MethodImpl(MethodImplOptions.NoInlining)]
