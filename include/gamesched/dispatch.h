@@ -21,6 +21,8 @@ SCHED_BEGIN_
 struct sched_dispatch_ {
 	bool (*next_pass)(struct sched_dispatch_ *dispatch);
 	struct sched_node *(*next_node)(struct sched_dispatch_ *dispatch);
+	/* Runs and counts all the nodes of the pass.  NULL unless built with -fexceptions. */
+	int64_t (*run_nodes)(struct sched_dispatch_ *dispatch);
 	struct sched_loop *loop;
 	/* The roots of the pass.  A standalone queue is the second. */
 	struct sched_queue *real, *game;

@@ -487,6 +487,24 @@ static HOT_INLINE struct sched_node *dispatch_one(struct sched_dispatch_ *dispat
 	return node;
 }
 
+/* The caller's own loop over dispatch_one(), which here saves a call for each node. */
+static HOT_INLINE int64_t dispatch_all(struct sched_dispatch_ *dispatch, bool nested)
+{
+	int64_t ran = 0;
+
+	for (struct sched_node *node; (node = dispatch_one(dispatch, nested)); ran++)
+		if (likely(node->fn))
+			node->fn(node);
+	return ran;
+}
+
+/* That is offered only if an exception can cross the library. */
+#ifdef __EXCEPTIONS
+#define CAN_UNWIND true
+#else
+#define CAN_UNWIND false
+#endif
+
 void sched__end_taking(struct sched_runner_ *runner)
 {
 	bool stopped_early = runner->state == RUNNING;
@@ -522,10 +540,16 @@ static struct sched_node *dispatch_nested(struct sched_dispatch_ *dispatch)
 	return dispatch_one(dispatch, true);
 }
 
+static int64_t dispatch_all_nested(struct sched_dispatch_ *dispatch)
+{
+	return dispatch_all(dispatch, true);
+}
+
 bool sched__dispatch_pass(struct sched_queue *real, struct sched_queue *game,
 			  struct sched_dispatch_ *dispatch)
 {
 	dispatch->next_node = dispatch_nested;
+	dispatch->run_nodes = CAN_UNWIND ? dispatch_all_nested : NULL;
 	dispatch->real = real;
 	dispatch->game = game;
 	dispatch->fetched = 0;
@@ -609,6 +633,11 @@ static struct sched_node *dispatch_alone(struct sched_dispatch_ *dispatch)
 	return dispatch_one(dispatch, false);
 }
 
+static int64_t dispatch_all_alone(struct sched_dispatch_ *dispatch)
+{
+	return dispatch_all(dispatch, false);
+}
+
 static bool dispatch_queue_pass(struct sched_dispatch_ *dispatch)
 {
 	if (dispatch->stage == WAITING_TICK)
@@ -626,6 +655,7 @@ static HOT_INLINE int dispatch_tick(struct sched_queue *queue, unsigned stage,
 {
 	dispatch->next_pass = dispatch_queue_pass;
 	dispatch->next_node = dispatch_alone;
+	dispatch->run_nodes = CAN_UNWIND ? dispatch_all_alone : NULL;
 	dispatch->game = queue;
 	dispatch->stage = stage;
 	return 1;

@@ -1,8 +1,8 @@
 /*
  * The C part of a loop or a queue, and the calls that run its callbacks.
  *
- *  1. The C library only hands nodes over.  They are called from here, so an exception crosses no
- *     C frame, and a destructor puts the C part in order.
+ *  1. An exception crosses the C library only if that was built for it.  Otherwise the library only
+ *     hands nodes over, and they are called from here.  A destructor puts the C part in order.
  *  2. A callback may move or destroy the wrapper.  So the C part is on the heap, the wrapper and
  *     each call under way have a share in it, and the last to end frees it.
  */
@@ -78,10 +78,11 @@ private:
 		std::int64_t runs = 0;
 
 		while (work.next_pass(&work)) {
-			for (sched_node *node = work.next_node(&work); node; runs++) {
-				call_back(node);
-				node = work.next_node(&work);
-			}
+			if (work.run_nodes)
+				runs += work.run_nodes(&work);
+			else
+				for (sched_node *node; (node = work.next_node(&work)); runs++)
+					call_back(node);
 		}
 		guard.unfinished = nullptr;
 		return runs < LONG_MAX ? static_cast<long>(runs) : LONG_MAX;
