@@ -168,7 +168,9 @@ static void compare_with_save(const struct save *save)
 void load_world(void)
 {
 	struct save *save = w.save;
-	bool stopped = false; /* a pass that is over once loaded, and so sets nothing aside */
+	/* Once loaded, a stopped pass sets nothing aside, and a single step moves no stopped clock.
+	 */
+	bool stopped = m.single;
 
 	for (int i = 0; i < RUNNERS; i++)
 		stopped |= m.runner[i].stopped;
