@@ -28,11 +28,11 @@ void UTimerSubsystem::Tick(float DeltaTime)
 	sched_time Now = sched_time_from_seconds(GetWorld()->GetRealTimeSeconds());
 
 	Super::Tick(DeltaTime);
-	Loop.advance(gamesched::flicks(Now > RealTime ? Now - RealTime : 0));
+	sched_loop_advance(Loop.c(), Now - RealTime);
 	RealTime = Now;
 	if (!GetWorld()->IsPaused())
-		Loop.run(SCHED_FIXED);
-	Loop.run(SCHED_UPDATE);
+		sched_loop_run(Loop.c(), SCHED_FIXED);
+	sched_loop_run(Loop.c(), SCHED_UPDATE);
 }
 
 bool UTimerSubsystem::IsTickableWhenPaused() const

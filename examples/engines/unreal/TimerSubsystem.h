@@ -1,4 +1,4 @@
-/* Unreal keeps time, and each world has a loop. */
+/* Unreal keeps time, and each world has a loop.  Callbacks must not throw, as elsewhere in it. */
 #pragma once
 
 #include "CoreMinimal.h"

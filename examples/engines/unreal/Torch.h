@@ -1,4 +1,4 @@
-/* An actor with an array of things that hold timers. */
+/* An actor with an array of things that hold timers.  Its task needs C++20. */
 #pragma once
 
 #include "CoreMinimal.h"
