@@ -1,4 +1,4 @@
-// Godot 4 keeps time.  Make this an autoload, with the binding of ../csharp.
+// Godot keeps time, from 4.1 on.  Make this an autoload, with the binding of ../csharp.
 #nullable enable
 using GameSched;
 using Godot;
