@@ -57,9 +57,8 @@ struct world {
 	gamesched::clock battle{ loop.game() }; /* a cutscene stops it */
 	std::vector<enemy> enemies;
 	knight hero{ *this };
-	gamesched::member_timer<&world::tell_story> story{
-		this
-	}; /* a script, which can be saved */
+	/* A script, which can be saved. */
+	gamesched::member_timer<&world::tell_story> story{ this };
 	int story_step = 0, cutscene_step = 0;
 };
 

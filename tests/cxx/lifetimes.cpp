@@ -135,6 +135,7 @@ TEST(assignment_ends_what_was_there)
 	*lost.loop = std::move(*kept.loop);
 	CHECK(!lost.zone->attached() && kept.loop->frame(1s).error() == -EINVAL);
 	CHECK(!kept.loop->game() && kept.loop->timeout() == gs::never);
+	std::swap(*lost.loop, *lost.loop);
 	std::swap(*lost.timer, *kept.timer);
 	std::swap(*lost.timer, *lost.timer);
 	play(*lost.loop, 1);

@@ -14,26 +14,27 @@ public:
 	{
 		sched_loop_init(c());
 	}
-	loop(loop &&from) noexcept : state_(std::move(from.state_))
+	loop(loop &&from) noexcept
+	    : state_(std::move(from.state_)), game_(std::exchange(from.game_, {})),
+	      real_(std::exchange(from.real_, {}))
 	{
-		take_roots(from);
 	}
 	loop &operator=(loop &&from) noexcept
 	{
-		if (this != &from) {
-			const detail::dying_waits ending(game_.c(), real_.c());
+		loop other(std::move(from)); /* it ends up with the old state, which dies last */
 
-			end();
-			state_ = std::move(from.state_);
-			take_roots(from);
-		}
+		state_.swap(other.state_);
+		game_ = std::exchange(other.game_, game_);
+		real_ = std::exchange(other.real_, real_);
 		return *this;
 	}
 	~loop()
 	{
 		const detail::dying_waits ending(game_.c(), real_.c());
 
-		end();
+		sched_loop_fini(c());
+		detail::access::core(game_).expire();
+		detail::access::core(real_).expire();
 	}
 
 	sched_loop *c() const noexcept
@@ -144,18 +145,6 @@ public:
 	}
 
 private:
-	void end() noexcept
-	{
-		sched_loop_fini(c());
-		detail::access::core(game_).expire();
-		detail::access::core(real_).expire();
-	}
-	void take_roots(loop &from) noexcept
-	{
-		game_ = std::exchange(from.game_, {});
-		real_ = std::exchange(from.real_, {});
-	}
-
 	detail::storage<sched_loop, sched_loop_recover> state_;
 	clock_ref game_, real_;
 };

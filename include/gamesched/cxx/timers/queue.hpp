@@ -27,21 +27,18 @@ public:
 	}
 	queue &operator=(queue &&from) noexcept
 	{
-		if (this != &from) {
-			const detail::dying_waits ending(c());
+		queue other(std::move(from)); /* it ends up with the old state, which dies last */
 
-			end();
-			state_ = std::move(from.state_);
-			core() = from.core();
-			from.core().reset();
-		}
+		state_.swap(other.state_);
+		core() = std::exchange(other.core(), core());
 		return *this;
 	}
 	~queue()
 	{
 		const detail::dying_waits ending(c());
 
-		end();
+		sched_queue_clear(c());
+		core().expire();
 	}
 
 	result tick(any_duration time)
@@ -78,12 +75,6 @@ private:
 	struct with_calendar : sched_queue {
 		sched_calendar own_calendar;
 	};
-
-	void end() noexcept
-	{
-		sched_queue_clear(c());
-		core().expire();
-	}
 
 	detail::storage<with_calendar, sched_queue_recover> state_;
 };

@@ -22,19 +22,16 @@ public:
 	{
 	}
 	storage(storage &&) noexcept = default;
-	storage &operator=(storage &&from) noexcept
-	{
-		storage old(std::move(*this));
-
-		share_ = std::move(from.share_);
-		return *this;
-	}
 	~storage()
 	{
 		if (share_.block)
 			immediate_run::share_out(share_.block, sizeof(block));
 	}
 
+	void swap(storage &other) noexcept
+	{
+		share_.block = std::exchange(other.share_.block, share_.block);
+	}
 	C *get() const noexcept
 	{
 		return share_.block ? &static_cast<block *>(share_.block)->c : nullptr;
