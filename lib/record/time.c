@@ -188,8 +188,7 @@ static bool is_possible_loop(const struct time_state *t)
 	if ((int64_t)(t->time | t->pass_time | t->real_time | t->stepped | t->input |
 		      t->later_input | t->lost) < 0 ||
 	    (t->paused | t->stepping | t->last_phase | t->taken_phase) > 1 ||
-	    t->stepped > t->time || (t->later_input && t->state == RESTING && !t->stepping) ||
-	    !is_possible_rate(&t->rate))
+	    t->stepped > t->time || !is_possible_rate(&t->rate))
 		return false;
 	set_pace(&pace, t->paused ? IS_PAUSED : 0, &clock, (int64_t)t->input);
 	return (int64_t)t->time <= pace_time(&pace, (int64_t)t->input);

@@ -89,8 +89,8 @@ TEST(a_pass_has_its_fields_only_while_it_lasts)
 
 TEST(a_pass_of_a_loop)
 {
-	const struct field of_a_pass[] = { phase,      in_real_time, real_front,
-					   real_spent, real_overrun, later_input };
+	const struct field of_a_pass[] = { phase, in_real_time, real_front, real_spent,
+					   real_overrun };
 	struct record resting = record_saved('L'), broken = with(resting, state, BROKEN);
 
 	for (size_t i = 0; i < COUNT_OF(of_a_pass); i++) {
@@ -100,6 +100,7 @@ TEST(a_pass_of_a_loop)
 	IMPOSSIBLE(broken, phase, 2);
 	IMPOSSIBLE(broken, in_real_time, 2);
 	IMPOSSIBLE(broken, real_overrun, 2);
+	POSSIBLE(resting, later_input, 1); /* the pass was stopped, and then saved */
 	IMPOSSIBLE(broken, later_input, -1);
 	IMPOSSIBLE(broken, stepping, 1);
 	BOUNDARY(with(broken, phase, SCHED_FIXED), stepping, 1, 2);
