@@ -31,12 +31,6 @@ void sched__carry_waits(struct sched_queue *queue, sched_time jump)
 	sched__order_refile(&queue->order[TIMED], jump, queue->calendar, queue->count);
 }
 
-/* An anchor is a time that has come, even if it is the last. */
-static sched_time carried(sched_time anchor, sched_time jump)
-{
-	return anchor == SCHED_NEVER && jump < 0 ? anchor + jump : time_shift(anchor, jump);
-}
-
 void sched__carry_clock(struct sched_clock *clock, sched_time jump)
 {
 	sched__carry_waits(&clock->update, jump);

@@ -4,6 +4,12 @@
 
 #include "queue/node.h"
 
+/* Shifts a time that has come, even if that is the last. */
+static inline sched_time carried(sched_time anchor, sched_time jump)
+{
+	return anchor == SCHED_NEVER && jump < 0 ? anchor + jump : time_shift(anchor, jump);
+}
+
 /* For a queue's own nodes.  It also brings their QUEUE_FLAGS up to date. */
 void sched__carry_waits(struct sched_queue *queue, sched_time jump);
 

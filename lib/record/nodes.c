@@ -1,6 +1,7 @@
 /* All that depends on a context is worked out once for its lane, so that a plain node is quick. */
 #include "record/nodes.h"
 
+#include "queue/carry.h"
 #include "queue/motion.h"
 #include "queue/wait.h"
 #include "record/present.h"
@@ -85,7 +86,7 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 	if ((pieces & HAS_PERIOD) && !(node->link.flags & HAS_CAP))
 		node->runs_behind = (uint32_t)state->runs_behind;
 	if (place == PAUSED && !(state->flags & HAS_RUN))
-		node->paused_at = time_shift(seen_on(queue), -(int64_t)(state->gap & INT64_MAX));
+		node->paused_at = carried(seen_on(queue), -(int64_t)(state->gap & INT64_MAX));
 	else
 		node->due =
 			(int64_t)((uint64_t)end - (pieces & HAS_GAP ? state->gap : state->period));
