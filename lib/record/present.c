@@ -278,6 +278,8 @@ static void forget_game(struct plan *plan)
 	}
 	for (unsigned phase = 0; phase <= !!plan->loop; phase++) {
 		forget_queue(plan->loop ? queue_in(&plan->loop->game, phase) : plan->queue);
+		if (plan->loop)
+			queue_in(&plan->loop->game, phase)->calendar = &plan->loop->calendar;
 		runner[phase].pending = real.pending[phase];
 		runner[phase].tags = real.tags[phase];
 	}

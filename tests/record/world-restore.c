@@ -57,6 +57,21 @@ TEST(one_call_brings_back_time_clocks_owners_and_waits)
 	EQ_STR(camp_frame(1), "B");
 }
 
+TEST(a_restore_ends_the_loans_to_game_clocks)
+{
+	static struct sched_calendar lent[2];
+	struct save save;
+
+	for (int nested = 0; nested < 2; nested++) {
+		camp_pitch();
+		save = camp_save();
+		OK(sched_queue_set_calendar(UPDATE, &lent[0]));
+		OK(sched_queue_set_calendar(&camp.units[0].time.fixed, nested ? &lent[1] : NULL));
+		camp_restore(&save);
+		NO(sched_loop_uses_range(&camp.loop, lent, sizeof(lent)));
+	}
+}
+
 TEST(a_restore_follows_the_source)
 {
 	for (sched_time reading = 0; reading <= 100 * SECOND; reading += 50 * SECOND) {
