@@ -24,22 +24,22 @@ struct shared_block {
 	unsigned shares = 0;
 };
 
-/* Not a std::shared_ptr, whose count is atomic. */
-struct share {
-	share() noexcept = default;
-	explicit share(shared_block *in) noexcept : block(in)
+/* Not a std::shared_ptr, whose count is atomic.  The static analyser knows it by its name. */
+struct shared_pointer {
+	shared_pointer() noexcept = default;
+	explicit shared_pointer(shared_block *in) noexcept : block(in)
 	{
 		block->shares++;
 	}
-	share(share &&from) noexcept : block(std::exchange(from.block, nullptr))
+	shared_pointer(shared_pointer &&from) noexcept : block(std::exchange(from.block, nullptr))
 	{
 	}
-	share &operator=(share from) noexcept
+	shared_pointer &operator=(shared_pointer from) noexcept
 	{
 		block = std::exchange(from.block, block);
 		return *this;
 	}
-	~share()
+	~shared_pointer()
 	{
 		if (block && !--block->shares)
 			delete block;
@@ -88,7 +88,7 @@ public:
 	{
 		for (immediate_run *each = innermost_; each; each = each->outer_)
 			if (each->needed_ - reinterpret_cast<std::uintptr_t>(block) < size)
-				each->share_ = share(block);
+				each->share_ = shared_pointer(block);
 	}
 	static void forget(const sched_node &gone) noexcept
 	{
@@ -105,7 +105,7 @@ private:
 	std::uintptr_t needed_; /* an address inside the loop or queue */
 	immediate_run *outer_;
 	sched_runner_ *begun_ = nullptr;
-	share share_;
+	shared_pointer share_;
 };
 
 GAMESCHED_LINKS_LOCALS_END_

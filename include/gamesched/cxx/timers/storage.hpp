@@ -70,7 +70,7 @@ private:
 	/* Out of line, so that an idle frame pays for none of it. */
 	GAMESCHED_NOINLINE_ static long run_passes(block *own, sched_dispatch_ &work)
 	{
-		const share kept(own);
+		const shared_pointer kept(own);
 		recovery guard{ &own->c };
 		std::int64_t runs = 0;
 
@@ -85,7 +85,7 @@ private:
 		return runs < LONG_MAX ? static_cast<long>(runs) : LONG_MAX;
 	}
 
-	share share_;
+	shared_pointer share_;
 };
 } // namespace gamesched::detail
 
