@@ -15,8 +15,8 @@ template <typename Call> static std::vector<int> all_thrown_by(Call call)
 	try {
 		call();
 	} catch (const gs::failures &several) {
-		CHECK(several.all().size() > 1);
-		for (const std::exception_ptr &each : several.all())
+		CHECK(several.all.size() > 1);
+		for (const std::exception_ptr &each : several.all)
 			numbers.push_back(thrown_by([&] { std::rethrow_exception(each); }));
 	} catch (int number) {
 		numbers.push_back(number);

@@ -261,6 +261,24 @@ TEST(alone_a_pool_dies_before_its_task)
 	task = pooled(loop.game(), pool, 0);
 }
 
+/* With no local variable, GCC 12 puts the condition ahead of the frame's header. */
+static gs::task branch_on_race(gs::clock_ref time, int &wins)
+{
+	if (co_await gs::when_any(time.wait(100ms), time.wait(1s)) == 0)
+		wins++;
+}
+
+TEST(a_condition_may_hold_a_wait)
+{
+	gs::loop loop;
+	int wins = 0;
+	gs::task played = branch_on_race(loop.game(), wins);
+
+	branch_on_race(loop.game(), wins).cancel();
+	play(loop, 1);
+	CHECK(wins == 1 && played.done() && loop.count() == 0);
+}
+
 #ifdef __cpp_exceptions
 static gs::task thrower(gs::clock_ref time, int frames)
 {

@@ -87,7 +87,7 @@ private:
 		} catch (const gs::failures &several) {
 			std::vector<int> all;
 
-			for (const std::exception_ptr &each : several.all())
+			for (const std::exception_ptr &each : several.all)
 				all.push_back(number_of(each));
 			return number_of_failures(all);
 		} catch (const gs::error &error) {

@@ -2,6 +2,7 @@
 #ifndef GAMESCHED_CXX_FRAME_HPP
 #define GAMESCHED_CXX_FRAME_HPP
 
+#include <coroutine>
 #include <cstdint>
 #include <cstring>
 #include <gamesched/cxx/base/memory.hpp>
@@ -9,86 +10,101 @@
 
 namespace gamesched::detail
 {
-template <typename T> task_memory *as_memory(T &parameter) noexcept
-{
-	if constexpr (std::is_convertible_v<T *, task_memory *>)
-		return &parameter;
-	else
-		return nullptr;
-}
-
 /* A compiler does not say how a frame must be aligned, so each gets enough for any vector type. */
 inline constexpr std::size_t frame_alignment = 64;
 
-/* Where a frame came from is written after it, since operator delete is not told. */
-struct frame_origin {
-	task_memory *memory;
-	char *block;
-};
+/* A coroutine's handle, and the bounds of its frame. */
+struct frame_handle {
+	enum function { resume, destroy };
 
-inline constexpr std::size_t frame_overhead = frame_alignment - 1 + sizeof(frame_origin);
+	void call(function which) const
+	{
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+		/*
+		 * This GCC can put a variable ahead of the two functions that head a frame (its bug
+		 * 106188).  The handle still finds them, but would give them the wrong start.
+		 */
+		static_cast<void (**)(void *)>(handle.address())[which](start);
+#else
+		which == resume ? handle.resume() : handle.destroy();
+#endif
+	}
+	bool holds(const void *object) const noexcept
+	{
+		return std::uintptr_t(object) - std::uintptr_t(start) < size;
+	}
 
-struct frame_bounds {
-	std::uintptr_t start, end;
+	std::coroutine_handle<> handle;
+	void *start;
+	std::size_t size;
 };
 
 /* Carries the bounds from operator new to the promise, which the compiler does not tell. */
-GAMESCHED_SHARED_ inline thread_local frame_bounds newest_frame{};
-
-/* The move of a parameter may have made another frame since, and then the bounds are zeros. */
-GAMESCHED_NOINLINE_ inline frame_bounds frame_around(const void *promise) noexcept
-{
-	auto at = reinterpret_cast<std::uintptr_t>(promise);
-
-	return newest_frame.start < at && at < newest_frame.end ? newest_frame : frame_bounds{};
-}
-
-GAMESCHED_NOINLINE_ inline void *new_frame(std::size_t size, task_memory *memory)
-{
-	std::size_t whole = size + frame_overhead;
-	frame_origin origin{ memory, static_cast<char *>(memory ? memory->allocate(whole)
-								: ::operator new(whole)) };
-
-	if (!origin.block)
-		raise("task", -ENOMEM);
-	char *frame = origin.block +
-		      (0 - reinterpret_cast<std::uintptr_t>(origin.block)) % frame_alignment;
-
-	std::memcpy(frame + size, &origin, sizeof(origin));
-	newest_frame.start = reinterpret_cast<std::uintptr_t>(frame);
-	newest_frame.end = newest_frame.start + size;
-	return frame;
-}
-
-GAMESCHED_NOINLINE_ inline void delete_frame(void *frame, std::size_t size) noexcept
-{
-	frame_origin origin;
-
-	std::memcpy(&origin, static_cast<char *>(frame) + size, sizeof(origin));
-	if (origin.memory)
-		origin.memory->deallocate(origin.block, size + frame_overhead);
-	else
-		::operator delete(origin.block);
-}
+GAMESCHED_SHARED_ inline thread_local frame_handle newest_frame{};
 
 /* The base of a promise, where the compiler looks for the frame's memory. */
-struct task_frame {
+class task_frame
+{
+public:
 	/* Unless this is inlined, GCC takes a template for a mismatch with operator delete. */
 	template <typename... Parameters>
 #ifdef SCHED_GNU_
-	__attribute__((always_inline))
+	[[gnu::always_inline]]
 #endif
 	static void *
 	operator new(std::size_t size, Parameters &...parameters)
 	{
 		task_memory *memory = nullptr;
+		[[maybe_unused]] auto consider = [&]<typename T>(T &parameter) {
+			if constexpr (std::is_convertible_v<T *, task_memory *>)
+				memory = memory ? memory : &parameter;
+		};
 
-		((memory = memory ? memory : as_memory(parameters)), ...);
-		return new_frame(size, memory);
+		(consider(parameters), ...);
+		return allocate(size, memory);
 	}
-	static void operator delete(void *frame, std::size_t size) noexcept
+	GAMESCHED_NOINLINE_ static void operator delete(void *frame, std::size_t size) noexcept
 	{
-		delete_frame(frame, size);
+		origin from;
+
+		std::memcpy(&from, static_cast<char *>(frame) + size, sizeof(from));
+		if (from.memory)
+			from.memory->deallocate(from.block, size + overhead);
+		else
+			::operator delete(from.block);
+	}
+
+protected:
+	/* The move of a parameter may have made a newer frame.  This one then holds nothing. */
+	GAMESCHED_NOINLINE_ static frame_handle with_bounds(std::coroutine_handle<> made) noexcept
+	{
+		if (!newest_frame.holds(made.address()))
+			return { made, made.address(), 0 };
+		return { made, newest_frame.start, newest_frame.size };
+	}
+
+private:
+	/* It is written after the frame, since operator delete is not told. */
+	struct origin {
+		task_memory *memory;
+		void *block;
+	};
+
+	static constexpr std::size_t overhead = frame_alignment - 1 + sizeof(origin);
+
+	GAMESCHED_NOINLINE_ static void *allocate(std::size_t size, task_memory *memory)
+	{
+		origin from{ memory, memory ? memory->allocate(size + overhead)
+					    : ::operator new(size + overhead) };
+
+		if (!from.block)
+			raise("task", -ENOMEM);
+		char *frame = static_cast<char *>(from.block) +
+			      (0 - std::uintptr_t(from.block)) % frame_alignment;
+
+		std::memcpy(frame + size, &from, sizeof(from));
+		newest_frame = { {}, frame, size };
+		return frame;
 	}
 };
 } // namespace gamesched::detail

@@ -3,7 +3,6 @@
 #define GAMESCHED_CXX_PROMISE_HPP
 
 #include <concepts>
-#include <gamesched/cxx/tasks/frame.hpp>
 #include <gamesched/cxx/tasks/race.hpp>
 
 namespace gamesched
@@ -13,6 +12,9 @@ template <typename T> class task_of;
 
 namespace detail
 {
+template <typename T, typename... Types>
+concept one_of = (std::is_same_v<T, Types> || ...);
+
 /* The wait has begun by the time that this exists. */
 template <bool OnNode> struct awaiter {
 	bool await_ready() const noexcept
@@ -80,14 +82,16 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<false>
 	{
 		driver own;
 
-		branches.link_all(waiter, source);
+		branches.link_all(waiter, source.arguments);
 		if (!waiter.doomed)
-			branches.start_all(waiter, source, own);
-		return !waiter.must_wait();
+			branches.start_all(waiter, source.arguments, own);
+		return !waiter.doomed && !waiter.ends_needed_ && !waiter.blocking_links_;
 	}
 	Result await_resume()
 	{
-		return static_cast<Result>(waiter.end_group_wait());
+		waiter.links_ = { &waiter.own_link, 1 };
+		waiter.end_wait();
+		return static_cast<Result>(waiter.winner_);
 	}
 
 	Group &source;
@@ -98,27 +102,21 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<false>
 template <typename Task, typename T> class promise : public task_frame, protected task_waits
 {
 	/*
-	 * The compiler turns this into the task once the first run is over.  That is the first
-	 * safe moment to destroy a task that was doomed in that run.
+	 * The compiler turns this into the task after the first run, which is the moment to destroy
+	 * one that was doomed in that run.  Clang 15 and 16 do so before: see end_first_run().
 	 */
 	struct new_task {
 		operator Task() noexcept
 		{
-			if (task_state *made = access::core(object).live; made && made->doomed)
-				made->end();
+			if (auto *made = static_cast<promise *>(access::core(object).live)) {
+				made->is_handed_over_ = true;
+				if (made->doomed)
+					made->end();
+			}
 			return std::move(object);
 		}
 
 		Task object;
-	};
-
-	struct final_awaiter : std::suspend_always {
-		bool await_ready() const noexcept
-		{
-			return ends_now;
-		}
-
-		bool ends_now;
 	};
 
 public:
@@ -127,9 +125,8 @@ public:
 		using whole = typename Task::promise_type;
 		new_task first;
 
-		coroutine_ =
-			std::coroutine_handle<whole>::from_promise(static_cast<whole &>(*this));
-		frame_end_ = frame_around(this).end;
+		frame_ = with_bounds(
+			std::coroutine_handle<whole>::from_promise(static_cast<whole &>(*this)));
 		handle = &access::core(first.object);
 		handle->live = this;
 		return first;
@@ -141,13 +138,22 @@ public:
 		return {};
 	}
 	/* In its first run a task has neither driver nor waiter, so it just ends. */
-	final_awaiter final_suspend() noexcept
+	auto final_suspend() noexcept
 	{
-		suspend(false);
+		struct last_wait : std::suspend_always {
+			bool await_ready() const noexcept
+			{
+				return ends_now;
+			}
+			bool ends_now;
+		};
+
 		state_ = finished;
-		if (!had_turn_)
+		if (!had_turn_) {
+			end_first_run();
 			leave_handle();
-		return { {}, !had_turn_ };
+		}
+		return last_wait{ {}, !had_turn_ };
 	}
 	/* From the first run, it leaves through the call that made the task. */
 	void unhandled_exception()
@@ -155,30 +161,23 @@ public:
 		failure_ = std::current_exception();
 		if (had_turn_)
 			return;
-		suspend(false);
+		state_ = finished;
+		end_first_run();
 #if defined(__clang__) || !defined(__GNUC__) || __GNUC__ < 15
-		leave_handle(); /* the compiler frees the frame; a newer GCC leaves that to new_task
-				 */
+		leave_handle(); /* the compiler frees the frame; a newer GCC leaves it to us */
 #endif
 		std::rethrow_exception(failure_);
 	}
 
 	/* A temporary lasts until the co_await is over. */
-	template <typename Wait>
-	requires std::is_base_of_v<wait, std::decay_t<Wait>> awaiter<true>
-	await_transform(Wait &&what)
-	noexcept
+	template <derives_from<wait> Wait> awaiter<true> await_transform(Wait &&what) noexcept
 	{
 		return { *this, wait_for(what) };
 	}
-	template <typename Rep, typename Period>
-	void await_transform(std::chrono::duration<Rep, Period>) =
-		delete; /* write clock.wait(1s) */
-	template <typename Other>
-	requires std::is_same_v<Other, task> || std::is_same_v<Other, task &> ||
-		std::is_same_v < Other,
-		event<>
-	& > awaiter<false> await_transform(Other &&other) noexcept
+	template <typename... Unit>
+	void await_transform(std::chrono::duration<Unit...>) = delete; /* write clock.wait(1s) */
+	template <one_of<task, task &, event<> &> Other>
+	awaiter<false> await_transform(Other &&other) noexcept
 	{
 		return { *this, wait_for(access::core(other), !std::is_reference_v<Other>) };
 	}
@@ -190,8 +189,7 @@ public:
 	{
 		return value_awaiter<U, task_of<U>>(*this, std::move(other));
 	}
-	template <typename U>
-	requires(!std::is_void_v<U>) auto await_transform(event<U> &what) noexcept
+	template <std::destructible U> auto await_transform(event<U> &what) noexcept
 	{
 		return value_awaiter<U, event<U> &>(*this, what);
 	}
@@ -203,7 +201,6 @@ public:
 	}
 
 protected:
-	promise() noexcept = default;
 	~promise() = default;
 
 	std::optional<T> result;

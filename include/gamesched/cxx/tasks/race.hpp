@@ -10,10 +10,14 @@ namespace gamesched
 {
 namespace detail
 {
+template <typename T, typename Base>
+concept derives_from = std::is_base_of_v<Base, std::decay_t<T>>;
+
 /* The arguments of a race or a join: temporaries are moved in, and the rest are references. */
 template <bool IsRace, typename... Arguments> struct [[nodiscard]] group {
 	static_assert(sizeof...(Arguments) >= 1 && sizeof...(Arguments) <= UINT8_MAX,
 		      "when_any() and when_all() take from 1 to 255 arguments");
+	using indices = std::index_sequence_for<Arguments...>;
 
 	explicit group(Arguments &&...all) : arguments(std::forward<Arguments>(all)...)
 	{
@@ -43,9 +47,7 @@ template <typename Argument, typename T> struct branch<Argument, event<T>> {
 	}
 };
 
-template <typename Argument, typename Task>
-requires std::is_base_of_v<task_handle, Task>
-struct branch<Argument, Task> {
+template <typename Argument, derives_from<task_handle> Task> struct branch<Argument, Task> {
 	void link(task_waits &waiter, wait_link &own, Task &what) noexcept
 	{
 		const auto &handle = access::core(what);
@@ -69,8 +71,7 @@ struct branch<Argument, Task> {
 	bool is_over = false;
 };
 
-template <typename Argument, typename Wait>
-requires std::is_base_of_v<wait, Wait>
+template <typename Argument, derives_from<wait> Wait>
 struct branch<Argument, Wait> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, const Wait &) noexcept
 	{
@@ -86,37 +87,24 @@ struct branch<Argument, Wait> final : task_waits {
 };
 
 /* The links and branches of a group, for as long as it is awaited. */
-template <typename Group> class group_wait;
+template <typename Group, typename Indices = typename Group::indices> struct group_wait;
 
-template <bool IsRace, typename... Arguments> class group_wait<group<IsRace, Arguments...>>
-{
-	using indices = std::index_sequence_for<Arguments...>;
-
-public:
-	void link_all(task_waits &waiter, group<IsRace, Arguments...> &what) noexcept
+template <bool IsRace, typename... All, std::size_t... I>
+struct group_wait<group<IsRace, All...>, std::index_sequence<I...>> {
+	void link_all(task_waits &waiter, std::tuple<All...> &arguments) noexcept
 	{
-		waiter.begin_links(links_, IsRace ? 1 : sizeof...(Arguments));
-		for_each(what, indices(), [&](auto &each, wait_link &link, auto &argument) {
-			each.link(waiter, link, argument);
-		});
+		waiter.begin_links(links, IsRace ? 1 : sizeof...(All));
+		(std::get<I>(branches).link(waiter, links[I], std::get<I>(arguments)), ...);
 	}
-	void start_all(task_waits &waiter, group<IsRace, Arguments...> &what, driver &by) noexcept
+	void start_all(task_waits &waiter, std::tuple<All...> &arguments, driver &by) noexcept
 	{
-		for_each(what, indices(), [&](auto &each, wait_link &link, auto &argument) {
-			each.start(waiter, link, argument, by);
-			by.run();
-		});
+		((std::get<I>(branches).start(waiter, links[I], std::get<I>(arguments), by),
+		  by.run()),
+		 ...);
 	}
 
-private:
-	template <std::size_t... I>
-	void for_each(auto &what, std::index_sequence<I...>, auto call) noexcept
-	{
-		(call(std::get<I>(branches_), links_[I], std::get<I>(what.arguments)), ...);
-	}
-
-	wait_link links_[sizeof...(Arguments)];
-	std::tuple<branch<Arguments>...> branches_;
+	wait_link links[sizeof...(All)];
+	std::tuple<branch<All>...> branches;
 };
 
 template <typename Argument, bool IsRace, typename... Inner>
@@ -124,11 +112,11 @@ struct branch<Argument, group<IsRace, Inner...>> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, group<IsRace, Inner...> &what) noexcept
 	{
 		serve(waiter, own);
-		inner.link_all(*this, what);
+		inner.link_all(*this, what.arguments);
 	}
 	void start(task_waits &, wait_link &, group<IsRace, Inner...> &what, driver &by) noexcept
 	{
-		inner.start_all(*this, what, by);
+		inner.start_all(*this, what.arguments, by);
 	}
 
 	group_wait<group<IsRace, Inner...>> inner;
@@ -164,8 +152,11 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 	{
 		if (doomed || state_ != waiting)
 			return;
-		if (ends_needed_ && !refusal_)
-			return arm_on_root(sched_node_queue(wait_node()), SCHED_NEVER);
+		if (ends_needed_ && !refusal_) {
+			if (arm_on_root(nullptr, SCHED_NEVER))
+				arm_on_root(sched_node_queue(wait_node()), SCHED_NEVER);
+			return;
+		}
 		for (wait_link &each : all_links)
 			set_link(each, wait_link::closed);
 		state_ = finished;

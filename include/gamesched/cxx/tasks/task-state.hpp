@@ -22,7 +22,6 @@
 #ifndef GAMESCHED_CXX_TASK_STATE_HPP
 #define GAMESCHED_CXX_TASK_STATE_HPP
 
-#include <coroutine>
 #include <gamesched/cxx/tasks/driver.hpp>
 #include <gamesched/cxx/tasks/frame.hpp>
 #include <gamesched/cxx/tasks/wait-graph.hpp>
@@ -69,14 +68,15 @@ public:
 	/* It is true also if C has cancelled the one node that could wake it. */
 	bool is_over() noexcept
 	{
-		task_state *each = this, &deepest = of(&deepest_part());
+		graph_node *each = this, &deepest = deepest_part();
 
-		if (doomed || deepest.state_ != sleeping || sched_node_pending(&deepest.node))
+		if (doomed || of(&deepest).state_ != sleeping || sched_node_pending(&deepest.node))
 			return doomed;
-		while (each != &deepest && each->links_.size() == 1)
-			each = &of(each->first_part());
+		while (each && each != &deepest && of(each).links_.size() == 1)
+			each = of(each).first_part();
 		return each == &deepest;
 	}
+	/* That of the first wait below it that is pending, or else an idle one. */
 	sched_node *wait_node() noexcept
 	{
 		auto is_pending = [](graph_node &each) { return sched_node_pending(&each.node); };
@@ -136,8 +136,7 @@ protected:
 	{
 		return alone() ? nullptr : reinterpret_cast<roster *>(sched_node_owner(&node));
 	}
-	/* Calls the user's code.  If that throws, the wait is over and the task gets the failure.
-	 */
+	/* Calls the user's code.  If that throws, the wait is over and the task gets it. */
 	template <typename Call> bool attempt(Call call) noexcept
 	{
 #ifdef GAMESCHED_EXCEPTIONS_
@@ -190,13 +189,13 @@ protected:
 		on_beat_ = from.on_beat_;
 	}
 	/* Arms the node on the root above a queue, or else above that of the last wait. */
-	void arm_on_root(sched_queue *near, sched_time delay) noexcept
+	int arm_on_root(sched_queue *near, sched_time delay) noexcept
 	{
 		if (!near && !last.peers.alone()) /* a queue that only C holds may be gone */
 			near = last.queue;
 		while (near && near->parent)
 			near = near->parent;
-		sched_node_after(&node, near, delay);
+		return sched_node_after(&node, near, delay);
 	}
 
 	/* Tells a list's waiters of an end, and only then lets them have turns.  See rule 4. */
@@ -208,14 +207,17 @@ protected:
 
 		while (!links.alone()) {
 			auto &link = *static_cast<wait_link *>(links.next());
+			task_state &waiter = of(link.waiter);
 
-			of(link.waiter).take_bookmark(link);
-			of(link.waiter).set_link(link, wait_link::to_dying);
+			if (link.kind == wait_link::to_part && !of(link.target).page_.alone())
+				waiter.page_.replace(
+					of(link.target).page_); /* the bookmark moves up */
+			waiter.set_link(link, wait_link::to_dying);
 			link.join(told);
-			is_taken |= of(link.waiter).settle(link, what, by);
+			is_taken |= waiter.settle(link, what, by);
 		}
 		if (what.failure && !is_taken)
-			by.add_failure(what.failure);
+			by.thrown.all.push_back(what.failure);
 		clean_up();
 		while (!told.alone())
 			unblock(*static_cast<wait_link *>(told.next()), by);
@@ -261,12 +263,11 @@ protected:
 	unsigned ends_needed_ = 0; /* how many more links must end to decide the wait */
 	int refusal_ = 0;
 	sched_time beat_ = 0; /* when the last wait was due, on the queue of `last' */
-	std::coroutine_handle<> coroutine_;
+	frame_handle frame_{};
 	const void *value_ = nullptr; /* that it has returned */
 	std::exception_ptr failure_;
 	task_state *caller_ = nullptr; /* while it runs: the next running task down the stack */
 	task_state *host_ = this;      /* the task in whose frame this one is */
-	std::uintptr_t frame_end_ = 0;
 	/* The test of an until(), or what copies a value to where the coroutine will find it. */
 	bool (*callback_)(void *context, const void *value) = nullptr;
 	void *context_ = nullptr;
@@ -279,32 +280,17 @@ private:
 	{
 		auto &self = static_cast<task_state &>(woken);
 
+		if (GAMESCHED_UNLIKELY_(self.state_ != sleeping)) {
+			if (self.state_ != held)
+				return; /* C has run a node that is not the wait */
+			self.own_link.leave();
+		}
 		self.beat_ = self.node.due;
 		self.on_beat_ = !self.counts_ticks_ && self.node.queue == self.last.queue;
-		if (GAMESCHED_UNLIKELY_(self.state_ != sleeping || self.polls_ || !self.coroutine_))
-			return self.wake_slowly();
-		self.run([&self] { self.coroutine_.resume(); });
+		self.run([&self] { self.go_on(); });
 		if (GAMESCHED_UNLIKELY_(self.state_ == finished || self.doomed ||
 					self.blocks_others_))
 			self.drive_after_run();
-	}
-	GAMESCHED_NOINLINE_ void wake_slowly()
-	{
-		if (state_ != sleeping && state_ != held)
-			return; /* C has run a node that is not the wait */
-		own_link.leave();
-		if (blocking_links_) {
-			state_ = waiting;
-			return;
-		}
-		run([this] {
-			if (polls_ && !attempt([this] { return callback_(context_, nullptr); }))
-				state_ = sleeping;
-			else
-				go_on();
-		});
-		if (state_ == finished || doomed || blocks_others_)
-			drive_after_run();
 	}
 	GAMESCHED_NOINLINE_ void drive_after_run()
 	{
@@ -345,7 +331,7 @@ private:
 	{
 		state_ = ready;
 		sched_node_cancel(&node);
-		by.add_turn(turn_, doomed || !coroutine_);
+		turn_.join(doomed || !frame_.handle ? by.urgent_end : by.turns);
 	}
 	static void unblock(wait_link &link, driver &by) noexcept
 	{
@@ -362,7 +348,8 @@ private:
 			return;
 		if (doomed)
 			return retire(by);
-		sched_owner *owner = coroutine_ && own_roster() ? sched_node_owner(&node) : nullptr;
+		sched_owner *owner =
+			frame_.handle && own_roster() ? sched_node_owner(&node) : nullptr;
 
 		if (sched_owner_paused(owner))
 			return hold(*own_roster());
@@ -375,19 +362,20 @@ private:
 	}
 	void go_on() noexcept
 	{
-		if (std::exchange(polls_, false))
+		if (GAMESCHED_UNLIKELY_(polls_)) {
+			polls_ = !attempt([this] { return callback_(context_, nullptr); });
+			if (polls_)
+				return void(state_ = sleeping);
 			sched_node_cancel(&node);
-		if (doomed)
-			state_ = waiting;
-		else if (coroutine_)
-			coroutine_.resume();
+		}
+		if (GAMESCHED_UNLIKELY_(doomed || !frame_.handle))
+			state_ = doomed ? waiting : finished;
 		else
-			state_ = finished;
+			frame_.call(frame_handle::resume);
 	}
 	/*
-	 * It waits for owner::resume().  Only nodes hear of a pause that ends in C, as a
-	 * pause_for() does, so it also arms its own, near the one timer of the owner that is not
-	 * paused.
+	 * It waits for owner::resume().  Only nodes hear of a pause that ends in C, as a stun does,
+	 * so it arms its own too, near the timer of the stun, which is the one that is not paused.
 	 */
 	void hold(roster &owner) noexcept
 	{
@@ -440,11 +428,9 @@ private:
 		if (link.kind != wait_link::to_named)
 			return;
 		task_state &target = of(link.target), *user = nullptr;
-		auto object = reinterpret_cast<std::uintptr_t>(target.handle);
 
 		/* A local's destructor would end it anyway, but one level deeper in the stack. */
-		if (host_->doomed && reinterpret_cast<std::uintptr_t>(host_) < object &&
-		    object < host_->frame_end_)
+		if (host_->doomed && host_->frame_.holds(target.handle))
 			return set_link(link, wait_link::to_part, &target);
 		for (task_state *each = running_task; each; each = each->caller_)
 			if (target.is_at_or_above(*each, any_link))
@@ -464,8 +450,8 @@ private:
 		bind(nullptr);
 		announce(waiters_, what, by, [this] {
 			leave_handle();
-			if (coroutine_)
-				coroutine_.destroy();
+			if (frame_.handle)
+				frame_.call(frame_handle::destroy);
 		});
 	}
 
@@ -475,10 +461,10 @@ private:
 inline void driver::run() noexcept
 {
 	for (;;) {
-		urgent_end_.leave();
-		task_state *next = ring_of<task_state>::pop(turns_);
+		urgent_end.leave();
+		task_state *next = ring_of<task_state>::pop(turns);
 
-		urgent_end_.join(*turns_.next());
+		urgent_end.join(*turns.next());
 		if (!next)
 			return;
 		next->take_turn(*this);

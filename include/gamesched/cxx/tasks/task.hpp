@@ -117,12 +117,11 @@ public:
 };
 } // namespace gamesched
 
-/* Only here can one tell a reference from a copy, which would lie in the frame that it gives. */
-template <typename Task, typename... Parameters>
-requires std::is_base_of_v<gamesched::detail::task_handle, Task>
-struct std::coroutine_traits<Task, Parameters...> {
-	static_assert(((is_lvalue_reference_v<Parameters> ||
-			!is_convertible_v<decay_t<Parameters> *, gamesched::task_memory *>)&&...),
+/* Only here can one tell that a task_memory is a copy, which would die before the frame. */
+template <gamesched::detail::derives_from<gamesched::detail::task_handle> Task, typename... All>
+struct std::coroutine_traits<Task, All...> {
+	static_assert(((is_lvalue_reference_v<All> ||
+			!is_convertible_v<decay_t<All> *, gamesched::task_memory *>)&&...),
 		      "a task_memory must outlive its task: take it by reference");
 
 	using promise_type = typename Task::promise_type;

@@ -26,10 +26,7 @@ protected:
 		else
 			link.leave();
 	}
-	static bool any_link(const wait_link &) noexcept
-	{
-		return true;
-	}
+	static constexpr auto any_link = [](const wait_link &) { return true; };
 
 	/* The first task that passes the test, of this one and those below it, depth first. */
 	template <typename Follow, typename Test>
@@ -72,17 +69,11 @@ protected:
 				return static_cast<graph_node *>(link.target);
 		return nullptr;
 	}
-	/* A bookmark in a part that is ending moves up to its waiter. */
-	void take_bookmark(const wait_link &link) noexcept
-	{
-		if (link.kind == wait_link::to_part)
-			if (ring &page = static_cast<graph_node *>(link.target)->page_;
-			    !page.alone())
-				page_.replace(page);
-	}
 
 	std::span<wait_link> links_{ &own_link, 1 }; /* or those of a race or a join */
 	ring waiters_;
+	ring bookmark_; /* holds the page_ of one task, or nothing */
+	ring_of<graph_node> page_{ this };
 	unsigned blocking_links_ = 0;
 
 private:
@@ -128,9 +119,8 @@ private:
 
 			if (found->next_found_[direction])
 				return;
-			found->next_found_[direction] =
-				std::exchange(newest->next_found_[direction], found);
-			newest = found;
+			found->next_found_[direction] = newest->next_found_[direction];
+			newest = newest->next_found_[direction] = found;
 		}
 
 		way direction;
@@ -140,8 +130,6 @@ private:
 	};
 
 	graph_node *next_found_[2] = {};
-	ring bookmark_; /* holds the page_ of one task, or nothing */
-	ring_of<graph_node> page_{ this };
 };
 } // namespace gamesched::detail
 

@@ -104,10 +104,6 @@ public:
 		return 0;
 	}
 	using task_state::settle;
-	bool must_wait() const noexcept
-	{
-		return doomed || ends_needed_ || blocking_links_;
-	}
 
 	void suspend(bool on_node) noexcept
 	{
@@ -123,17 +119,11 @@ public:
 		if (GAMESCHED_UNLIKELY_(failure_))
 			std::rethrow_exception(std::exchange(failure_, nullptr));
 	}
-	/* The same for a race or a join.  Gives the winner. */
-	std::size_t end_group_wait()
-	{
-		links_ = { &own_link, 1 };
-		end_wait();
-		return winner_;
-	}
 	// NOLINTEND(clang-analyzer-core.*)
 
 protected:
-	task_waits() noexcept = default;
+	template <typename, typename> friend struct group_awaiter;
+
 	~task_waits() = default;
 
 	/*
@@ -152,6 +142,8 @@ protected:
 	GAMESCHED_NOINLINE_ void end_first_run() noexcept
 	{
 		running_task = caller_;
+		if (is_handed_over_ && doomed && state_ != finished)
+			end(); /* with such a compiler, no code of ours runs later */
 	}
 	/* Makes a task with no coroutine a part of its waiter. */
 	void serve(task_waits &waiter, wait_link &link) noexcept
@@ -162,13 +154,15 @@ protected:
 		take_beat(waiter);
 		waiter.link_to_task(link, *this, true);
 	}
+
+	bool is_handed_over_ = false; /* the call that made it has its task object */
+
+private:
 	bool refuse(int code) noexcept
 	{
 		refusal_ = code;
 		return false;
 	}
-
-private:
 	sched_queue *move_to(const wait &what, bool counts_ticks) noexcept
 	{
 		sched_queue *on = what.where.queue;
@@ -180,8 +174,7 @@ private:
 		}
 		return on;
 	}
-	/* The arguments were good, so -EINVAL means that the clock has died, which ends the task.
-	 */
+	/* The arguments were good, so -EINVAL means that the clock has died. */
 	bool began(int code) noexcept
 	{
 		if (!GAMESCHED_UNLIKELY_(code))
