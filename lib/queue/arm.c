@@ -334,18 +334,28 @@ static HOT_INLINE bool may_stand(const struct sched_queue *queue, int kind)
 	return queue->motion != MOVING && (kind & WITH_CLOCK) && queue->phase == SCHED_UPDATE;
 }
 
-/* arm_any_ticks() for an idle node with no owner, on a root that runs. */
+/* arm_any_ticks() for an idle node that is not paused, on a game root that runs. */
 static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kind, int64_t ticks)
 {
+	struct sched_slot_ *ring;
+
 	if (unlikely(!node || !queue || queue->kind != SCHED_ROOT_ || queue->is_real_time) ||
 	    unlikely(may_stand(queue, kind) || queue->runner->needs_checks) ||
-	    unlikely(node->link.address_tag || has_owner(node) || ((uint64_t)ticks - 1) >> 61))
+	    unlikely(node->link.address_tag || owner_needs_care(node) ||
+		     ((uint64_t)ticks - 1) >> 61))
 		return arm_any_ticks(node, queue, kind, ticks);
+	ring = &queue->order[TICKS].top;
 	node->link.end = queue->ticks + ticks;
 	stamp(node, &queue->runner->root, queue->phase | ON_ROOT | BY_TICKS | kind, ticks);
 	set_place(node, TICKS, 0);
 	enlist(node, queue, queue->runner);
-	put_in_lane(node, TICKS);
+	/* Nodes that wait for the next frame over and over stay in one ring, however many they are.
+	 */
+	if (likely(ring->state == SORTED && ring->to.last &&
+		   mostly_after(&node->link, ring->to.last)))
+		slot_add_last(ring, &node->link);
+	else
+		put_in_lane(node, TICKS);
 	return 0;
 }
 

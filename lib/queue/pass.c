@@ -54,7 +54,8 @@ static HOT_INLINE bool begin_run(struct sched_runner_ *runner, struct sched_node
 	bool asks = has_owner(node);
 
 	runner->runs++; /* before asking, since alive() may throw or longjmp */
-	if (asks && !ask_owner(runner, node))
+	if (asks && unlikely(owner_of(node)->alive || (node->link.flags & PAUSES_OWNER)) &&
+	    !ask_owner(runner, node))
 		return false;
 	if (unlikely(late > runner->worst_late))
 		runner->worst_late = late;
