@@ -30,7 +30,7 @@ static void save_root_pass(const struct sched_root_ *root, struct saved_root *sa
 /* A callback that saves does not go on after a load, but a caller that takes does. */
 static bool save_pass(const struct sched_runner_ *runner, struct time_state *time)
 {
-	if (runner->state == RESTING || (runner->state == STOPPING && !runner->taking))
+	if (!runner->taking && (runner->state == RESTING || runner->state == STOPPING))
 		return false;
 	time->state = runner->taking ? runner->state : BROKEN;
 	time->taking = runner->taking;
@@ -170,10 +170,10 @@ static struct clock_state game_clock_of(const struct time_state *time)
 
 static bool is_possible_pass(const struct time_state *t)
 {
-	if (t->state == RESTING)
-		return !(t->taking | t->due | t->depth | t->phase | t->in_real_time |
-			 t->game.front | t->game.spent | t->game.overrun | t->real.front |
-			 t->real.spent | t->real.overrun);
+	if (t->state == RESTING && !t->taking)
+		return !(t->due | t->depth | t->phase | t->in_real_time | t->game.front |
+			 t->game.spent | t->game.overrun | t->real.front | t->real.spent |
+			 t->real.overrun);
 	return t->state <= STOPPING && t->taking <= TAKING_BROKEN &&
 	       (t->taking || t->state == BROKEN) && t->depth <= SCHED_CHAIN_MAX &&
 	       (t->phase == SCHED_FIXED || !t->stepping) &&

@@ -373,7 +373,8 @@ static bool disturbs(const struct m_load *load, const struct m_node *n)
 		roots_change |= planned_root(load, &m.clock[id]) != m_root_id(&m.clock[id]);
 		hangs_on_part |= m_under(n->queue->clock, &m.clock[id]);
 	}
-	return roots_change && hangs_on_part;
+	/* A woken node may thaw while its clock is loaded, and freezes when a pass comes to it. */
+	return (roots_change || (n->woken && n->frozen)) && hangs_on_part;
 }
 
 /*

@@ -66,7 +66,7 @@ TEST(a_queue)
 
 TEST(a_pass_has_its_fields_only_while_it_lasts)
 {
-	const struct field of_a_pass[] = { taking, due, depth, front, spent, overrun };
+	const struct field of_a_pass[] = { due, depth, front, spent, overrun };
 
 	for (const char *kind = SAVED_KINDS; *kind; kind++) {
 		struct record resting = record_saved(*kind), broken = with(resting, state, BROKEN);
@@ -78,6 +78,7 @@ TEST(a_pass_has_its_fields_only_while_it_lasts)
 		}
 		BOUNDARY(resting, state, BROKEN, STOPPING);
 		IMPOSSIBLE(resting, state, UNDER_WAY);
+		POSSIBLE(taken, state, RESTING); /* it was stopped, and then recovered */
 		POSSIBLE(taken, state, UNDER_WAY);
 		BOUNDARY(taken, state, STOPPING, STOPPING + 1);
 		BOUNDARY(taken, taking, TAKING_BROKEN, TAKING_BROKEN + 1);
