@@ -378,8 +378,8 @@ static bool disturbs(const struct m_load *load, const struct m_node *n)
 }
 
 /*
- * The order of two nodes with one place in arming order is left open, and nothing could stop a node
- * with no callback that repeats.
+ * The order of two nodes with one place in arming order is left open, and so is a lateness that
+ * saturates.  Nothing could stop a node with no callback that repeats.
  */
 bool m_can_follow(const struct m_load *load)
 {
@@ -388,7 +388,8 @@ bool m_can_follow(const struct m_load *load)
 		const struct m_node *saved = &load->record->entry[place].saved.node;
 
 		if (saved->pending &&
-		    ((m.node[id].silent && saved->period) || shares_its_turn(load, place)))
+		    ((m.node[id].silent && saved->period) || shares_its_turn(load, place) ||
+		     (wide)saved->end - load->record->entry[place].saved.then < -NEVER))
 			return false;
 	}
 	EACH_NODE(n)
