@@ -89,16 +89,18 @@ struct branch<Argument, Wait> final : task_waits {
 /* The links and branches of a group, for as long as it is awaited. */
 template <typename Group, typename Indices = typename Group::indices> struct group_wait;
 
-template <bool IsRace, typename... All, std::size_t... I>
-struct group_wait<group<IsRace, All...>, std::index_sequence<I...>> {
+template <bool IsRace, typename... All, std::size_t... Index>
+struct group_wait<group<IsRace, All...>, std::index_sequence<Index...>> {
 	void link_all(task_waits &waiter, std::tuple<All...> &arguments) noexcept
 	{
 		waiter.begin_links(links, IsRace ? 1 : sizeof...(All));
-		(std::get<I>(branches).link(waiter, links[I], std::get<I>(arguments)), ...);
+		(std::get<Index>(branches).link(waiter, links[Index], std::get<Index>(arguments)),
+		 ...);
 	}
 	void start_all(task_waits &waiter, std::tuple<All...> &arguments, driver &by) noexcept
 	{
-		((std::get<I>(branches).start(waiter, links[I], std::get<I>(arguments), by),
+		((std::get<Index>(branches).start(waiter, links[Index], std::get<Index>(arguments),
+						  by),
 		  by.run()),
 		 ...);
 	}

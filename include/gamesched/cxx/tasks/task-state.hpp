@@ -189,13 +189,13 @@ protected:
 		on_beat_ = from.on_beat_;
 	}
 	/* Arms the node on the root above a queue, or else above that of the last wait. */
-	int arm_on_root(sched_queue *near, sched_time delay) noexcept
+	int arm_on_root(sched_queue *inner, sched_time delay) noexcept
 	{
-		if (!near && !last.peers.alone()) /* a queue that only C holds may be gone */
-			near = last.queue;
-		while (near && near->parent)
-			near = near->parent;
-		return sched_node_after(&node, near, delay);
+		if (!inner && !last.peers.alone()) /* a queue that only C holds may be gone */
+			inner = last.queue;
+		while (inner && inner->parent)
+			inner = inner->parent;
+		return sched_node_after(&node, inner, delay);
 	}
 
 	/* Tells a list's waiters of an end, and only then lets them have turns.  See rule 4. */
@@ -375,11 +375,12 @@ private:
 	}
 	/*
 	 * It waits for owner::resume().  Only nodes hear of a pause that ends in C, as a stun does,
-	 * so it arms its own too, near the timer of the stun, which is the one that is not paused.
+	 * so it arms its own too, beside the timer of the stun, which is the one that is not
+	 * paused.
 	 */
 	void hold(roster &owner) noexcept
 	{
-		sched_queue *near = nullptr;
+		sched_queue *inner = nullptr;
 		auto note_stun = [](sched_node *each, void *found) {
 			if (sched_node_paused(each))
 				return 0;
@@ -388,8 +389,8 @@ private:
 		};
 
 		if (!owner.c.pauses)
-			sched_owner_walk(&owner.c, note_stun, &near);
-		arm_on_root(near, 0);
+			sched_owner_walk(&owner.c, note_stun, &inner);
+		arm_on_root(inner, 0);
 		own_link.join(owner.paused);
 		state_ = held;
 		on_beat_ = counts_ticks_ = false;
