@@ -52,7 +52,8 @@ void m_load_clocks(const struct m_saved_clock *const saved[], struct m_clock *co
 			update->lent = fixed->lent = false;
 	}
 	EACH_NESTED(c)
-		if (c->parent)
+		if (c->parent &&
+		    (saved[c - m.clock] || parent_was[c - m.clock] != now[c->parent - m.clock]))
 			m_shift(&c->pace, parent_was[c - m.clock], now[c->parent - m.clock]);
 	m_match_clocks();
 }
