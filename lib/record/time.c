@@ -328,11 +328,13 @@ void sched__restore_loop(struct sched_loop *loop, const struct time_state *time,
 	sched__loop_give_up(loop);
 	restore_root_clock(&loop->game, (int64_t)time->time, &time->game, loop->game_pass);
 	loop->game.update.now = loop->game.fixed.now = (int64_t)time->pass_time;
-	if (parts & OF_REAL)
+	if (parts & OF_REAL) {
 		restore_root_clock(&loop->real, (int64_t)time->real_time, &time->real,
 				   loop->real_pass);
-	else
+	} else { /* a cooldown on the real clock still counts from the pass that was last */
 		loop->real.update.restored = loop->real.fixed.restored = 0;
+		loop->real_root[time->last_phase].since = loop->real_root[loop->last_phase].since;
+	}
 	for (unsigned phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
 		restore_runner(&loop->runner[phase], phase, time, parts);
 		restore_root_pass(&loop->real_root[phase], &time->real);

@@ -132,6 +132,8 @@ static void keep_outside_game(const struct m_loop *was, const struct m_pace *pac
 {
 	m.loop.now[REAL] = m.loop.pass_at[REAL] = was->now[REAL];
 	m.loop.later[REAL] = 0;
+	m.runner[ALONE + m.loop.last_phase].root[REAL].since =
+		m.runner[ALONE + was->last_phase].root[REAL].since;
 	m.loop.step = was->step;
 	m.loop.cap = was->cap;
 	m.loop.limit = was->limit;

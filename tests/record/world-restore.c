@@ -126,6 +126,30 @@ TEST(the_real_clock_goes_on)
 	EQ_STR(camp_frame(100 * MS), "A");
 }
 
+static struct save saved_in_step;
+
+static void save_in_step(struct sched_node *node)
+{
+	(void)node;
+	saved_in_step = camp_save();
+}
+
+TEST(a_cooldown_on_the_real_clock_keeps_its_rate)
+{
+	struct sched_node saver = SCHED_NODE_INIT(save_in_step), beat = SCHED_NODE_INIT(NULL);
+
+	camp_pitch();
+	EQ(sched_node_after(&saver, &camp.loop.real.fixed, 0), 0);
+	camp_frame(100 * MS);
+	EQ(sched_node_cooldown(&camp.stray, MENU, 30 * MS), 1);
+	EQ(sched_node_each_tick(&beat, &camp.loop.real.fixed), 0);
+	camp_frame(100 * MS);
+	sched_node_cancel(&beat);
+	camp_restore(&saved_in_step);
+	EQ(sched_node_cooldown(&camp.stray, MENU, 100 * MS), 1);
+	EQ(sched_node_end(&camp.stray), 230 * MS);
+}
+
 TEST(a_game_clock_that_is_in_no_group_is_detached)
 {
 	struct save save;
