@@ -360,11 +360,26 @@ static bool has_open_take(const struct m_queue *q)
 	return q->clock ? m.runner[ALONE].open || m.runner[ALONE + 1].open : q->runner->open;
 }
 
+static bool replaces_stun(const struct m_load *load, const struct m_owner *o)
+{
+	bool ends_one = false, begins_one = false;
+
+	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
+	{
+		ends_one |= m.node[id].stuns && m.node[id].owner == o;
+		begins_one |=
+			load->record->entry[place].saved.node.stuns && load->owner[place] == o;
+	}
+	return ends_one && begins_one;
+}
+
 /* What a load does to a node that is not in it, beyond pausing or resuming it, is left open. */
 static bool disturbs(const struct m_load *load, const struct m_node *n)
 {
 	bool roots_change = false, hangs_on_part = false;
 
+	if (n->owner && replaces_stun(load, n->owner))
+		return true;
 	if (n->owner && has_open_take(n->queue) &&
 	    !load->touched[n->queue->clock ? ALONE : n->queue - m.queue])
 		return true;
