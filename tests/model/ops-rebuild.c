@@ -148,6 +148,16 @@ static bool has_stun(void)
 	return false;
 }
 
+/* A load adds the real time that is still to add, and an end that moves with it may saturate. */
+static bool real_end_saturates(void)
+{
+	EACH_NODE(n)
+		if (n->pending && n->queue->clock && m_root_id(n->queue->clock) == REAL &&
+		    n->end != NEVER && (wide)n->end + m.loop.later[REAL] >= NEVER)
+			return true;
+	return false;
+}
+
 static void compare_with_save(const struct save *save)
 {
 	struct slot again[ALONE + 1];
@@ -170,10 +180,10 @@ void load_world(void)
 	struct save *save = w.save;
 	/* Once loaded, a stopped pass sets nothing aside, and a single step moves no stopped clock.
 	 */
-	bool stopped = m.single;
+	bool changes = m.single || real_end_saturates();
 
 	for (int i = 0; i < RUNNERS; i++)
-		stopped |= m.runner[i].stopped;
+		changes |= m.runner[i].stopped;
 	remake_world();
 	for (int target = 0; target <= ALONE; target++)
 		SAME(load_record(&save->times[target], target, false), save->times[target].size);
@@ -182,7 +192,7 @@ void load_world(void)
 		load_shuffled(save, false);
 	m_forget_unsaved();
 	free_unlent_calendars();
-	if (!stopped)
+	if (!changes)
 		compare_with_save(save);
 	tally.worlds++;
 	tally.loaded_passes += m_loop_broken();
