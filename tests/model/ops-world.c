@@ -9,6 +9,7 @@ enum { GROUPS = 4 };
 struct saved_world {
 	struct bytes record;
 	uint64_t digest;
+	bool in_single_step; /* in which a stopped clock runs, as it does not after a restore */
 	uint8_t group[MAX_NODES];
 	struct m_world_record *model;
 };
@@ -183,6 +184,7 @@ void do_world_save(const struct step *s)
 	}
 	saved->record = record_of_world(world_for(&model, &dice));
 	saved->digest = digest_of_world(&model, &dice);
+	saved->in_single_step = m.single;
 	saved->model =
 		allocate(sizeof(*saved->model) + sizeof(struct m_saved_node) * (size_t)m.nodes);
 	m_world_save(&model, saved->model);
@@ -282,7 +284,7 @@ void do_world_restore(const struct step *s)
 	w.retraced = true;
 	tally.restores[model.top->clock != NULL]++;
 	do_check(&(struct step){ .queue = (int)(model.top - m.queue) });
-	if (!is_same_game(&model, saved->model))
+	if (saved->in_single_step || !is_same_game(&model, saved->model))
 		return;
 	tally.same_digests++;
 	SAME(digest_of_world(&model, &dice), saved->digest);
