@@ -24,6 +24,12 @@ enum runner_state { RESTING, BROKEN, RUNNING, STOPPING };
  */
 enum taking { NOT_TAKING, TAKING_OWN, TAKING_BROKEN };
 
+/* After a load, that is.  A callback that saves does not go on, but a caller that takes does. */
+static inline bool has_pass_to_finish(const struct sched_runner_ *runner)
+{
+	return runner->taking || (runner->state != RESTING && runner->state != STOPPING);
+}
+
 /* Stands in runner->due while the running node is one that waited for ticks. */
 #define NOT_TIMED SCHED_BAD_TIME
 

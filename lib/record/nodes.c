@@ -60,6 +60,14 @@ static HOT_INLINE void restore_lengths(struct sched_node *node, const struct hom
 	node->period = (int64_t)state->period;
 }
 
+static HOT_INLINE sched_time time_at_home(const struct home *home, sched_time saved)
+{
+	if (home->is_absolute)
+		return saved;
+	return time_plus(home->now,
+			 unlikely(home->origin) ? time_until(home->origin, saved) : saved);
+}
+
 /* Leaves a node loose. */
 static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue *queue,
 				    const struct home *home, uint32_t pieces,
@@ -72,9 +80,8 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 
 	if (place == TICKS)
 		end = time_plus(sched__nest_ticks(queue), end);
-	else if (place == TIMED && !(pieces & FAR_END) && !home->is_absolute)
-		end = time_plus(home->now,
-				unlikely(home->origin) ? time_until(home->origin, end) : end);
+	else if (place == TIMED && !(pieces & FAR_END))
+		end = time_at_home(home, end);
 	/* It stays aside only if the pass that put it there is still to be finished. */
 	if ((pieces & SET_ASIDE) && home->runner->state != RESTING)
 		place = ASIDE;
@@ -90,6 +97,8 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 	else
 		node->due =
 			(int64_t)((uint64_t)end - (pieces & HAS_GAP ? state->gap : state->period));
+	if (unlikely(state->end == SCHED_NEVER) && place != PAUSED) /* an end that did not move */
+		node->due = time_at_home(home, node->due);
 	enlist(node, queue, home->runner);
 }
 

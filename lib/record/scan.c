@@ -169,10 +169,13 @@ static unsigned scan_end(const struct sched_node *node, sched_time base, struct 
 	return 0;
 }
 
-static unsigned scan_gap(const struct sched_node *node, struct node_state *state)
+static unsigned scan_gap(const struct sched_node *node, sched_time base, struct node_state *state)
 {
 	if (node->link.flags & HAS_RUN) {
-		state->gap = (uint64_t)node->link.end - (uint64_t)node->due;
+		bool is_endless = node->link.end == SCHED_NEVER && place_of(node) != PAUSED;
+
+		state->gap = (uint64_t)node->link.end -
+			     (uint64_t)(is_endless ? time_until(base, node->due) : node->due);
 		return state->gap == (uint64_t)node->period ? 0 : HAS_GAP;
 	}
 	if (place_of(node) != PAUSED || (node->link.flags & BY_TICKS))
@@ -187,8 +190,10 @@ static unsigned scan_wait(struct lane *lane, uintptr_t start, const struct sched
 	const struct sched_root_ *root = root_of(node->queue);
 	sched_time base = lane->context.on.type == REF_PART ? 0 : seen_on(node->queue);
 	unsigned pieces = scan_period(node, WAITING, state) | scan_end(node, base, state) |
-			  scan_gap(node, state) | (place_of(node) == ASIDE ? SET_ASIDE : 0);
+			  scan_gap(node, base, state);
 
+	if (place_of(node) == ASIDE && has_pass_to_finish(node->queue->runner))
+		pieces |= SET_ASIDE;
 	state->flags = (uint8_t)node->link.flags;
 	state->age = root->seq - seq_of(&node->link);
 	state->depth = depth_of(node);

@@ -27,10 +27,9 @@ static void save_root_pass(const struct sched_root_ *root, struct saved_root *sa
 	saved->overrun = root->overrun;
 }
 
-/* A callback that saves does not go on after a load, but a caller that takes does. */
 static bool save_pass(const struct sched_runner_ *runner, struct time_state *time)
 {
-	if (!runner->taking && (runner->state == RESTING || runner->state == STOPPING))
+	if (!has_pass_to_finish(runner))
 		return false;
 	time->state = runner->taking ? runner->state : BROKEN;
 	time->taking = runner->taking;

@@ -75,6 +75,8 @@ static void load_wait(struct m_node *n, struct m_queue *q, const struct m_saved_
 	if (!n->frozen && n->end != NEVER && (n->by_ticks || (left >= -NEVER && left < NEVER))) {
 		n->end = shifted(n->end, jump);
 		n->due = shifted(n->due, (wide)n->end - saved->node.end);
+	} else if (!n->frozen && n->end == NEVER) {
+		n->due = shifted(clamp((wide)n->due - saved->then), m_now(q));
 	}
 	n->aside &= q->runner->broken || q->runner->busy;
 	m_join(n, q);

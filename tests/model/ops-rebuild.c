@@ -178,12 +178,9 @@ static void compare_with_save(const struct save *save)
 void load_world(void)
 {
 	struct save *save = w.save;
-	/* Once loaded, a stopped pass sets nothing aside, and a single step moves no stopped clock.
-	 */
+	/* Once loaded, a single step moves no stopped clock. */
 	bool changes = m.single || real_end_saturates();
 
-	for (int i = 0; i < RUNNERS; i++)
-		changes |= m.runner[i].stopped;
 	remake_world();
 	for (int target = 0; target <= ALONE; target++)
 		SAME(load_record(&save->times[target], target, false), save->times[target].size);

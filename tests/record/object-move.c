@@ -76,6 +76,20 @@ TEST(a_sequence_goes_on_from_the_moved_clock)
 	EQ(sched_node_remaining(&to->cast), STEP + 10);
 }
 
+TEST(an_endless_repeater_is_loaded_as_long_after_its_run_as_it_was_saved)
+{
+	struct hero *hero = hero_born(0, GAME);
+	struct saved saved;
+
+	OK(sched_node_every(&hero->cast, &GAME->update, 10, SCHED_NEVER));
+	FRAME(25, "x");
+	saved = save_hero(hero);
+	FRAME(100, "");
+	EQ(sched_object_load(hero, hero_parts, LOOP, saved.bytes, saved.size), saved.size);
+	OK(sched_node_then(&hero->cast, 40));
+	EQ(sched_node_remaining(&hero->cast), 25);
+}
+
 TEST(what_hangs_on_an_object_follows_it_and_what_it_hangs_on_stays)
 {
 	struct hero *from, *to = hero_blank(1);

@@ -134,6 +134,40 @@ static void save_in_step(struct sched_node *node)
 	saved_in_step = camp_save();
 }
 
+static uint64_t digest_when_stopped;
+
+static void come_again(struct sched_node *node)
+{
+	EQ(sched_node_after(node, UPDATE, 0), 0);
+}
+
+static void stop_and_save(struct sched_node *node)
+{
+	EQ(sched_queue_stop(UPDATE), 0);
+	save_in_step(node);
+	EQ(sched_world_digest(WORLD, &digest_when_stopped), 0);
+}
+
+TEST(a_stopped_pass_that_has_cut_a_chain_keeps_its_digest)
+{
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(come_again, 1),
+							   SCHED_CALLBACK(stop_and_save, 2),
+							   SCHED_CALLBACK(hurt, 3),
+							   SCHED_CALLBACKS_END };
+	uint64_t digest;
+
+	camp_pitch();
+	camp.world.callbacks = callbacks;
+	EFFECT(0)->fn = come_again;
+	EFFECT(1)->fn = stop_and_save;
+	EQ(sched_node_after(EFFECT(0), UPDATE, 0), 0);
+	EQ(sched_node_after(EFFECT(1), UPDATE, MS), 0);
+	camp_frame(MS);
+	camp_restore(&saved_in_step);
+	EQ(sched_world_digest(WORLD, &digest), 0);
+	EQ(digest, digest_when_stopped);
+}
+
 TEST(a_cooldown_on_the_real_clock_keeps_its_rate)
 {
 	struct sched_node saver = SCHED_NODE_INIT(save_in_step), beat = SCHED_NODE_INIT(NULL);
