@@ -88,6 +88,12 @@ static Task fail_early(gs::clock_ref time, int ticks, token, int &living, gs::ta
 	throw 5;
 }
 
+template <typename Task> static Task fail_at_once(gs::clock_ref time)
+{
+	co_await time.ticks(0);
+	throw 6;
+}
+
 template <typename Task> static void fails_through_its_call()
 {
 	gs::loop loop;
@@ -102,6 +108,8 @@ template <typename Task> static void fails_through_its_call()
 
 		CHECK(thrown == (ticks ? -EINVAL : 5) && living == 0 && pool.used() == 0);
 	}
+	/* A sanitizer watches only a frame on the heap. */
+	CHECK(thrown_by([&] { kept = fail_at_once<Task>(loop.game()); }) == 6);
 	CHECK(kept.done() && loop.frame(1s).ok());
 }
 

@@ -16,14 +16,14 @@ template <typename T, typename... Types>
 concept one_of = (std::is_same_v<T, Types> || ...);
 
 /* The wait has begun by the time that this exists. */
-template <bool OnNode> struct awaiter {
+template <task_state::state Meanwhile = task_state::waiting> struct awaiter {
 	bool await_ready() const noexcept
 	{
 		return !waits;
 	}
 	void await_suspend(std::coroutine_handle<>) const noexcept
 	{
-		waiter.suspend(OnNode);
+		waiter.suspend(Meanwhile);
 	}
 	void await_resume() const
 	{
@@ -34,8 +34,14 @@ template <bool OnNode> struct awaiter {
 	bool waits;
 };
 
+struct last_awaiter : awaiter<task_state::finished> {
+	void await_resume() const noexcept
+	{
+	}
+};
+
 /* The others are pointed at during the wait, so they begin it once they are in their place. */
-template <typename T, typename Source> struct value_awaiter : awaiter<false> {
+template <typename T, typename Source> struct value_awaiter : awaiter<> {
 	static constexpr bool is_part = !std::is_reference_v<Source>;
 	static_assert(alignof(T) <= frame_alignment, "a task's frame is aligned to only 64 bytes");
 	static_assert(is_part || std::is_copy_constructible_v<T>,
@@ -72,7 +78,7 @@ template <typename T, typename Source> struct value_awaiter : awaiter<false> {
 	std::optional<std::conditional_t<is_part, no_value, T>> copy;
 };
 
-template <typename Group, typename Result> struct group_awaiter : awaiter<false> {
+template <typename Group, typename Result> struct group_awaiter : awaiter<> {
 	group_awaiter(task_waits &of, Group &from) noexcept : awaiter{ of, true }, source(from)
 	{
 	}
@@ -102,34 +108,34 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<false>
 template <typename Task, typename T> class promise : public task_frame, protected task_waits
 {
 	/*
-	 * The compiler turns this into the task after the first run, which is the moment to destroy
-	 * one that was doomed in that run.  Clang 15 and 16 do so before: see end_first_run().
+	 * The compiler turns this into the task after the first run, which is the moment to throw
+	 * what that threw.  Clang 15 and 16 do so before it, and the task then has its `handle'.
 	 */
 	struct new_task {
-		operator Task() noexcept
+		GAMESCHED_NOINLINE_ operator Task() const
 		{
-			if (auto *made = static_cast<promise *>(access::core(object).live)) {
-				made->is_handed_over_ = true;
-				if (made->doomed)
-					made->end();
-			}
-			return std::move(object);
+			const std::exception_ptr failure = std::exchange(of->failure_, nullptr);
+			Task object;
+
+			of->handle = &access::core(object);
+			of->handle->live = of;
+			of->hand_over();
+			if (failure)
+				std::rethrow_exception(failure);
+			return object;
 		}
 
-		Task object;
+		promise *of;
 	};
 
 public:
 	new_task get_return_object() noexcept
 	{
 		using whole = typename Task::promise_type;
-		new_task first;
 
 		frame_ = with_bounds(
 			std::coroutine_handle<whole>::from_promise(static_cast<whole &>(*this)));
-		handle = &access::core(first.object);
-		handle->live = this;
-		return first;
+		return { this };
 	}
 	std::suspend_never initial_suspend(const char *function = __builtin_FUNCTION()) noexcept
 	{
@@ -137,47 +143,34 @@ public:
 		begin_first_run();
 		return {};
 	}
-	/* In its first run a task has neither driver nor waiter, so it just ends. */
-	auto final_suspend() noexcept
+	last_awaiter final_suspend() noexcept
 	{
-		struct last_wait : std::suspend_always {
-			bool await_ready() const noexcept
-			{
-				return ends_now;
-			}
-			bool ends_now;
-		};
-
-		state_ = finished;
-		if (!had_turn_) {
-			end_first_run();
-			leave_handle();
-		}
-		return last_wait{ {}, !had_turn_ };
+		return { { *this, true } };
 	}
-	/* From the first run, it leaves through the call that made the task. */
+	/* Where new_task cannot throw it, it leaves from here, and the compiler frees the frame. */
 	void unhandled_exception()
 	{
 		failure_ = std::current_exception();
+#if defined(__clang__) || !defined(__GNUC__) || __GNUC__ >= 15 /* an older GCC would free twice */
+		if (!handle)
+			return;
+#endif
 		if (had_turn_)
 			return;
-		state_ = finished;
+		leave_handle();
 		end_first_run();
-#if defined(__clang__) || !defined(__GNUC__) || __GNUC__ < 15
-		leave_handle(); /* the compiler frees the frame; a newer GCC leaves it to us */
-#endif
 		std::rethrow_exception(failure_);
 	}
 
 	/* A temporary lasts until the co_await is over. */
-	template <derives_from<wait> Wait> awaiter<true> await_transform(Wait &&what) noexcept
+	template <derives_from<wait> Wait> awaiter<sleeping> await_transform(Wait &&what) noexcept
 	{
 		return { *this, wait_for(what) };
 	}
 	template <typename... Unit>
 	void await_transform(std::chrono::duration<Unit...>) = delete; /* write clock.wait(1s) */
 	template <one_of<task, task &, event<> &> Other>
-	awaiter<false> await_transform(Other &&other) noexcept
+	awaiter<> await_transform(Other &&other) noexcept
 	{
 		return { *this, wait_for(access::core(other), !std::is_reference_v<Other>) };
 	}

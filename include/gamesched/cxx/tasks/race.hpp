@@ -51,14 +51,17 @@ template <typename Argument, derives_from<task_handle> Task> struct branch<Argum
 	void link(task_waits &waiter, wait_link &own, Task &what) noexcept
 	{
 		const auto &handle = access::core(what);
+		int code = 0;
 
 		if (handle.live)
-			ended.refusal = waiter.link_to_task(own, *handle.live,
-							    !std::is_reference_v<Argument>);
+			code = waiter.link_to_task(own, *handle.live,
+						   !std::is_reference_v<Argument>);
 		else if (handle.was_cut_short)
 			ended.how = outcome::cancelled;
 		else if (handle.lacks_value())
-			ended.refusal = -EINVAL;
+			code = -EINVAL;
+		if (code)
+			refuse(ended.failure, code);
 		is_over = own.kind == wait_link::closed;
 	}
 	void start(task_waits &waiter, wait_link &own, Task &, driver &by) noexcept
@@ -137,7 +140,7 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, task_range<Range> &what) noexcept
 	{
 		serve(waiter, own);
-		attempt([&] {
+		attempt(failure_, [&] {
 			std::vector<task_state *> live;
 
 			for (const auto &each : what.tasks)
@@ -145,8 +148,9 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 					live.push_back(found);
 			all_links = std::vector<wait_link>(live.size());
 			begin_links(all_links, live.size());
-			for (std::size_t i = 0; i < live.size() && !refusal_; i++)
-				refusal_ = link_to_task(all_links[i], *live[i], false);
+			for (std::size_t i = 0; i < live.size(); i++)
+				if (int code = link_to_task(all_links[i], *live[i], false))
+					raise("when_done", code);
 			return true;
 		});
 	}
@@ -154,7 +158,7 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 	{
 		if (doomed || state_ != waiting)
 			return;
-		if (ends_needed_ && !refusal_) {
+		if (ends_needed_ && !failure_) {
 			if (arm_on_root(nullptr, SCHED_NEVER))
 				arm_on_root(sched_node_queue(wait_node()), SCHED_NEVER);
 			return;

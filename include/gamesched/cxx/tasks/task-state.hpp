@@ -58,13 +58,30 @@ struct outcome {
 	const void *value = nullptr;
 	const task_state *task = nullptr;
 	std::exception_ptr failure = nullptr;
-	int refusal = 0; /* the error of a wait that could not begin */
 };
+
+/* Makes a call.  If that throws, the wait is over, and the task is to get the exception. */
+template <typename Call>
+bool attempt([[maybe_unused]] std::exception_ptr &failure, Call call) noexcept
+{
+#ifdef GAMESCHED_EXCEPTIONS_
+	try {
+		return call();
+	} catch (...) {
+		failure = std::current_exception();
+		return true;
+	}
+#else
+	return call();
+#endif
+}
 
 /* A wait, race or join inside a race or a join is a task too, but has no coroutine. */
 class task_state : public graph_node
 {
 public:
+	enum state : unsigned char { running, sleeping, waiting, ready, held, finished, gone };
+
 	/* It is true also if C has cancelled the one node that could wake it. */
 	bool is_over() noexcept
 	{
@@ -117,8 +134,6 @@ public:
 	task_handle *handle = nullptr;
 
 protected:
-	enum state : unsigned char { running, sleeping, waiting, ready, held, finished, gone };
-
 	task_state() noexcept : graph_node(due<wake>)
 	{
 	}
@@ -135,20 +150,6 @@ protected:
 	roster *own_roster() const noexcept
 	{
 		return alone() ? nullptr : reinterpret_cast<roster *>(sched_node_owner(&node));
-	}
-	/* Calls the user's code.  If that throws, the wait is over and the task gets it. */
-	template <typename Call> bool attempt(Call call) noexcept
-	{
-#ifdef GAMESCHED_EXCEPTIONS_
-		try {
-			return call();
-		} catch (...) {
-			failure_ = std::current_exception();
-			return true;
-		}
-#else
-		return call();
-#endif
 	}
 	/* The step leaves it sleeping, waiting or finished.  after_run() must follow. */
 	template <typename Step> void run(Step step) noexcept
@@ -172,6 +173,15 @@ protected:
 			retire(by);
 		else if (doomed)
 			doom(by);
+	}
+	GAMESCHED_NOINLINE_ void drive_after_run(bool may_throw)
+	{
+		driver own;
+
+		after_run(own);
+		own.run();
+		if (may_throw)
+			own.throw_failures();
 	}
 	void leave_handle() noexcept
 	{
@@ -229,12 +239,11 @@ protected:
 			return false;
 		if (what.how == outcome::cancelled)
 			return doom(by), false;
-		if (--ends_needed_ && !what.failure && !what.refusal)
+		if (--ends_needed_ && !what.failure)
 			return true;
 		ends_needed_ = 0;
 		winner_ = static_cast<unsigned char>(&link - links_.data());
 		failure_ = what.failure;
-		refusal_ = what.refusal;
 		if (what.task)
 			take_beat(*what.task);
 		else if (what.how == outcome::from_event)
@@ -248,7 +257,7 @@ protected:
 		if (state_ == waiting)
 			give_turn(by);
 		if (callback_ && !failure_)
-			attempt([&] { return callback_(context_, what.value); });
+			attempt(failure_, [&] { return callback_(context_, what.value); });
 		return true;
 	}
 
@@ -261,8 +270,7 @@ protected:
 	bool is_part_ = false;
 	unsigned char winner_ = 0;
 	unsigned ends_needed_ = 0; /* how many more links must end to decide the wait */
-	int refusal_ = 0;
-	sched_time beat_ = 0; /* when the last wait was due, on the queue of `last' */
+	sched_time beat_ = 0;	   /* when the last wait was due, on the queue of `last' */
 	frame_handle frame_{};
 	const void *value_ = nullptr; /* that it has returned */
 	std::exception_ptr failure_;
@@ -290,15 +298,7 @@ private:
 		self.run([&self] { self.go_on(); });
 		if (GAMESCHED_UNLIKELY_(self.state_ == finished || self.doomed ||
 					self.blocks_others_))
-			self.drive_after_run();
-	}
-	GAMESCHED_NOINLINE_ void drive_after_run()
-	{
-		driver own;
-
-		after_run(own);
-		own.run();
-		own.throw_failures();
+			self.drive_after_run(true);
 	}
 	GAMESCHED_NOINLINE_ void tell_all(ring &links, news what, const void *value) final
 	{
@@ -354,7 +354,8 @@ private:
 		if (sched_owner_paused(owner))
 			return hold(*own_roster());
 		run([&] {
-			if (owner && owner->alive && !attempt([=] { return owner->alive(owner); }))
+			if (owner && owner->alive &&
+			    !attempt(failure_, [=] { return owner->alive(owner); }))
 				doomed = true;
 			go_on();
 		});
@@ -363,7 +364,8 @@ private:
 	void go_on() noexcept
 	{
 		if (GAMESCHED_UNLIKELY_(polls_)) {
-			polls_ = !attempt([this] { return callback_(context_, nullptr); });
+			polls_ =
+				!attempt(failure_, [this] { return callback_(context_, nullptr); });
 			if (polls_)
 				return void(state_ = sleeping);
 			sched_node_cancel(&node);
@@ -443,7 +445,7 @@ private:
 	void retire(driver &by) noexcept
 	{
 		outcome what{ doomed ? outcome::cancelled : outcome::from_task, value_, this,
-			      state_ == finished ? failure_ : nullptr, refusal_ };
+			      state_ == finished ? failure_ : nullptr };
 
 		state_ = gone;
 		sched_node_cancel(&node);

@@ -7,6 +7,12 @@
 
 namespace gamesched::detail
 {
+/* A wait cannot begin.  Returns false, as wait_for() then must. */
+GAMESCHED_NOINLINE_ inline bool refuse(std::exception_ptr &failure, int code) noexcept
+{
+	return !attempt(failure, [code]() -> bool { raise("task", code); });
+}
+
 class task_waits : public task_state
 {
 public:
@@ -16,7 +22,7 @@ public:
 	bool wait_for(const time_wait &what) noexcept
 	{
 		if (what.amount == SCHED_BAD_TIME)
-			return refuse(-EINVAL);
+			return refuse(failure_, -EINVAL);
 		if (doomed)
 			return true;
 		sched_queue *on = move_to(what, false);
@@ -27,7 +33,7 @@ public:
 	bool wait_for(const tick_wait &what) noexcept
 	{
 		if (what.amount < 0)
-			return refuse(-EINVAL);
+			return refuse(failure_, -EINVAL);
 		if (doomed || !what.amount)
 			return doomed;
 		return began(sched_node_after_ticks(&node, move_to(what, true), what.amount));
@@ -39,7 +45,8 @@ public:
 		callback_ = [](void *test, const void *) {
 			return static_cast<bool>((*static_cast<Test *>(test))());
 		};
-		if (doomed || attempt([this] { return callback_(context_, nullptr); }) || doomed)
+		if (doomed || attempt(failure_, [this] { return callback_(context_, nullptr); }) ||
+		    doomed)
 			return doomed && !failure_;
 		return polls_ = began(sched_node_poll_(&node, move_to(what, true)));
 	}
@@ -53,14 +60,14 @@ public:
 	{
 		if (!other.live && other.lacks_value()) {
 			doomed |= other.was_cut_short;
-			return doomed || refuse(-EINVAL);
+			return doomed || refuse(failure_, -EINVAL);
 		}
 		if (!other.live || (doomed && !as_part))
 			return doomed;
 		int code = link_to_task(own_link, *other.live, as_part);
 
 		begin_links({ &own_link, 1 }, !code);
-		return !code || doomed || refuse(code);
+		return !code || doomed || refuse(failure_, code);
 	}
 	/* The value that ends the wait that has just begun is to be copied into an optional. */
 	template <typename Optional> void receive_in(Optional &slot) noexcept
@@ -105,17 +112,15 @@ public:
 	}
 	using task_state::settle;
 
-	void suspend(bool on_node) noexcept
+	void suspend(state meanwhile) noexcept
 	{
-		state_ = on_node ? sleeping : waiting;
+		state_ = meanwhile;
 		if (GAMESCHED_UNLIKELY_(!had_turn_))
 			end_first_run();
 	}
 	/* Raises, inside the coroutine, whatever went wrong with its wait. */
 	void end_wait()
 	{
-		if (GAMESCHED_UNLIKELY_(refusal_))
-			raise("task", std::exchange(refusal_, 0));
 		if (GAMESCHED_UNLIKELY_(failure_))
 			std::rethrow_exception(std::exchange(failure_, nullptr));
 	}
@@ -142,8 +147,14 @@ protected:
 	GAMESCHED_NOINLINE_ void end_first_run() noexcept
 	{
 		running_task = caller_;
-		if (is_handed_over_ && doomed && state_ != finished)
-			end(); /* with such a compiler, no code of ours runs later */
+		if (handle)
+			hand_over(); /* with such a compiler, no code of ours runs later */
+	}
+	/* Destroys a task that its first run has finished or doomed. */
+	void hand_over() noexcept
+	{
+		if (state_ == finished || doomed)
+			drive_after_run(false);
 	}
 	/* Makes a task with no coroutine a part of its waiter. */
 	void serve(task_waits &waiter, wait_link &link) noexcept
@@ -155,14 +166,7 @@ protected:
 		waiter.link_to_task(link, *this, true);
 	}
 
-	bool is_handed_over_ = false; /* the call that made it has its task object */
-
 private:
-	bool refuse(int code) noexcept
-	{
-		refusal_ = code;
-		return false;
-	}
 	sched_queue *move_to(const wait &what, bool counts_ticks) noexcept
 	{
 		sched_queue *on = what.where.queue;
@@ -180,7 +184,7 @@ private:
 		if (!GAMESCHED_UNLIKELY_(code))
 			return true;
 		doomed = code == -EINVAL;
-		return doomed || refuse(code);
+		return doomed || refuse(failure_, code);
 	}
 };
 } // namespace gamesched::detail
