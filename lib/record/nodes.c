@@ -118,10 +118,13 @@ void sched__settle_loaded(struct sched_node *node)
 		node->link.end = left;
 		sched__put_in(node);
 	}
-	if (was_paused && place_of(node) != PAUSED)
+	if (was_paused && place_of(node) != PAUSED) {
 		node->link.flags |= LOADED_WITHOUT_OWNER;
-	else if ((node->link.flags & (LOADED_WITHOUT_OWNER | HAS_RUN)) == LOADED_WITHOUT_OWNER)
-		node->paused_at = paused_at;
+	} else if (!was_paused && place_of(node) == PAUSED) { /* its owner's pause has come */
+		if ((node->link.flags & (LOADED_WITHOUT_OWNER | HAS_RUN)) == LOADED_WITHOUT_OWNER)
+			node->paused_at = paused_at;
+		change_flags(node, LOADED_WITHOUT_OWNER, 0);
+	}
 }
 
 void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,
