@@ -42,9 +42,8 @@ struct last_awaiter : awaiter<task_state::finished> {
 
 /* The others are pointed at during the wait, so they begin it once they are in their place. */
 template <typename T, typename Source> struct value_awaiter : awaiter<> {
-	static constexpr bool is_part = !std::is_reference_v<Source>;
 	static_assert(alignof(T) <= frame_alignment, "a task's frame is aligned to only 64 bytes");
-	static_assert(is_part || std::is_copy_constructible_v<T>,
+	static_assert(is_part<Source> || std::is_copy_constructible_v<T>,
 		      "a named task gives a copy of its value: await std::move(task)");
 
 	value_awaiter(task_waits &of, Source &&from) noexcept
@@ -56,8 +55,8 @@ template <typename T, typename Source> struct value_awaiter : awaiter<> {
 	{
 		auto &core = access::core(source);
 
-		waits = waiter.wait_for(core, is_part);
-		if constexpr (!is_part) {
+		waits = waiter.wait_for(core, is_part<Source>);
+		if constexpr (!is_part<Source>) {
 			if constexpr (std::is_same_v<Source, task_of<T> &>)
 				if (core.value)
 					copy.emplace(*core.value);
@@ -68,14 +67,14 @@ template <typename T, typename Source> struct value_awaiter : awaiter<> {
 	T await_resume()
 	{
 		waiter.end_wait();
-		if constexpr (is_part)
+		if constexpr (is_part<Source>)
 			return std::move(*access::core(source).value);
 		else
 			return std::move(*copy);
 	}
 
 	Source source;
-	std::optional<std::conditional_t<is_part, no_value, T>> copy;
+	std::optional<std::conditional_t<is_part<Source>, no_value, T>> copy;
 };
 
 template <typename Group, typename Result> struct group_awaiter : awaiter<> {
@@ -90,7 +89,7 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<> {
 
 		branches.link_all(waiter, source.arguments);
 		if (!waiter.doomed)
-			branches.start_all(waiter, source.arguments, own);
+			branches.start_all(source.arguments, own);
 		return !waiter.doomed && !waiter.ends_needed_ && !waiter.blocking_links_;
 	}
 	Result await_resume()
@@ -105,7 +104,7 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<> {
 };
 
 /* All of a promise but how it returns. */
-template <typename Task, typename T> class promise : public task_frame, protected task_waits
+template <typename Task> class promise : public task_frame, protected task_waits
 {
 	/*
 	 * The compiler turns this into the task after the first run, which is the moment to throw
@@ -172,7 +171,7 @@ public:
 	template <one_of<task, task &, event<> &> Other>
 	awaiter<> await_transform(Other &&other) noexcept
 	{
-		return { *this, wait_for(access::core(other), !std::is_reference_v<Other>) };
+		return { *this, wait_for(access::core(other), is_part<Other>) };
 	}
 	template <typename U> auto await_transform(task_of<U> &other) noexcept
 	{
@@ -191,18 +190,6 @@ public:
 		using gives = std::conditional_t<IsRace, std::size_t, void>;
 
 		return group_awaiter<group<IsRace, All...>, gives>(*this, what);
-	}
-
-protected:
-	~promise() = default;
-
-	std::optional<T> result;
-
-private:
-	void move_value_to(task_handle &object) noexcept final
-	{
-		if (result)
-			static_cast<handle_with<T> &>(object).value.emplace(std::move(*result));
 	}
 };
 } // namespace detail

@@ -13,6 +13,8 @@ namespace detail
 template <typename T, typename Base>
 concept derives_from = std::is_base_of_v<Base, std::decay_t<T>>;
 
+template <typename Argument> constexpr bool is_part = !std::is_reference_v<Argument>;
+
 /* The arguments of a race or a join: temporaries are moved in, and the rest are references. */
 template <bool IsRace, typename... Arguments> struct [[nodiscard]] group {
 	static_assert(sizeof...(Arguments) >= 1 && sizeof...(Arguments) <= UINT8_MAX,
@@ -42,7 +44,7 @@ template <typename Argument, typename T> struct branch<Argument, event<T>> {
 	{
 		waiter.link_to_event(own, access::core(what));
 	}
-	void start(task_waits &, wait_link &, event<T> &, driver &) noexcept
+	void start(event<T> &, driver &) noexcept
 	{
 	}
 };
@@ -51,36 +53,28 @@ template <typename Argument, derives_from<task_handle> Task> struct branch<Argum
 	void link(task_waits &waiter, wait_link &own, Task &what) noexcept
 	{
 		const auto &handle = access::core(what);
-		int code = 0;
 
-		if (handle.live)
-			code = waiter.link_to_task(own, *handle.live,
-						   !std::is_reference_v<Argument>);
-		else if (handle.was_cut_short)
+		if (handle.was_cut_short)
 			ended.how = outcome::cancelled;
-		else if (handle.lacks_value())
-			code = -EINVAL;
-		if (code)
-			refuse(ended.failure, code);
-		is_over = own.kind == wait_link::closed;
+		else if (!handle.live && handle.lacks_value())
+			refuse(ended.failure, -EINVAL);
+		else if (handle.live && !waiter.link_to_task(own, *handle.live, is_part<Argument>))
+			refuse(ended.failure, -EDEADLK);
+		unused = own.kind == wait_link::closed ? &own : nullptr;
 	}
-	void start(task_waits &waiter, wait_link &own, Task &, driver &by) noexcept
+	void start(Task &, driver &by) noexcept
 	{
-		if (is_over)
-			waiter.settle(own, ended, by);
+		if (unused)
+			static_cast<task_waits *>(unused->waiter)->settle(*unused, ended, by);
 	}
 
+	wait_link *unused = nullptr; /* since the task is over, or cannot be awaited */
 	outcome ended;
-	bool is_over = false;
 };
 
 template <typename Argument, derives_from<wait> Wait>
 struct branch<Argument, Wait> final : task_waits {
-	void link(task_waits &waiter, wait_link &own, const Wait &) noexcept
-	{
-		serve(waiter, own);
-	}
-	void start(task_waits &, wait_link &, Argument &what, driver &by) noexcept
+	void start(Argument &what, driver &by) noexcept
 	{
 		if (doomed)
 			return;
@@ -92,20 +86,16 @@ struct branch<Argument, Wait> final : task_waits {
 /* The links and branches of a group, for as long as it is awaited. */
 template <typename Group, typename Indices = typename Group::indices> struct group_wait;
 
-template <bool IsRace, typename... All, std::size_t... Index>
-struct group_wait<group<IsRace, All...>, std::index_sequence<Index...>> {
+template <bool IsRace, typename... All, std::size_t... N>
+struct group_wait<group<IsRace, All...>, std::index_sequence<N...>> {
 	void link_all(task_waits &waiter, std::tuple<All...> &arguments) noexcept
 	{
 		waiter.begin_links(links, IsRace ? 1 : sizeof...(All));
-		(std::get<Index>(branches).link(waiter, links[Index], std::get<Index>(arguments)),
-		 ...);
+		(std::get<N>(branches).link(waiter, links[N], std::get<N>(arguments)), ...);
 	}
-	void start_all(task_waits &waiter, std::tuple<All...> &arguments, driver &by) noexcept
+	void start_all(std::tuple<All...> &arguments, driver &by) noexcept
 	{
-		((std::get<Index>(branches).start(waiter, links[Index], std::get<Index>(arguments),
-						  by),
-		  by.run()),
-		 ...);
+		((std::get<N>(branches).start(std::get<N>(arguments), by), by.run()), ...);
 	}
 
 	wait_link links[sizeof...(All)];
@@ -116,12 +106,12 @@ template <typename Argument, bool IsRace, typename... Inner>
 struct branch<Argument, group<IsRace, Inner...>> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, group<IsRace, Inner...> &what) noexcept
 	{
-		serve(waiter, own);
+		task_waits::link(waiter, own, what);
 		inner.link_all(*this, what.arguments);
 	}
-	void start(task_waits &, wait_link &, group<IsRace, Inner...> &what, driver &by) noexcept
+	void start(group<IsRace, Inner...> &what, driver &by) noexcept
 	{
-		inner.start_all(*this, what.arguments, by);
+		inner.start_all(what.arguments, by);
 	}
 
 	group_wait<group<IsRace, Inner...>> inner;
@@ -139,7 +129,7 @@ template <typename Argument, typename Range>
 struct branch<Argument, task_range<Range>> final : task_waits {
 	void link(task_waits &waiter, wait_link &own, task_range<Range> &what) noexcept
 	{
-		serve(waiter, own);
+		task_waits::link(waiter, own, what);
 		attempt(failure_, [&] {
 			std::vector<task_state *> live;
 
@@ -149,12 +139,12 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 			all_links = std::vector<wait_link>(live.size());
 			begin_links(all_links, live.size());
 			for (std::size_t i = 0; i < live.size(); i++)
-				if (int code = link_to_task(all_links[i], *live[i], false))
-					raise("when_done", code);
+				if (!link_to_task(all_links[i], *live[i], false))
+					raise("when_done", -EDEADLK);
 			return true;
 		});
 	}
-	void start(task_waits &, wait_link &, task_range<Range> &, driver &by) noexcept
+	void start(task_range<Range> &, driver &by) noexcept
 	{
 		if (doomed || state_ != waiting)
 			return;

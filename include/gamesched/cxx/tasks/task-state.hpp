@@ -48,6 +48,10 @@ template <typename T> struct handle_with : task_handle {
 	{
 		return !value && !std::is_same_v<T, no_value>;
 	}
+	static void take_value(task_handle &to, void *from) noexcept
+	{
+		static_cast<handle_with &>(to).value.emplace(std::move(*static_cast<T *>(from)));
+	}
 
 	std::optional<T> value;
 };
@@ -139,10 +143,6 @@ protected:
 	}
 	~task_state() = default;
 
-	virtual void move_value_to(task_handle &) noexcept
-	{
-	}
-
 	static task_state &of(any_task *task) noexcept
 	{
 		return *static_cast<task_state *>(task);
@@ -150,6 +150,10 @@ protected:
 	roster *own_roster() const noexcept
 	{
 		return alone() ? nullptr : reinterpret_cast<roster *>(sched_node_owner(&node));
+	}
+	bool use_callback(const void *value) noexcept
+	{
+		return attempt(failure_, [&] { return callback_(context_, value); });
 	}
 	/* The step leaves it sleeping, waiting or finished.  after_run() must follow. */
 	template <typename Step> void run(Step step) noexcept
@@ -188,8 +192,8 @@ protected:
 		if (!handle)
 			return;
 		*handle = { nullptr, doomed || failure_ };
-		if (!handle->was_cut_short)
-			move_value_to(*handle);
+		if (!handle->was_cut_short && value_)
+			move_value_(*handle, value_);
 		handle = nullptr;
 	}
 	void take_beat(const task_state &from) noexcept
@@ -219,9 +223,9 @@ protected:
 			auto &link = *static_cast<wait_link *>(links.next());
 			task_state &waiter = of(link.waiter);
 
+			/* The bookmark moves up. */
 			if (link.kind == wait_link::to_part && !of(link.target).page_.alone())
-				waiter.page_.replace(
-					of(link.target).page_); /* the bookmark moves up */
+				waiter.page_.replace(of(link.target).page_);
 			waiter.set_link(link, wait_link::to_dying);
 			link.join(told);
 			is_taken |= waiter.settle(link, what, by);
@@ -257,11 +261,12 @@ protected:
 		if (state_ == waiting)
 			give_turn(by);
 		if (callback_ && !failure_)
-			attempt(failure_, [&] { return callback_(context_, what.value); });
+			use_callback(what.value);
 		return true;
 	}
 
-	state state_ = running;
+	task_state *host_ = this;    /* the task in whose frame this one is */
+	state state_ = running;	     /* from here to caller_ is what a wait uses: 64 bytes */
 	bool had_turn_ = false;	     /* false while it runs inside the call that made it */
 	bool on_beat_ = false;	     /* its next timed wait counts from beat_ */
 	bool counts_ticks_ = false;  /* in its last wait */
@@ -272,10 +277,10 @@ protected:
 	unsigned ends_needed_ = 0; /* how many more links must end to decide the wait */
 	sched_time beat_ = 0;	   /* when the last wait was due, on the queue of `last' */
 	frame_handle frame_{};
-	const void *value_ = nullptr; /* that it has returned */
 	std::exception_ptr failure_;
 	task_state *caller_ = nullptr; /* while it runs: the next running task down the stack */
-	task_state *host_ = this;      /* the task in whose frame this one is */
+	void *value_ = nullptr;	       /* that it has returned */
+	void (*move_value_)(task_handle &to, void *value) = nullptr;
 	/* The test of an until(), or what copies a value to where the coroutine will find it. */
 	bool (*callback_)(void *context, const void *value) = nullptr;
 	void *context_ = nullptr;
@@ -364,8 +369,7 @@ private:
 	void go_on() noexcept
 	{
 		if (GAMESCHED_UNLIKELY_(polls_)) {
-			polls_ =
-				!attempt(failure_, [this] { return callback_(context_, nullptr); });
+			polls_ = !use_callback(nullptr);
 			if (polls_)
 				return void(state_ = sleeping);
 			sched_node_cancel(&node);

@@ -97,7 +97,7 @@ private:
 class [[nodiscard]] task : public detail::task_base<detail::no_value>
 {
 public:
-	struct promise_type final : detail::promise<task, detail::no_value> {
+	struct promise_type final : detail::promise<task> {
 		void return_void() const noexcept
 		{
 		}
@@ -107,12 +107,14 @@ public:
 template <typename T> class [[nodiscard]] task_of : public detail::task_base<T>
 {
 public:
-	struct promise_type final : detail::promise<task_of, T> {
+	struct promise_type final : detail::promise<task_of> {
 		template <std::convertible_to<T> From = T> void return_value(From &&from)
 		{
-			this->value_ =
-				std::addressof(this->result.emplace(std::forward<From>(from)));
+			this->value_ = std::addressof(result.emplace(std::forward<From>(from)));
+			this->move_value_ = detail::handle_with<T>::take_value;
 		}
+
+		std::optional<T> result;
 	};
 };
 } // namespace gamesched

@@ -38,15 +38,13 @@ public:
 			return doomed;
 		return began(sched_node_after_ticks(&node, move_to(what, true), what.amount));
 	}
-	// NOLINTNEXTLINE(bugprone-exception-escape): attempt() catches what the test throws
 	template <typename Test> bool wait_for(test_wait<Test> &what) noexcept
 	{
 		context_ = &what.test;
 		callback_ = [](void *test, const void *) {
 			return static_cast<bool>((*static_cast<Test *>(test))());
 		};
-		if (doomed || attempt(failure_, [this] { return callback_(context_, nullptr); }) ||
-		    doomed)
+		if (doomed || use_callback(nullptr) || doomed)
 			return doomed && !failure_;
 		return polls_ = began(sched_node_poll_(&node, move_to(what, true)));
 	}
@@ -64,10 +62,10 @@ public:
 		}
 		if (!other.live || (doomed && !as_part))
 			return doomed;
-		int code = link_to_task(own_link, *other.live, as_part);
+		const bool linked = link_to_task(own_link, *other.live, as_part);
 
-		begin_links({ &own_link, 1 }, !code);
-		return !code || doomed || refuse(failure_, code);
+		begin_links({ &own_link, 1 }, linked);
+		return linked || doomed || refuse(failure_, -EDEADLK);
 	}
 	/* The value that ends the wait that has just begun is to be copied into an optional. */
 	template <typename Optional> void receive_in(Optional &slot) noexcept
@@ -95,7 +93,8 @@ public:
 		set_link(link, wait_link::to_event);
 		link.join(waiters);
 	}
-	int link_to_task(wait_link &link, task_state &other, bool as_part) noexcept
+	/* Fails if this task would wait for itself. */
+	bool link_to_task(wait_link &link, task_state &other, bool as_part) noexcept
 	{
 		auto &target = static_cast<task_waits &>(other);
 		auto lasts = [](const wait_link &each) {
@@ -103,12 +102,21 @@ public:
 		};
 
 		if (target.is_at_or_above(*this, lasts))
-			return -EDEADLK;
+			return false;
 		as_part = as_part && !std::exchange(target.is_part_, true);
 		set_link(link, as_part ? wait_link::to_part : wait_link::to_named, &target);
 		if (as_part && own_roster() && !sched_node_owner(&target.node))
 			target.set_owner(own_roster());
-		return 0;
+		return true;
+	}
+	/* Makes this, which has no coroutine and serves an argument, a part of the waiter. */
+	void link(task_waits &waiter, wait_link &own, const auto &) noexcept
+	{
+		state_ = waiting;
+		host_ = waiter.host_;
+		node.name = waiter.node.name;
+		take_beat(waiter);
+		waiter.link_to_task(own, *this, true);
 	}
 	using task_state::settle;
 
@@ -155,15 +163,6 @@ protected:
 	{
 		if (state_ == finished || doomed)
 			drive_after_run(false);
-	}
-	/* Makes a task with no coroutine a part of its waiter. */
-	void serve(task_waits &waiter, wait_link &link) noexcept
-	{
-		state_ = waiting;
-		host_ = waiter.host_;
-		node.name = waiter.node.name;
-		take_beat(waiter);
-		waiter.link_to_task(link, *this, true);
 	}
 
 private:
