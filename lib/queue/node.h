@@ -102,12 +102,13 @@ static inline int node_error(const struct sched_node *node)
 	return is_copy(node) ? -EFAULT : 0;
 }
 
-/* The same for an owner.  A byte copy's nodes belong to the original. */
+/* The same for an owner.  A byte copy's nodes belong to the original, and junk has no zero. */
 static inline int owner_error(const struct sched_owner *owner)
 {
 	if (!owner)
 		return -EINVAL;
-	if (owner->first && (!is_pending(owner->first) || owner_of(owner->first) != owner))
+	if (owner->first &&
+	    (owner->zero || !is_pending(owner->first) || owner_of(owner->first) != owner))
 		return -EFAULT;
 	return 0;
 }

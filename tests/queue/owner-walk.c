@@ -98,3 +98,14 @@ TEST(a_bad_walk_is_refused)
 	REFUSED(sched_owner_walk(&copy, probe_visit, NULL), EFAULT);
 	LOGGED("");
 }
+
+TEST(an_owner_that_was_never_initialised_is_refused)
+{
+	struct sched_owner junk;
+
+	memset(&junk, 0xa5, sizeof(junk));
+	REFUSED(sched_owner_walk(&junk, probe_visit, NULL), EFAULT);
+	REFUSED(sched_node_set_owner(A, &junk), EFAULT);
+	REFUSED(sched_owner_after(&junk, A, QUEUE, MS), EFAULT);
+	REFUSED(sched_owner_pause_for(&junk, A, QUEUE, MS), EFAULT);
+}
