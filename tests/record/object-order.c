@@ -111,3 +111,20 @@ TEST(the_directory_may_give_one_of_the_objects_own_clocks)
 	EQ_PTR(sched_clock_parent(&hero->pet), &hero->time);
 	FRAME(160 * MS, "yzx");
 }
+
+TEST(a_stun_that_is_loaded_later_gives_back_no_time_from_before_its_load)
+{
+	mount();
+	FRAME(100, "");
+	OK(sched_owner_after(&horse->life, &rider->cast, &GAME->update, 1000));
+	OK(sched_owner_pause_for(&horse->life, &horse->cast, &GAME->update, 10));
+	OK(sched_node_at(&horse->cast, &GAME->update, 10));
+	save_both();
+	load_rider_first();
+	FRAME(0, "x");
+	EQ(sched_node_remaining(&rider->cast), 1000);
+	FRAME(200, "");
+	load_hero(horse, LOOP, kept_horse);
+	FRAME(0, "x");
+	EQ(sched_node_remaining(&rider->cast), 800);
+}
