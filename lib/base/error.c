@@ -41,7 +41,7 @@ const char *sched_strerror(long result)
 	case -ENOTSUP:
 		return "The record is of a newer version";
 	case -ENXIO:
-		return "Something outside the object has no name, or was not found";
+		return "A timer, callback, clock, queue or owner is not listed, or was not found";
 	case -EPERM:
 		return "The loop is disabled";
 	case -ERANGE:

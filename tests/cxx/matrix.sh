@@ -51,7 +51,7 @@ passes() {
 	echo "${*:2}"
 	"${@:3}" -std="$2" "${strict[@]}" -o tests "$2.cpp" "$1"/*.o || fail "that does not build"
 	(ulimit -s 256 && run ./tests) || fail "a test fails"
-	aborts alone_an_error_is_ignored 'gamesched::clock::set_scale: Invalid argument'
+	aborts alone_an_error_is_ignored 'gamesched::clock::set_scale: An argument is missing'
 	aborts alone_a_member_timer_is_outside_its_object 'not a member of the object'
 	[ "$2" = c++17 ] || aborts alone_a_pool_dies_before_its_task 'must outlive its tasks'
 }

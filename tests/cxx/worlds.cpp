@@ -142,6 +142,7 @@ void cannot_keep(const gs::world &world, const char *name)
 		message = error.what();
 	}
 	CHECK(message.find(name) != message.npos);
+	CHECK(message.find(sched_strerror(-ENXIO)) != message.npos);
 #endif
 }
 

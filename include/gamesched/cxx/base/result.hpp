@@ -46,12 +46,11 @@ namespace detail
 
 [[noreturn]] GAMESCHED_NOINLINE_ inline void raise(const char *call, long code)
 {
-	int number = static_cast<int>(-code);
-
 #ifdef GAMESCHED_EXCEPTIONS_
-	throw error(number, std::generic_category(), std::string("gamesched::") + call);
+	throw error(static_cast<int>(-code), std::generic_category(),
+		    std::string("gamesched::") + call + ": " + sched_strerror(code));
 #else
-	die(call, std::generic_category().message(number).c_str());
+	die(call, sched_strerror(code));
 #endif
 }
 } // namespace detail
