@@ -65,18 +65,9 @@ static void put_ref_name(struct line *line, const char *key, const struct body *
 	}
 }
 
-static void begin_line(struct line *line, const char *kind)
-{
-	if (!line->json)
-		line->gap = "";
-	sched__line_word(line, "kind", kind);
-}
-
 static void begin_part_line(struct line *line, const char *kind, const struct body *body,
 			    struct label label)
 {
-	if (!line->json)
-		line->gap = "";
 	if (body->is_world)
 		put_unsigned(line, "group", label.group);
 	put_unsigned(line, "object", label.object);
@@ -88,7 +79,7 @@ static void begin_part_line(struct line *line, const char *kind, const struct bo
 static void end_line(struct line *line)
 {
 	put_ascii(line, line->json ? "}" : "\n");
-	line->gap = ",\n{";
+	line->gap = line->json ? ",\n{" : "";
 }
 
 static void put_if_any(struct line *line, const char *key, uint64_t value)
@@ -222,9 +213,11 @@ static void put_census_lines(struct line *line, const struct body *body)
 	FOR_EACH_SECTION(section, body) {
 		size_t nodes = section.objects * section.elements[SCHED_KIND_NODE], pending = 0;
 
-		for (size_t i = 0; i < nodes && sched__next_saved_node(body, &node); i++)
+		for (size_t i = 0; i < nodes; i++) {
+			sched__next_saved_node(body, &node);
 			pending += node.pieces & WAITING;
-		begin_line(line, body->is_world ? "group" : "array");
+		}
+		sched__line_word(line, "kind", body->is_world ? "group" : "array");
 		if (body->is_world)
 			put_unsigned(line, "group", section.number);
 		put_unsigned(line, "objects", section.objects);
@@ -278,7 +271,7 @@ static void put_saved_loop(struct line *line, const struct time_state *t, unsign
 
 static void put_time_line(struct line *line, const struct time_state *t, unsigned parts)
 {
-	begin_line(line, parts & OF_LOOP ? "loop" : "queue");
+	sched__line_word(line, "kind", parts & OF_LOOP ? "loop" : "queue");
 	if (parts & OF_LOOP) {
 		put_saved_loop(line, t, parts);
 	} else {
@@ -303,7 +296,7 @@ static void put_single_line(struct line *line, int letter, const void *buf, size
 	struct single single;
 
 	sched__read_single(letter, buf, size, &single);
-	begin_line(line, letter == 'N' ? "node" : letter == 'O' ? "owner" : "clock");
+	sched__line_word(line, "kind", letter == 'N' ? "node" : letter == 'O' ? "owner" : "clock");
 	if (letter == 'N')
 		put_saved_node(line, single.pieces, &single.context, &single.node);
 	else if (letter == 'O')
@@ -345,7 +338,7 @@ int sched_record_dump(const void *buf, size_t size, enum sched_format format, sc
 {
 	struct line line = { .text = { .write = write, .context = context },
 			     .json = format == SCHED_DUMP_JSON,
-			     .gap = "{" };
+			     .gap = format == SCHED_DUMP_JSON ? "{" : "" };
 	long length;
 
 	if ((unsigned)format > SCHED_DUMP_JSON || !write)

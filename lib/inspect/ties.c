@@ -42,19 +42,16 @@ bool sched__next_saved_node(const struct body *body, struct saved_node *node)
 }
 
 /* Restates a wait on the parent of a clock.  Returns false if the clock never gets there. */
-static bool wait_on_parent(const struct sched_pace_ *pace, unsigned flags, bool *is_end,
-			   int64_t *wait)
+static bool wait_on_parent(const struct sched_pace_ *pace, unsigned flags, int64_t *wait)
 {
 	sched_time due;
 
 	if (flags & BY_TICKS)
 		return !(flags & IN_FIXED) || !pace_stands(pace);
-	due = sched__pace_due(pace, *is_end ? *wait : time_plus(pace_time(pace, 0), *wait));
-	if (due == SCHED_NEVER)
-		return false;
-	*wait = due;
-	*is_end = false;
-	return true;
+	due = sched__pace_due(pace, time_plus(pace_time(pace, 0), *wait));
+	if (due != SCHED_NEVER)
+		*wait = due;
+	return due != SCHED_NEVER;
 }
 
 /* Returns false for a node that will never run.  A paused one is taken as if resumed now. */
@@ -62,43 +59,38 @@ static bool find_turn(const struct body *body, const struct saved_node *node, st
 {
 	const struct context *context = context_of(node);
 	unsigned flags = (unsigned)node->state.flags & (IN_FIXED | BY_TICKS);
-	bool is_end = node->pieces & FAR_END;
+	int64_t due = (int64_t)node->state.end;
 	struct label label = node->label;
 	struct ref on = context->on, parent;
 	struct sched_pace_ pace;
 
-	turn->due = (int64_t)node->state.end;
-	turn->seq = context->count - node->state.age;
-	if (!(node->pieces & WAITING) || turn->due == SCHED_NEVER)
+	if (!(node->pieces & WAITING) || due == SCHED_NEVER)
 		return false;
 	for (; on.type == REF_PART; on = parent) {
 		label = label_in(on, label);
 		parent = sched__pace_labelled(body, label, &pace);
-		if (!wait_on_parent(&pace, flags, &is_end, &turn->due))
+		if ((node->pieces & FAR_END) || !wait_on_parent(&pace, flags, &due))
 			break;
 	}
-	turn->id = on.type == REF_PART ? (uint64_t)label.number << 32 | label.index : on.number;
-	turn->object = on.type == REF_PART ? (uint64_t)label.group << 32 | label.object : 0;
-	turn->kind = (uint32_t)(on.type << 24 | context->priority << 16) | (is_end ? 1U << 8 : 0) |
-		     flags | (node->pieces & FROZEN);
+	turn->key[TURN_DUE] = (uint64_t)due;
+	turn->key[TURN_KIND] = on.type << 24 | context->priority << 16 | flags |
+			       (node->pieces & (FROZEN | FAR_END));
+	turn->key[TURN_ID] =
+		on.type == REF_PART ? (uint64_t)label.number << 32 | label.index : on.number;
+	turn->key[TURN_OBJECT] =
+		on.type == REF_PART ? (uint64_t)label.group << 32 | label.object : 0;
+	turn->key[TURN_SEQ] = context->count - node->state.age;
 	return true;
 }
 
-static bool are_tied(const struct turn *a, const struct turn *b)
+/* The first key that differs, or TURN_SEQ if the turns tie. */
+static size_t deciding_key(const struct turn *a, const struct turn *b)
 {
-	return a->due == b->due && a->kind == b->kind && a->id == b->id && a->object == b->object;
-}
+	size_t key = 0;
 
-/* Any order will do that keeps tied nodes together, by seq. */
-static bool sorts_before(const struct turn *a, const struct turn *b)
-{
-	if (a->due != b->due)
-		return a->due < b->due;
-	if (a->kind != b->kind)
-		return a->kind < b->kind;
-	if (a->id != b->id)
-		return a->id < b->id;
-	return a->object != b->object ? a->object < b->object : a->seq < b->seq;
+	while (key < TURN_SEQ && a->key[key] == b->key[key])
+		key++;
+	return key;
 }
 
 /* The first place in ties->sorted with a later turn. */
@@ -108,8 +100,10 @@ static size_t place_after(const struct ties *ties, const struct turn *turn)
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
+		const struct turn *other = &ties->block[ties->sorted[middle]].turn;
+		size_t key = deciding_key(turn, other);
 
-		if (sorts_before(turn, &ties->block[ties->sorted[middle]].turn))
+		if (turn->key[key] < other->key[key])
 			high = middle;
 		else
 			low = middle + 1;
@@ -149,8 +143,9 @@ static void search_run(struct ties *ties)
 		    (place = place_after(ties, &turn)) == ties->sorted_count)
 			continue;
 		next = &ties->block[ties->sorted[place]];
-		if (are_tied(&turn, &next->turn) && turn.seq >= next->after_seq) {
-			next->after_seq = turn.seq + 1;
+		if (deciding_key(&turn, &next->turn) == TURN_SEQ &&
+		    turn.key[TURN_SEQ] >= next->after_seq) {
+			next->after_seq = turn.key[TURN_SEQ] + 1;
 			next->after = node.label;
 		}
 	}

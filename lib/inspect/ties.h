@@ -33,12 +33,15 @@ static inline const struct context *context_of(const struct saved_node *node)
 /* Moves on from zeros, or from the last.  Returns false at the end. */
 bool sched__next_saved_node(const struct body *body, struct saved_node *node);
 
-/* Nodes tie if all but their seq is equal. */
+/*
+ * Nodes tie if all but their seq is equal.  The id and the object are those of the outermost clock
+ * or queue that has a moment for it.  The kind is the type of that ref, the priority, the phase and
+ * the way of waiting.
+ */
+enum { TURN_DUE, TURN_KIND, TURN_ID, TURN_OBJECT, TURN_SEQ };
+
 struct turn {
-	uint64_t id, object; /* of the outermost clock or queue that has a moment for it */
-	uint32_t kind; /* the type of that ref, the priority, the phase and the way of waiting */
-	int64_t due;
-	uint64_t seq;
+	uint64_t key[TURN_SEQ + 1];
 };
 
 struct ties {

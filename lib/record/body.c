@@ -58,11 +58,11 @@ int sched__body_open(struct body *body, const void *buf, size_t size, bool is_wo
 		return version;
 	start = (const uint8_t *)buf + HEAD_SIZE;
 	length = take(&at, 4);
-	if (length > size - HEAD_SIZE)
+	if (length > (size < INT32_MAX ? size : INT32_MAX) - HEAD_SIZE)
 		return -EMSGSIZE;
 	if (take(&at, 8) != body_sum(start, (size_t)length, version))
 		return -EBADMSG;
-	if (length < 4 + padding || length > INT32_MAX - HEAD_SIZE)
+	if (length < 4 + padding)
 		return -EDOM;
 	*body = (struct body){ version, is_world,
 			       false,	(size_t)length + HEAD_SIZE,
@@ -120,7 +120,9 @@ bool sched__next_section(const struct body *body, struct section *section)
 {
 	const uint8_t *at = section->end ? section->end : body->first;
 
-	return at != body->end && read_section(body, at, section);
+	if (at != body->end)
+		read_section(body, at, section);
+	return at != body->end;
 }
 
 static bool repeats_a_number(const struct section *section)
@@ -144,7 +146,7 @@ static bool repeats_a_number(const struct section *section)
 static const uint8_t *section_numbered(const struct body *body, uint32_t number)
 {
 	if (body->version < 4)
-		return number ? NULL : body->first;
+		return body->first;
 	for (const uint8_t *start = body->first, *at; (at = start) != body->end;) {
 		uint64_t size = take(&at, 4);
 
@@ -160,8 +162,6 @@ int sched__sections_error(const struct body *body, size_t most_rows)
 	struct section section = { .end = body->first };
 	size_t rows = 0;
 
-	if (!body->is_world && body->first == body->end)
-		return -EDOM;
 	while (section.end != body->end) {
 		const uint8_t *start = section.end;
 
@@ -194,13 +194,15 @@ static bool find_element(const struct body *body, int kind, struct label label,
 	size_t clocks, bytes = label.index * fixed_entry_size(kind);
 	struct row row = { 0 };
 
-	if (!at || !read_section(body, at, section) || label.object >= section->objects)
+	if (!at)
 		return false;
+	read_section(body, at, section);
 	for (at = section->table;
 	     at < section->table_end && (row = take_row(&at)).number != label.number;) {
 		bytes += row.count * fixed_entry_size(row.kind);
 	}
-	if (row.number != label.number || row.kind != kind || label.index >= row.count)
+	if (row.number != label.number || row.kind != kind || label.index >= row.count ||
+	    label.object >= section->objects)
 		return false;
 	if (kind != SCHED_KIND_CLOCK)
 		return true;
@@ -210,7 +212,9 @@ static bool find_element(const struct body *body, int kind, struct label label,
 		at = section->offsets + clocks * OFFSET_SIZE;
 		bytes = (size_t)take(&at, OFFSET_SIZE);
 	}
-	*entry = section->clocks + bytes;
+	/* The offset may have yet to be judged. */
+	*entry = bytes < (size_t)(section->end - section->clocks) ? section->clocks + bytes
+								  : section->end;
 	return true;
 }
 

@@ -40,15 +40,13 @@ struct body {
 /* Writes the head of a record of that size, whose body is in place. */
 void sched__body_seal(void *buf, size_t size, bool is_world);
 
-/* Verifies the head and the sum.  first is then the start of the body, which may be a world's time.
- */
+/* Verifies the head and the sum.  first is then the start of the body, time included. */
 int sched__body_open(struct body *body, const void *buf, size_t size, bool is_world);
 
 /* Verifies the tables.  The entries have yet to be judged: see plan.h. */
 int sched__sections_error(const struct body *body, size_t most_rows);
 
-/* Moves to the first section, if section->end is NULL, or to the next.  Returns false at the end.
- */
+/* Moves on from zeros, or from the last.  Returns false at the end. */
 bool sched__next_section(const struct body *body, struct section *section);
 
 #define FOR_EACH_SECTION(section, body)                                                            \
@@ -71,7 +69,8 @@ struct saved_run {
 	struct run run;
 	const uint8_t *at, *next_row;
 	struct row row;
-	size_t gone; /* so many at its end have no element */
+	const struct sched_part *part; /* the last that a row of this object led to */
+	size_t gone;		       /* so many at its end have no element */
 };
 
 /* group is NULL if the program has none for the section. */
@@ -90,10 +89,13 @@ static HOT_INLINE void aim_run(const struct section *section, const struct sched
 			       struct saved_run *saved)
 {
 	static const struct sched_part none;
-	const struct sched_part *part =
-		group ? part_numbered(group->parts, saved->row.kind, saved->row.number) : NULL;
-	size_t present = part ? part->count : 0;
+	const struct sched_part *part = NULL;
+	size_t present = 0;
 
+	/* Most lists have the order of the rows, and then no search goes over a part twice. */
+	if (group && ((part = part_numbered(saved->part, saved->row.kind, saved->row.number)) ||
+		      (part = part_numbered(group->parts, saved->row.kind, saved->row.number))))
+		present = (saved->part = part)->count;
 	begin_run_at(&saved->run, part ? part : &none, section->objects);
 	if (!saved->run.is_joined)
 		saved->run.left = saved->row.count;
@@ -111,6 +113,7 @@ static HOT_INLINE bool next_saved_run(const struct section *section,
 		if (!saved->next_row) {
 			run->start = group ? object_at(group, run->object) : 0;
 			saved->next_row = section->table;
+			saved->part = group ? group->parts : NULL;
 		}
 		while (saved->next_row < section->table_end) {
 			saved->row = take_row(&saved->next_row);
@@ -231,7 +234,7 @@ const uint8_t *sched__first_owner(const struct section *section);
 /* The same for the nodes, or NULL if an owner's entry is unsound. */
 const uint8_t *sched__first_node(const struct section *section);
 
-/* Decodes a clock anywhere in a record whose offsets have been judged. */
+/* Decodes a clock anywhere in a record whose tables have been verified. */
 uint32_t sched__clock_labelled(const struct body *body, struct label label,
 			       struct clock_state *state);
 

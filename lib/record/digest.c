@@ -80,7 +80,7 @@ static OUT_OF_LINE uint64_t weigh_any_node(struct scan *scan, struct weighed_lan
 					   size_t object, uintptr_t start,
 					   const struct sched_node *node)
 {
-	struct node_state state;
+	struct node_state state = { 0 };
 	unsigned pieces = sched__scan_node(scan, &lane->lane, start, node, &state);
 
 	if (pieces & (CONTEXT_OF_ANY | NEW_QUEUE)) {

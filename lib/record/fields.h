@@ -99,7 +99,7 @@ struct owner_state {
 };
 
 /* The parts of a loop's or a queue's time.  A record's kind decides which it has. */
-enum { OF_GAME = 1, OF_LOOP = 2, OF_REAL = 4, OF_SETTINGS = 8, OF_LOOP_SETTINGS = 16 };
+enum { ALWAYS = 0, OF_LOOP = 2, OF_REAL = 4, OF_SETTINGS = 8, OF_LOOP_SETTINGS = 16 };
 
 struct saved_root {
 	uint64_t count[2], since[2], pass[2]; /* by phase */
@@ -168,18 +168,18 @@ struct time_state {
 
 /* These are always wide. */
 #define TIME_FIELDS(F)                                                                             \
-	F(time,          8, 8, OF_GAME)                                                            \
-	F(pass_time,     8, 8, OF_GAME)                                                            \
-	F(game.count[0], 7, 7, OF_GAME)                                                            \
-	F(game.since[0], 8, 8, OF_GAME)                                                            \
-	F(state,         1, 1, OF_GAME)                                                            \
-	F(taking,        1, 1, OF_GAME)                                                            \
-	F(leftovers,     1, 1, OF_GAME)                                                            \
-	F(due,           8, 8, OF_GAME)                                                            \
-	F(depth,         2, 2, OF_GAME)                                                            \
-	F(game.front,    8, 8, OF_GAME)                                                            \
-	F(game.spent,    4, 4, OF_GAME)                                                            \
-	F(game.overrun,  1, 1, OF_GAME)                                                            \
+	F(time,          8, 8, ALWAYS)                                                             \
+	F(pass_time,     8, 8, ALWAYS)                                                             \
+	F(game.count[0], 7, 7, ALWAYS)                                                             \
+	F(game.since[0], 8, 8, ALWAYS)                                                             \
+	F(state,         1, 1, ALWAYS)                                                             \
+	F(taking,        1, 1, ALWAYS)                                                             \
+	F(leftovers,     1, 1, ALWAYS)                                                             \
+	F(due,           8, 8, ALWAYS)                                                             \
+	F(depth,         2, 2, ALWAYS)                                                             \
+	F(game.front,    8, 8, ALWAYS)                                                             \
+	F(game.spent,    4, 4, ALWAYS)                                                             \
+	F(game.overrun,  1, 1, ALWAYS)                                                             \
 	F(game.count[1], 7, 7, OF_LOOP)                                                            \
 	F(game.since[1], 8, 8, OF_LOOP)                                                            \
 	F(game.pass[0],  8, 8, OF_LOOP)                                                            \
@@ -211,19 +211,20 @@ struct time_state {
 	F(cap,           8, 8, OF_LOOP_SETTINGS)                                                   \
 	F(enabled,       1, 1, OF_LOOP_SETTINGS)
 
+#define IS_PRESENT(piece) (!(piece) || (pieces & (piece)))
 #define FIELD_BYTES(narrow, wide) ((narrow) + !!(pieces & WIDE) * (unsigned)((wide) - (narrow)))
 #define PUT_FIELD(name, narrow, wide, piece)                                                       \
-	if (pieces & (piece))                                                                      \
+	if (IS_PRESENT(piece))                                                                     \
 		put(at, fields->name, FIELD_BYTES(narrow, wide));
 #define TAKE_FIELD(name, narrow, wide, piece)                                                      \
-	if (pieces & (piece))                                                                      \
+	if (IS_PRESENT(piece))                                                                     \
 		fields->name = take_padded(at, FIELD_BYTES(narrow, wide));
-#define PLUS_SIZE(name, narrow, wide, piece) + (pieces & (piece) ? FIELD_BYTES(narrow, wide) : 0U)
+#define PLUS_SIZE(name, narrow, wide, piece) + IS_PRESENT(piece) * FIELD_BYTES(narrow, wide)
 #define OR_EXCESS(name, narrow, wide, piece)                                                       \
-	| (pieces & (piece) ? fields->name >> (8 * (narrow) - 1) >> 1 : 0)
+	| (IS_PRESENT(piece) ? fields->name >> (8 * (narrow) - 1) >> 1 : 0)
 #define WEIGH_FIELD(name, narrow, wide, piece)                                                     \
 	factor = factor * UINT64_C(0x6a09e667f3bcc909) + 2;                                        \
-	if (pieces & (piece))                                                                      \
+	if (IS_PRESENT(piece))                                                                     \
 		weight += fields->name * factor;
 
 /*

@@ -86,7 +86,6 @@ static OUT_OF_LINE void load_clocks(struct plan *plan)
 		clock->pace.before.parent_at += seen_on(&parent->update);
 		sched__clock_attach(clock, parent);
 	}
-	plan->objects.is_indexed = false; /* their buckets are gone */
 }
 
 /* A world's clocks that are new since the save, but not in an object whose others are detached. */
@@ -240,8 +239,7 @@ static long load(struct plan *plan, const void *buf, size_t size)
 	if (err)
 		return err;
 	if (sched__survey_present(plan) || sched__plan_check(plan)) {
-		long own =
-			sched_record_check(buf, size); /* which comes before a fault of the game */
+		long own = sched_record_check(buf, size); /* it comes before a fault of the game */
 
 		sched__unmark(&plan->objects);
 		return own == -EDOM || own == -ELOOP ? own : plan->err;

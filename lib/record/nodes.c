@@ -203,7 +203,8 @@ static struct sched_queue *find_home(struct plan *plan, struct home *home, struc
 		.flags = flags_of_queue(queue) | (int)phase,
 		.is_absolute = on.type == REF_PART && plan->body.version > 3 && !is_gone,
 	};
-	if (on.type == REF_PART && (!home->is_absolute || plan->has_other_roots))
+	if (on.type == REF_PART &&
+	    (!home->is_absolute || (plan->parent_types & (1 << REF_REAL | 1 << REF_OUTSIDE))))
 		home->serves = object.place + 1;
 	return queue;
 }

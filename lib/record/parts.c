@@ -76,7 +76,7 @@ void *sched__labelled(const struct objects *objects, int kind, struct label labe
 	const struct sched_part *part =
 		group ? part_numbered(group->parts, kind, label.number) : NULL;
 
-	if (!part || label.index >= part->count || label.object >= group->count)
+	if (!part || label.index >= part->count)
 		return NULL;
 	return element_of(object_at(group, label.object), part, label.index);
 }
@@ -158,9 +158,10 @@ static size_t look_up(struct objects *objects, struct table table, const void *t
 {
 	if (!table.size)
 		return table.group->count;
-	FOR_EACH_GROUP(group, objects)
-		for (int kind = SCHED_KIND_OWNER; kind <= SCHED_KIND_CLOCK; kind++)
-			if (!objects->is_indexed && group->at)
+	if (!objects->is_indexed)
+		FOR_EACH_GROUP(group, objects)
+			for (int kind = SCHED_KIND_OWNER; group->at && kind <= SCHED_KIND_CLOCK;
+			     kind++)
 				fill_table(table_of(group, kind));
 	objects->is_indexed = true;
 	/* Numbers fall along a chain, unless the group gives one object twice. */

@@ -9,7 +9,7 @@
 struct objects {
 	const struct sched_group *groups;
 	size_t count;
-	bool is_indexed; /* the buckets in the scattered groups are filled in */
+	bool is_indexed; /* the buckets in the scattered groups are filled in, until a load */
 };
 
 #define FOR_EACH_GROUP(group, objects)                                                             \
@@ -134,8 +134,7 @@ static HOT_INLINE bool next_live_run(const struct sched_group *group, int kind, 
 		FOR_EACH_RUN(at_, group_, kind)                                                    \
 			FOR_EACH_IN_RUN(element_, at_.run)
 
-/* The lane of a run: see fields.h.  In the first object, each part begins where the one before it
- * ended. */
+/* The lane of a run: see fields.h.  In the first object, each begins as the last one ended. */
 #define LANE_OF(lanes, run)                                                                        \
 	((run).ordinal && !(run).object                                                            \
 		 ? ((lanes)[(run).ordinal % LANES] = (lanes)[((run).ordinal - 1) % LANES],         \

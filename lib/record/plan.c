@@ -97,8 +97,8 @@ static bool is_one_of(const struct plan *plan, struct ref ref, unsigned types)
 
 enum { CLOCK_TYPES = 1 << REF_GAME | 1 << REF_REAL | 1 << REF_OUTSIDE };
 
-/* Follows a ref up the record's clocks, from so many levels down.  Returns the type at the top. */
-static uint64_t climb(struct plan *plan, struct ref ref, struct label object, int level)
+/* Follows a ref up the record's clocks, from so many levels down. */
+static void climb(struct plan *plan, struct ref ref, struct label object, int level)
 {
 	for (; ref.type == REF_PART && !plan->err; level++) {
 		struct clock_state state;
@@ -113,7 +113,6 @@ static uint64_t climb(struct plan *plan, struct ref ref, struct label object, in
 	}
 	if (!is_one_of(plan, ref, CLOCK_TYPES) || plan->body.has_queue)
 		plan_fails(plan, -EDOM);
-	return ref.type;
 }
 
 /* How far below a root a clock would be. */
@@ -192,43 +191,43 @@ static void check_parent(struct plan *plan, struct sched_clock *clock, struct re
 		plan_fails(plan, -ELOOP);
 }
 
-/* A ref may lead forward, so the clocks are judged in rounds, each of which trusts the last. */
-enum round { ENTRIES, CHAINS, PARENTS };
-
-/* Returns whether any has a parent that the next round must look at. */
-static bool check_clocks(struct plan *plan, const struct section *section, enum round round)
+static void check_clocks(struct plan *plan, const struct section *section)
 {
-	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
 	struct saved_run saved =
-		before_saved_runs(section, group, SCHED_KIND_CLOCK, section->clocks);
+		before_saved_runs(section, NULL, SCHED_KIND_CLOCK, section->clocks);
 	const uint8_t *offset = section->offsets;
-	bool has_more = false;
 
-	FOR_EACH_SAVED(saved, section, group, SCHED_KIND_CLOCK) {
+	FOR_EACH_SAVED(saved, section, NULL, SCHED_KIND_CLOCK) {
 		bool is_in_place =
 			section->version == 2 ||
 			take(&offset, OFFSET_SIZE) == (uint64_t)(saved.at - section->clocks);
 		struct clock_state state;
 		uint32_t pieces = read_clock(section, &saved.at, &state);
-		struct sched_clock *clock = target_of(&saved);
 
-		if (!is_in_place || pieces == UNSOUND || !is_possible_clock(pieces, &state))
-			return plan_fails(plan, -EDOM);
-		plan->has_detached |= state.parent.type == REF_NONE;
-		plan->has_other_roots |=
-			state.parent.type == REF_REAL || state.parent.type == REF_OUTSIDE;
-		if (likely(round != PARENTS && state.parent.type == REF_GAME &&
-			   !state.parent.number && !plan->body.has_queue))
-			continue;
-		if (round == PARENTS && clock)
-			check_parent(plan, clock, state.parent, label_of_saved(section, &saved));
-		else if ((round == CHAINS || state.parent.type != REF_PART) &&
-			 (state.parent.type != REF_NONE || state.parent.number))
+		if (!is_in_place || pieces == UNSOUND || !is_possible_clock(pieces, &state)) {
+			plan_fails(plan, -EDOM);
+			return;
+		}
+		if (unlikely(state.parent.type > (plan->body.has_queue ? REF_NONE : REF_GAME) ||
+			     state.parent.number))
 			climb(plan, state.parent, label_of_saved(section, &saved), 1);
-		if (round == ENTRIES)
-			has_more |= state.parent.type == REF_PART;
+		plan->parent_types |= 1U << state.parent.type % 8;
 	}
-	return has_more;
+}
+
+static void check_parents(struct plan *plan, const struct section *section)
+{
+	const struct sched_group *group = sched__group_numbered(&plan->objects, section->number);
+	struct saved_run saved =
+		before_saved_runs(section, group, SCHED_KIND_CLOCK, section->clocks);
+	struct clock_state state;
+
+	FOR_EACH_SAVED(saved, section, group, SCHED_KIND_CLOCK) {
+		read_clock(section, &saved.at, &state);
+		if (target_of(&saved))
+			check_parent(plan, target_of(&saved), state.parent,
+				     label_of_saved(section, &saved));
+	}
 }
 
 enum { SURE_OF_IDLE = 4 };
@@ -239,11 +238,10 @@ struct judged_lane {
 	size_t waits_for; /* the objects in which a node can wait on context.on */
 	size_t own_clock; /* 1 more than its place, if that may be detached in some objects */
 	bool knows_past;  /* a node can have run there */
-	bool has_queue,
-		has_owner;  /* they have been found, which a node that is gone does not need */
+	/* They have been found, which a node that is gone does not need. */
+	bool has_queue, has_owner;
 	unsigned bad_flags; /* IN_FIXED, on a standalone queue */
-	unsigned sure_of; /* the nodes that need no more of that: WAITING, HAS_PAST and SURE_OF_IDLE
-			   */
+	unsigned sure_of;   /* which nodes need no more: WAITING, HAS_PAST, SURE_OF_IDLE */
 	bool lacks_callback, needs_own_callback;
 };
 
@@ -313,7 +311,7 @@ static OUT_OF_LINE void check_queue(struct plan *plan, const struct section *sec
 	if (is_own && !plan->err) {
 		if (section->version < 4 || (is_wanted && is_dropped(plan, on, object)))
 			lane->waits_for = object.object + (size_t)1;
-		else if (plan->has_detached)
+		else if (plan->parent_types & 1 << REF_NONE)
 			lane->own_clock = 1 + sched__place_of_clock(section, label_in(on, object));
 	}
 	lane->has_queue = is_wanted;
@@ -333,6 +331,7 @@ static OUT_OF_LINE void check_refs(struct plan *plan, const struct section *sect
 				   uint32_t pieces)
 {
 	struct label object = { section->number, (uint32_t)place, 0, 0 };
+	bool serves_all;
 
 	if (!lane->has_owner && node)
 		check_outside_owner(plan, lane);
@@ -342,13 +341,11 @@ static OUT_OF_LINE void check_refs(struct plan *plan, const struct section *sect
 		check_queue(plan, section, lane, object, node);
 	if ((pieces & WAITING) && node && lane->lacks_callback)
 		plan_fails(plan, -ENXIO);
-	lane->sure_of = 0;
-	if (!lane->has_owner)
-		return;
-	lane->sure_of = SURE_OF_IDLE | (lane->knows_past ? HAS_PAST : 0);
-	if (lane->waits_for == FOR_EVERY_OBJECT && (lane->has_queue || !plan->objects.count) &&
-	    !lane->lacks_callback)
-		lane->sure_of |= WAITING;
+	serves_all = lane->waits_for == FOR_EVERY_OBJECT &&
+		     (lane->has_queue || !plan->objects.count) && !lane->lacks_callback;
+	if (lane->has_owner)
+		lane->sure_of = SURE_OF_IDLE | (lane->knows_past ? HAS_PAST : 0) |
+				(serves_all ? WAITING : 0);
 }
 
 /* Returns whether all is well. */
@@ -356,11 +353,11 @@ static HOT_INLINE bool check_node(struct plan *plan, const struct section *secti
 				  const struct sched_node *node, struct judged_lane *lane,
 				  uint32_t pieces, const struct node_state *state)
 {
+	unsigned kind = pieces & (WAITING | HAS_PAST);
+
 	if (unlikely(!is_possible_node(pieces, state) || (state->flags & lane->bad_flags)))
 		return plan_fails(plan, -EDOM);
-	if (unlikely(
-		    !(lane->sure_of & (pieces & (WAITING | HAS_PAST) ? pieces & (WAITING | HAS_PAST)
-								     : SURE_OF_IDLE)))) {
+	if (unlikely(!(lane->sure_of & (kind ? kind : SURE_OF_IDLE)))) {
 		check_refs(plan, section, object, node, lane, pieces);
 		if (plan->err)
 			return false;
@@ -426,17 +423,12 @@ static OUT_OF_LINE void check_nodes(struct plan *plan, const struct section *sec
 
 int sched__plan_check(struct plan *plan)
 {
+	FOR_EACH_SECTION(section, &plan->body)
+		check_clocks(plan, &section);
 	/* A world's clocks have nothing outside it to fit in with, unless some are real. */
-	bool has_chains = false, has_parents = plan->objects.count && !plan->forgets;
-
 	FOR_EACH_SECTION(section, &plan->body)
-		has_chains |= check_clocks(plan, &section, ENTRIES);
-	FOR_EACH_SECTION(section, &plan->body)
-		if (has_chains && !plan->err)
-			check_clocks(plan, &section, CHAINS);
-	FOR_EACH_SECTION(section, &plan->body)
-		if (has_parents && !plan->err)
-			check_clocks(plan, &section, PARENTS);
+		if (plan->objects.count && !plan->forgets && !plan->err)
+			check_parents(plan, &section);
 	FOR_EACH_SECTION(section, &plan->body) {
 		const uint8_t *first = plan->err ? NULL : sched__first_node(&section);
 

@@ -14,15 +14,13 @@ struct plan {
 	struct body body;
 	const struct sched_world *world; /* or NULL */
 	struct sched_loop *loop;
-	struct sched_queue
-		*queue; /* a world's standalone queue, or the first that an array is on */
+	struct sched_queue *queue; /* a world's, or the first standalone one that an array is on */
 	struct sched_directory *directory;
 	unsigned flags;
 
 	struct time_state time; /* a world's */
 	bool lacks_parts;	/* the objects have some that the record has not */
-	bool has_detached;	/* the record has a clock that nothing can hang on */
-	bool has_other_roots;	/* it has one that may not be under the game clock */
+	unsigned parent_types;	/* a bit for each type of ref that a clock of the record hangs on */
 	bool is_fresh;		/* the game's timers have been ended, and no frame has come since */
 	bool forgets; /* the game's timers are all in the objects, and can go at one stroke */
 	int err;      /* the first that was met */

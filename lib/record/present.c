@@ -12,8 +12,8 @@ enum { WORTH_CHECKING = 64 };
 /* What the objects claim to have. */
 struct claims {
 	struct tally tally;
-	size_t nodes, owned, clocks;
-	bool are_plain; /* all is at its own address, in game time, and has no calendar */
+	size_t parts, owned;
+	bool are_plain; /* all is at its own address, and no clock is real or has a calendar */
 };
 
 void sched__end_take_for_load(struct sched_queue *queue)
@@ -32,14 +32,14 @@ void sched__end_take_for_load(struct sched_queue *queue)
 static OUT_OF_LINE struct claims mark(struct plan *plan)
 {
 	struct claims claims = { .are_plain = true };
-	unsigned unusual = plan->loop ? ON_WALL_TIME : 0, flags = 0;
+	unsigned flags = 0;
 	struct sched_clock *clock;
 	struct sched_node *node;
 
 	FOR_EACH_ELEMENT(node, &plan->objects, SCHED_KIND_NODE) {
-		flags |= node->link.flags & (node->link.address_tag ? MARKED | unusual : MARKED);
+		flags |= node->link.flags;
 		node->link.flags |= MARKED;
-		claims.nodes++;
+		claims.parts++;
 		if (!node->link.address_tag)
 			continue;
 		claims.tally.tags[node->link.flags & IN_FIXED] ^= node->link.address_tag;
@@ -50,7 +50,7 @@ static OUT_OF_LINE struct claims mark(struct plan *plan)
 	FOR_EACH_ELEMENT(clock, &plan->objects, SCHED_KIND_CLOCK) {
 		flags |= clock->pace.is_marked ? MARKED : 0;
 		clock->pace.is_marked = true;
-		claims.clocks++;
+		claims.parts++;
 		if (!clock->loop)
 			continue;
 		claims.tally.tags[SCHED_UPDATE] ^= clock->update.address_tag;
@@ -58,7 +58,6 @@ static OUT_OF_LINE struct claims mark(struct plan *plan)
 				    !clock->update.is_real_time && !clock->update.calendar &&
 				    !clock->fixed.calendar;
 	}
-	claims.are_plain &= !flags;
 	plan->err = flags & MARKED ? -EEXIST : 0;
 	return claims;
 }
@@ -177,8 +176,7 @@ static int count_marked(struct sched_node *node, void *count)
 	return 0;
 }
 
-/* Whether the loop and the queue are sound, and hold just so many of the marked parts: no stale
- * one. */
+/* Whether the loop and the queue are sound, and hold just so many marked parts: no stale one. */
 static bool hold_what_is_claimed(const struct plan *plan, size_t placed)
 {
 	struct sched_loop *loop = plan->loop;
@@ -204,7 +202,7 @@ static bool seems_sound(const struct plan *plan, struct findings found, size_t p
 	const struct sched_loop *loop = plan->loop;
 	size_t nodes = sched_loop_count(loop) + sched_queue_count(plan->queue);
 
-	if (plan->world || found.has_stale)
+	if (plan->world || (found.has_stale && !plan->is_fresh))
 		return hold_what_is_claimed(plan, found.placed);
 	if (loop && restored_root(&loop->game.update) && !found.placed &&
 	    !has_any(&loop->real.update) && !has_any(&loop->real.fixed))
@@ -223,8 +221,7 @@ static void look_at_owner(struct plan *plan, const struct sched_owner *owner,
 	}
 	for (const struct sched_node *node = owner->first; node && !plan->err;
 	     node = owned_after(owner, node)) {
-		if (!is_pending(node) || is_stale_node(node) || !node->owner_next ||
-		    owner_of(node) != owner)
+		if (!is_pending(node) || is_stale_node(node) || owner_of(node) != owner)
 			plan_fails(plan, -EFAULT);
 		else if (is_in_callback(node->queue))
 			plan_fails(plan, -EBUSY);
@@ -253,7 +250,7 @@ int sched__survey_present(struct plan *plan)
 	FOR_EACH_ELEMENT(owner, &plan->objects, SCHED_KIND_OWNER)
 		if (!plan->err)
 			look_at_owner(plan, owner, &found);
-	if (!plan->err && !seems_sound(plan, found, claims.nodes + claims.clocks))
+	if (!plan->err && !seems_sound(plan, found, claims.parts))
 		plan_fails(plan, -EFAULT);
 	return plan->err;
 }

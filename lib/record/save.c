@@ -28,7 +28,7 @@ static OUT_OF_LINE struct output any_node(struct scan *scan, enum job job, struc
 					  struct lane *lane, uintptr_t start,
 					  const struct sched_node *node)
 {
-	struct node_state state;
+	struct node_state state = { 0 };
 	unsigned pieces = sched__scan_node(scan, lane, start, node, &state);
 
 	if (is_wide_context(pieces, &lane->context) || is_wide_node_state(pieces, &state))
@@ -209,19 +209,18 @@ static long longest_record(const struct scan *scan)
 		[SCHED_KIND_OWNER] = 2 + size_of_owner_state(OWNER_PIECES),
 		[SCHED_KIND_CLOCK] = 2 + size_of_clock_state(CLOCK_PIECES),
 	};
-	uint64_t size = 0;
+	uint64_t size = frame_size(scan);
 
-	FOR_EACH_GROUP(group, &scan->objects)
-		for (const struct sched_part *part = group->parts; part->kind; part++) {
-			if (part->count > INT32_MAX ||
-			    (uint64_t)part->count * group->count > INT32_MAX)
-				return -ERANGE;
-			size += (uint64_t)part->count * group->count * longest[part->kind];
-			if (size > INT32_MAX)
-				return -ERANGE;
-		}
-	size += frame_size(scan);
-	return size > INT32_MAX ? -ERANGE : (long)size;
+	FOR_EACH_GROUP(group, &scan->objects) {
+		uint64_t each = 0;
+
+		for (const struct sched_part *part = group->parts; part->kind; part++)
+			each += part->count * longest[part->kind];
+		size += (uint64_t)min_of((int64_t)each, INT32_MAX) * group->count;
+		if (size > INT32_MAX)
+			return -ERANGE;
+	}
+	return (long)size;
 }
 
 /* The error that a save would meet, but for a lack of room. */

@@ -80,12 +80,19 @@ static bool ref_to_past(struct scan *scan, uintptr_t start, const struct sched_n
 	return !world;
 }
 
+/* That of a node which hangs on lane->on. */
+static struct address queue_address(const struct lane *lane, const struct sched_node *node)
+{
+	return (struct address){ lane->on.offset + (uintptr_t)node->queue - hanger_of(node),
+				 lane->on.mask };
+}
+
 /* Returns NEW_QUEUE if the node's queue needs another ref than the lane has. */
 static unsigned enter_queue(struct scan *scan, struct lane *lane, uintptr_t start,
 			    const struct sched_node *node, bool *is_known)
 {
 	uintptr_t hanger = hanger_of(node);
-	bool is_same = hanger == address_in(lane->on, start);
+	bool is_same = hanger == address_in(lane->on, start), is_new;
 	struct ref ref = lane->context.on;
 
 	*is_known = true;
@@ -93,22 +100,21 @@ static unsigned enter_queue(struct scan *scan, struct lane *lane, uintptr_t star
 		*is_known = ref_to_past(scan, start, node, &ref);
 	else if (!is_same || ref.type < REF_PART)
 		ref = sched__ref_to_queue(scan, start, node->queue);
-	if ((node->link.flags ^ lane->flags) & QUEUE_FLAGS || (*is_known && !is_same))
+	is_new = *is_known && !is_same;
+	if (is_new) {
+		lane->context.on = ref;
+		lane->on = address_of(ref, start, hanger);
+	}
+	if ((node->link.flags ^ lane->flags) & QUEUE_FLAGS || is_new)
 		lane->waits_on = lane->ran_on = (struct address){ 0 };
 	lane->flags = node->link.flags & (SETTINGS | QUEUE_FLAGS);
 	lane->in_game_time = !(scan->loop && (node->link.flags & ON_WALL_TIME));
 	if (!node->link.address_tag) {
 		lane->forgets_past = !*is_known;
-		lane->ran_on = address_of(*is_known ? ref : (struct ref){ 0 }, start,
-					  (uintptr_t)node->queue);
-		if (is_same && *is_known && lane->on.mask != lane->ran_on.mask)
-			lane->ran_on = (struct address){ 0 };
+		lane->ran_on = *is_known ? queue_address(lane, node)
+					 : (struct address){ (uintptr_t)node->queue, 0 };
 	}
-	if (!*is_known || is_same)
-		return 0;
-	lane->context.on = ref;
-	lane->on = address_of(ref, start, hanger);
-	return NEW_QUEUE;
+	return is_new ? NEW_QUEUE : 0;
 }
 
 static uint64_t number_of_callback(struct scan *scan, sched_fn *fn)
@@ -184,7 +190,7 @@ static unsigned scan_gap(const struct sched_node *node, sched_time base, struct 
 	return HAS_GAP;
 }
 
-static unsigned scan_wait(struct lane *lane, uintptr_t start, const struct sched_node *node,
+static unsigned scan_wait(struct lane *lane, const struct sched_node *node,
 			  struct node_state *state)
 {
 	const struct sched_root_ *root = root_of(node->queue);
@@ -203,10 +209,8 @@ static unsigned scan_wait(struct lane *lane, uintptr_t start, const struct sched
 	lane->context.count = armings_of(root);
 	lane->rank = (lane->rank & -SEQ_LIMIT) | (int64_t)root->seq;
 	lane->base = (uint64_t)base;
-	lane->waits_on = lane->on;
-	lane->waits_on.offset += (uintptr_t)node->queue - address_in(lane->on, start);
-	if (base > SCHED_NEVER / 2 || base < -SCHED_NEVER / 2) /* a short wait might be for ever */
-		lane->waits_on = (struct address){ 0 };
+	/* So near the end of time, a short wait might be for ever. */
+	lane->waits_on = base > SCHED_NEVER / 2 ? (struct address){ 0 } : queue_address(lane, node);
 	return pieces;
 }
 
@@ -216,11 +220,10 @@ unsigned sched__scan_node(struct scan *scan, struct lane *lane, uintptr_t start,
 	bool had_failed = scan->err, is_known = false;
 	unsigned pieces = enter_context(scan, lane, start, node);
 
-	*state = (struct node_state){ 0 };
 	if (node->link.address_tag || has_past(node))
 		pieces |= enter_queue(scan, lane, start, node, &is_known);
 	if (is_known)
-		pieces |= node->link.address_tag ? scan_wait(lane, start, node, state)
+		pieces |= node->link.address_tag ? scan_wait(lane, node, state)
 						 : scan_past(node, state);
 	if (scan->err && !had_failed)
 		scan->culprit = node;

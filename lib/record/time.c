@@ -134,32 +134,22 @@ uint64_t sched__weigh_world_time(const struct sched_world *world)
 	return weigh_time_state(LOOP_RECORD & ~OF_REAL, &time);
 }
 
-static int write_time(int letter, const struct time_state *time, void *buf, size_t size)
+static int write_time(int letter, struct time_state time, void *buf, size_t size)
 {
 	uint8_t fields[SCHED_RECORD_MAX + PADDING], *at = fields;
 
-	put_time_state(&at, letter == 'L' ? LOOP_RECORD : QUEUE_RECORD, time);
+	put_time_state(&at, letter == 'L' ? LOOP_RECORD : QUEUE_RECORD, &time);
 	return sched__record_write(kind_of_time(letter), fields, buf, size);
 }
 
 int sched_queue_save(const struct sched_queue *queue, void *buf, size_t size)
 {
-	struct time_state time;
-
-	if (!stands_alone(queue))
-		return -EINVAL;
-	time = time_of_queue(queue);
-	return write_time('Q', &time, buf, size);
+	return stands_alone(queue) ? write_time('Q', time_of_queue(queue), buf, size) : -EINVAL;
 }
 
 int sched_loop_save(const struct sched_loop *loop, void *buf, size_t size)
 {
-	struct time_state time;
-
-	if (!is_loop(loop))
-		return -EINVAL;
-	time = time_of_loop(loop);
-	return write_time('L', &time, buf, size);
+	return is_loop(loop) ? write_time('L', time_of_loop(loop), buf, size) : -EINVAL;
 }
 
 static struct clock_state game_clock_of(const struct time_state *time)
@@ -215,7 +205,6 @@ int sched__read_world_time(struct body *body, struct time_state *time)
 
 	if (has_loop > 1 || body->end - body->first < (ptrdiff_t)size_of_time_state(parts))
 		return -EDOM;
-	*time = (struct time_state){ 0 };
 	body->has_queue = !has_loop;
 	take_time_state(&body->first, parts, time);
 	return judge_time(time, parts);
@@ -225,15 +214,13 @@ int sched__read_time(int letter, const void *buf, size_t size, struct time_state
 {
 	unsigned parts = letter == 'L' ? LOOP_RECORD : QUEUE_RECORD;
 	uint8_t fields[SCHED_RECORD_MAX + PADDING] = { 0 };
-	const uint8_t *at;
-	int version = sched__record_open(kind_of_time(letter), buf, size, &at);
+	const uint8_t *saved, *at = fields;
+	int version = sched__record_open(kind_of_time(letter), buf, size, &saved);
 
 	if (version < 0)
 		return version;
 	for (int i = 0; i < record_size(buf) - HEADER_SIZE; i++)
-		fields[i] = at[i];
-	at = fields;
-	*time = (struct time_state){ 0 };
+		fields[i] = saved[i];
 	if (version == NEWEST_VERSION)
 		take_time_state(&at, parts, time);
 	else if (!sched__old_time(letter, version, at, time))
@@ -281,7 +268,6 @@ static void restore_runner(struct sched_runner_ *runner, unsigned phase,
 sched_time sched__restore_queue(struct sched_queue *queue, const struct time_state *time,
 				unsigned parts)
 {
-	make_home(queue);
 	sched__end_taking(&queue->as.own);
 	queue->now = (int64_t)time->pass_time;
 	queue->seen = (int64_t)time->time;
@@ -348,7 +334,6 @@ void sched__restore_loop(struct sched_loop *loop, const struct time_state *time,
 	loop->stepping = loop->was_loaded_in_frame = time->stepping;
 	loop->last_phase = (uint8_t)time->last_phase;
 	loop->taken_phase = (uint8_t)time->taken_phase;
-	loop->fetched = 0;
 	sched__loop_align(loop);
 	if (!(parts & OF_LOOP_SETTINGS))
 		return;
@@ -360,7 +345,7 @@ void sched__restore_loop(struct sched_loop *loop, const struct time_state *time,
 
 int sched_queue_load(struct sched_queue *queue, const void *buf, size_t size)
 {
-	struct time_state time;
+	struct time_state time = { 0 };
 	int err;
 
 	if (!stands_alone(queue) || !buf)
@@ -382,7 +367,7 @@ static bool has_nodes(const struct sched_clock *root)
 
 static int load_loop(struct sched_loop *loop, const void *buf, size_t size, unsigned parts)
 {
-	struct time_state time;
+	struct time_state time = { 0 };
 	int err;
 
 	if (!is_loop(loop) || !buf)

@@ -5,7 +5,7 @@
 #include "record/body.h"
 
 enum {
-	QUEUE_TIME = WIDE | OF_GAME,
+	QUEUE_TIME = WIDE,
 	GAME_TIME = QUEUE_TIME | OF_LOOP,
 	QUEUE_RECORD = QUEUE_TIME | OF_SETTINGS,
 	LOOP_RECORD = GAME_TIME | OF_REAL | OF_SETTINGS | OF_LOOP_SETTINGS,
@@ -21,8 +21,8 @@ void sched__put_world_time(uint8_t **at, const struct sched_world *world);
 uint64_t sched__weigh_world_time(const struct sched_world *world);
 
 /*
- * These return the error.  The first moves body->first past the time, and
- * the second reads a record of any version whose letter is L or Q.
+ * These are given a time of zeros, and return the error.  The first moves body->first past the
+ * time, and the second reads a record of any version whose letter is L or Q.
  */
 int sched__read_world_time(struct body *body, struct time_state *time);
 int sched__read_time(int letter, const void *buf, size_t size, struct time_state *time);
