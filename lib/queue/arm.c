@@ -44,12 +44,14 @@ static HOT_INLINE void stamp(struct sched_node *node, struct sched_root_ *root, 
 static HOT_INLINE void begin(struct sched_node *node, struct sched_queue *queue, int kind,
 			     int64_t span)
 {
-	if (node->link.address_tag) {
-		sched__take_out(node);
-		delist(node, node->queue->runner);
-	}
 	make_home(queue);
-	enlist(node, queue, queue->runner);
+	if (node->link.address_tag) { /* it keeps its place in its owner's ring, as in rearm() */
+		sched__take_out(node);
+		count_out(node, node->queue->runner);
+		count_in(node, queue, queue->runner);
+	} else {
+		enlist(node, queue, queue->runner);
+	}
 	stamp(node, root_with(queue, queue->runner), flags_of_queue(queue) | kind, span);
 }
 
@@ -349,8 +351,7 @@ static int arm_ticks(struct sched_node *node, struct sched_queue *queue, int kin
 	stamp(node, &queue->runner->root, queue->phase | ON_ROOT | BY_TICKS | kind, ticks);
 	set_place(node, TICKS, 0);
 	enlist(node, queue, queue->runner);
-	/* Nodes that wait for the next frame over and over stay in one ring, however many they are.
-	 */
+	/* Any number of nodes that wait for the next frame over and over stay in one ring. */
 	if (likely(ring->state == SORTED && ring->to.last &&
 		   mostly_after(&node->link, ring->to.last)))
 		slot_add_last(ring, &node->link);

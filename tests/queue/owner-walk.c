@@ -109,3 +109,16 @@ TEST(an_owner_that_was_never_initialised_is_refused)
 	REFUSED(sched_owner_after(&junk, A, QUEUE, MS), EFAULT);
 	REFUSED(sched_owner_pause_for(&junk, A, QUEUE, MS), EFAULT);
 }
+
+/* The order is unspecified, but a game that arms in it must not change when it is traced. */
+TEST(a_new_arming_keeps_the_place_in_the_walk_by_every_way)
+{
+	for (int i = 0; i < 3; i++)
+		OK(sched_owner_after(OWNER, NODE(i), QUEUE, 10 + i));
+	OK(sched_node_after(B, QUEUE, 20));
+	OK(sched_node_after(A, QUEUE, 20));
+	watch_world();
+	OK(sched_node_after(B, QUEUE, 20));
+	OK(sched_owner_walk(OWNER, probe_visit, NULL));
+	LOGGED("CBA");
+}
