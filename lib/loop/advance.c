@@ -97,7 +97,6 @@ int sched_loop_recover(struct sched_loop *loop)
 
 	if (!is_loop(loop))
 		return -EINVAL;
-	unsettle(loop);
 	FOR_EACH_RUNNER(runner, loop) {
 		sched__recover(runner);
 		for (struct sched_clock *clock = &loop->real; clock && runner->has_put_off;

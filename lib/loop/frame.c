@@ -46,7 +46,8 @@ static HOT_INLINE bool next_pass_of_frame(struct sched_loop *loop, struct sched_
 	if (set_up_next_step(loop))
 		return pass_in(work, SCHED_FIXED);
 	loop->stepping = loop->stalled = false;
-	return set_up_pass(loop, SCHED_UPDATE, frame_time(loop)) && pass_in(work, SCHED_UPDATE);
+	work->phase = SCHED_UPDATE;
+	return set_up_pass(loop, SCHED_UPDATE, frame_time(loop));
 }
 
 /* Rule 1: a broken pass, and then the rest of its frame. */
@@ -55,11 +56,11 @@ static OUT_OF_LINE bool next_broken_pass(struct sched_loop *loop, struct sched_d
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
 		if (loop->runner[phase].state == BROKEN)
 			return pass_in(work, phase);
-	return loop->stepping && next_pass_of_frame(loop, work);
+	ASSERT(loop->stepping);
+	return next_pass_of_frame(loop, work);
 }
 
-/* Nothing can poll a real cooldown in steps that have no node, so they need not be counted for it.
- */
+/* Nothing can poll a real cooldown in steps that have no node, so they do not count for it. */
 static HOT_INLINE void pass_over_steps(struct sched_loop *loop)
 {
 	loop->real_pass[SCHED_FIXED] = loop->real.update.now;
@@ -78,6 +79,7 @@ static enum stage begin_frame(struct sched_loop *loop, sched_time elapsed)
 
 static enum stage begin_single_step(struct sched_loop *loop)
 {
+	sched__set_single_step(loop, true);
 	loop->began = loop->input;
 	loop->game.pace.rate.local_at = time_add(loop->game.pace.rate.local_at, loop->step);
 	loop->stepping = true;
@@ -106,8 +108,6 @@ static enum stage begin_own_work(struct sched_loop *loop, struct sched_dispatch_
 	sched_time elapsed = loop->waiting;
 
 	add_later_time(loop);
-	if (unlikely(loop->single || work->call == SINGLE_STEP))
-		sched__set_single_step(loop, work->call == SINGLE_STEP);
 	switch (work->call) {
 	case WHOLE_FRAME:
 		loop->waiting = 0;
@@ -120,14 +120,14 @@ static enum stage begin_own_work(struct sched_loop *loop, struct sched_dispatch_
 	}
 }
 
+/* A callback that has called sched_loop_recover() may have done anything to the loop's time. */
 static void settle_loop(struct sched_loop *loop)
 {
 	FOR_EACH_RUNNER(runner, loop)
-		if (is_unsettled(runner) || runner->has_leftovers)
+		if (runner->has_leftovers)
 			return;
-	if (!loop->engine && !loop->loaded_debt && time_owed(loop) < loop->step &&
+	if (!loop->engine && time_owed(loop) < loop->step &&
 	    loop->game_pass[SCHED_UPDATE] == frame_time(loop) &&
-	    loop->game.update.now == frame_time(loop) &&
 	    loop->real_pass[SCHED_UPDATE] == loop->real.update.now)
 		loop->settled = loop;
 }
@@ -149,11 +149,13 @@ static HOT_INLINE bool next_pass(struct sched_loop *loop, struct sched_dispatch_
 	}
 	if (work->stage == STEPS_AND_UPDATE && loop->stepping && next_pass_of_frame(loop, work))
 		return true;
-	work->stage = DONE;
 	if (unlikely(loop->single))
 		sched__set_single_step(loop, false);
-	if (unlikely(!loop->settled) && work->call == WHOLE_FRAME)
-		settle_loop(loop);
+	if (unlikely(!loop->settled)) {
+		add_later_time(loop);
+		if (work->call == WHOLE_FRAME)
+			settle_loop(loop);
+	}
 	return false;
 }
 
@@ -226,8 +228,8 @@ static HOT_INLINE int start_frame(struct sched_loop *loop, sched_time elapsed,
 		return start(loop, WHOLE_FRAME, elapsed, work);
 	if (!begin_usual_frame(loop, elapsed, is_scaled(loop), loop->runner[SCHED_FIXED].pending))
 		return resume_frame(STEPS_AND_UPDATE, work);
-	return has_due(loop, SCHED_UPDATE, loop->game.update.now, 0) &&
-	       resume_frame(ONLY_PASS, work);
+	return has_due(loop, SCHED_UPDATE, loop->game.update.now, 0) ? resume_frame(ONLY_PASS, work)
+								     : 0;
 }
 
 static enum call one_pass_in(enum sched_phase phase)
@@ -312,8 +314,9 @@ static bool dispatch_next_pass(struct sched_dispatch_ *work)
 {
 	struct sched_loop *loop = work->loop;
 
-	return next_pass(loop, work) &&
-	       sched__dispatch_pass(queue_in(&loop->real, work->phase),
+	if (!next_pass(loop, work))
+		return false;
+	return sched__dispatch_pass(queue_in(&loop->real, work->phase),
 				    queue_in(&loop->game, work->phase), work);
 }
 

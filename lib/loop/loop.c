@@ -36,8 +36,9 @@ void sched__count_idle_steps(struct sched_loop *loop)
 
 void sched__loop_add_later_time(struct sched_loop *loop)
 {
-	if (!(loop->later_real | loop->later_input) || loop_is_broken(loop) || loop_is_busy(loop))
+	if (!(loop->later_real | loop->later_input) || loop_is_broken(loop))
 		return;
+	ASSERT(!loop_is_busy(loop));
 	add_time(loop, loop->later_real, loop->engine ? 0 : loop->later_input);
 	loop->later_real = loop->later_input = 0;
 }

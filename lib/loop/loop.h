@@ -88,8 +88,7 @@ static HOT_INLINE bool is_at_rest(const struct sched_loop *loop)
 {
 	return likely(is_loop(loop)) &&
 	       likely(!(is_unsettled(&loop->runner[SCHED_UPDATE]) |
-			is_unsettled(&loop->runner[SCHED_FIXED]) | loop->stepping |
-			loop->single)) &&
+			is_unsettled(&loop->runner[SCHED_FIXED]) | loop->stepping)) &&
 	       likely(!(loop->later_real | loop->later_input)) && likely(!loop->settled) &&
 	       likely(!loop->engine);
 }

@@ -287,3 +287,241 @@ TEST(a_step_that_update_makes_due_is_taken_in_the_next_frame)
 	OK(sched_node_each_tick(A, &GAME->fixed));
 	FRAME(0, "A");
 }
+
+/* What follows plays each seeded game twice, once with the short ways shut. */
+
+enum { NODES = 6, SEEDS = 60, TURNS = 150 };
+
+struct cast {
+	struct sched_node node[NODES];
+	struct sched_owner owner;
+	struct sched_clock clock;
+};
+
+static const struct sched_part cast_parts[] = { SCHED_PART_ARRAY(struct cast, node, 1),
+						SCHED_PART(struct cast, owner, 2),
+						SCHED_PART(struct cast, clock, 3),
+						SCHED_PARTS_END };
+
+static struct game {
+	struct sched_loop loop;
+	struct cast cast;
+	uint32_t state;
+	int queues; /* how many kinds it uses, so that some games never leave the short ways */
+	bool meddles;
+	uint64_t trail;
+} games[2], *game;
+
+static int draw(int bound)
+{
+	game->state = game->state * 1664525 + 1013904223;
+	return (int)(game->state >> 16) % bound;
+}
+
+static void note(int64_t value)
+{
+	game->trail = game->trail * 1000003 + (uint64_t)value;
+}
+
+static sched_time any_time(void)
+{
+	return draw(2) ? draw(4) * STEP / 2 : draw(60) * MS;
+}
+
+static struct sched_queue *any_queue(void)
+{
+	struct sched_loop *loop = &game->loop;
+	struct sched_queue *queues[] = { &loop->game.update,	   &loop->game.fixed,
+					 &game->cast.clock.update, &loop->real.update,
+					 &game->cast.clock.fixed,  &loop->real.fixed };
+
+	return queues[draw(2) ? 0 : draw(game->queues)];
+}
+
+static int change_a_node(void)
+{
+	struct sched_node *node = &game->cast.node[draw(NODES)];
+	struct sched_queue *queue = any_queue();
+	sched_time time = any_time();
+
+	switch (draw(14)) {
+	case 0:
+		return sched_node_at(node, queue, sched_queue_now(queue) + time - STEP);
+	case 1:
+		return sched_node_then(node, time);
+	case 2:
+		return sched_node_every_n(node, queue, time, STEP / 2, 3);
+	case 3:
+		return sched_node_after_ticks(node, queue, 1 + draw(3));
+	case 4:
+		return sched_node_each_tick(node, queue);
+	case 5:
+		return sched_node_cooldown(node, queue, time);
+	case 6:
+		return sched_node_wake(node);
+	case 7:
+		return sched_node_set_owner(node, draw(3) ? &game->cast.owner : NULL);
+	case 8:
+		return sched_owner_pause_for(&game->cast.owner, node, queue, time);
+	case 9:
+	case 10:
+		return sched_node_cancel(node);
+	default:
+		return sched_node_after(node, queue, time);
+	}
+}
+
+static int change_a_clock(void)
+{
+	static const double scales[] = { 1, 1, 1, 0, 0.3, 2 };
+	struct sched_clock *clock = draw(2) ? &game->loop.game : &game->cast.clock;
+
+	return draw(3) ? sched_clock_set_scale(clock, scales[draw(COUNT_OF(scales))])
+		       : sched_clock_skip(clock, any_time());
+}
+
+static void act(void)
+{
+	note(draw(12) ? change_a_node() : change_a_clock());
+}
+
+/* Moves time by some other means than a frame.  A callback may too, once it has recovered. */
+static long meddle(void)
+{
+	static struct dial engine;
+	struct sched_loop *loop = &game->loop;
+	struct sched_node *taken;
+
+	switch (draw(8)) {
+	case 0:
+	case 1:
+		return sched_loop_advance(loop, any_time());
+	case 2:
+		return sched_loop_run(loop, (enum sched_phase)draw(2));
+	case 3:
+		return sched_loop_take(loop, (enum sched_phase)draw(2), &taken);
+	case 4:
+		return sched_loop_single_step(loop);
+	case 5:
+		return sched_loop_set_step(loop, STEP >> draw(2));
+	case 6:
+		engine = dial_at(0);
+		return sched_loop_set_source(loop, &engine.source);
+	default:
+		return sched_loop_frame(loop, any_time());
+	}
+}
+
+static void on_run(struct sched_node *node)
+{
+	note(node - game->cast.node);
+	note(sched_queue_now(sched_node_queue(node)));
+	note(sched_node_late(node));
+	if (!draw(3))
+		act();
+	if (game->meddles && !draw(30)) {
+		EQ(sched_loop_recover(&game->loop), 0);
+		while (draw(3))
+			note(meddle());
+	}
+}
+
+static int note_node(struct sched_node *node, void *context)
+{
+	(void)context;
+	note(node - game->cast.node);
+	return 0;
+}
+
+static void note_bytes(const void *bytes, long size)
+{
+	GT(size, 0);
+	for (long i = 0; i < size; i++)
+		note(((const uint8_t *)bytes)[i]);
+}
+
+static void look(void)
+{
+	static const struct sched_callback callbacks[] = { SCHED_CALLBACK(on_run, 1),
+							   SCHED_CALLBACKS_END };
+	struct sched_group group = { 1, cast_parts, &game->cast, 1, NULL };
+	struct sched_world world = { &game->loop, NULL, &group, 1, callbacks, NULL, 0 };
+	uint8_t record[SCHED_RECORD_MAX];
+	struct sched_stats stats;
+	uint64_t digest;
+
+	switch (draw(8)) {
+	case 0:
+		note(sched_loop_timeout(&game->loop));
+		break;
+	case 1:
+		note((int64_t)(sched_loop_alpha(&game->loop) * 1e9));
+		break;
+	case 2:
+		EQ(sched_world_digest(&world, &digest), 0);
+		note((int64_t)digest);
+		break;
+	case 3:
+		note_bytes(record, sched_loop_save(&game->loop, record, sizeof(record)));
+		break;
+	case 4:
+		EQ(sched_loop_stats(&game->loop, (enum sched_phase)draw(2), &stats), 0);
+		note_bytes(&stats, sizeof(stats));
+		break;
+	case 5:
+		EQ(sched_owner_walk(&game->cast.owner, note_node, NULL), 0);
+		break;
+	default:
+		break;
+	}
+}
+
+static void hear_nothing(struct sched_tracer *tracer, enum sched_event event,
+			 const struct sched_node *node)
+{
+	(void)tracer;
+	(void)event;
+	(void)node;
+}
+
+static void begin_game(int seed)
+{
+	*game = (struct game){ .state = (uint32_t)seed,
+			       .queues = 1 + seed % 6,
+			       .meddles = seed % 5 < 2 };
+	sched_loop_init(&game->loop);
+	EQ(sched_clock_init(&game->cast.clock, &game->loop.game), 0);
+	for (int i = 0; i < NODES; i++)
+		sched_node_init(&game->cast.node[i], on_run);
+}
+
+static void play_a_turn(void)
+{
+	while (draw(2))
+		act();
+	while (game->meddles && !draw(8))
+		note(meddle());
+	note(sched_loop_frame(&game->loop, any_time()));
+	look();
+	note(sched_loop_set_source(&game->loop, NULL));
+}
+
+/* A tracer shuts the short ways of arming and of a pass, and setting the step those of a frame. */
+TEST(the_short_ways_give_what_the_general_ones_give)
+{
+	static struct sched_tracer tracer = { hear_nothing };
+	struct sched_loop *general = &games[1].loop;
+
+	for (int seed = 0; seed < SEEDS; seed++) {
+		for (game = games; game < games + 2; game++)
+			begin_game(seed);
+		EQ(sched_loop_set_tracer(general, &tracer), 0);
+		for (int turn = 0; turn < TURNS; turn++) {
+			EQ(sched_loop_set_step(general, sched_loop_step_size(general)), 0);
+			for (game = games; game < games + 2; game++)
+				play_a_turn();
+			if (games[0].trail != games[1].trail)
+				FAIL("seed %d differs in turn %d", seed, turn);
+		}
+	}
+}

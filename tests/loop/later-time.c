@@ -67,3 +67,85 @@ TEST(a_record_owes_no_more_steps_than_a_frame_could)
 	EQ(steps_after_a_load(31, 3), 0);
 	EQ(steps_after_a_load(INT64_C(60) * 3600 * 24 * 365, 1), 0);
 }
+
+static void load_a_debt(int steps)
+{
+	uint8_t record[SCHED_RECORD_MAX];
+
+	world_uncap();
+	OK(sched_loop_advance(LOOP, steps * STEP));
+	GT(sched_loop_save(LOOP, record, sizeof(record)), 0);
+	GT(sched_loop_load(LOOP, record, sizeof(record)), 0);
+	OK(sched_node_each_tick(A, &GAME->fixed));
+}
+
+TEST(a_debt_that_a_frame_has_paid_does_not_count_against_later_time)
+{
+	load_a_debt(4);
+	FRAME(0, "AAAA");
+	OK(sched_loop_advance(LOOP, 4 * STEP));
+	OK(sched_loop_set_frame_cap(LOOP, STEP));
+	FRAME(0, "AAAA");
+}
+
+TEST(nor_does_one_that_was_paid_step_by_step)
+{
+	load_a_debt(4);
+	for (int i = 0; i < 3; i++)
+		RUNS(sched_loop_run(LOOP, SCHED_FIXED), "A");
+	OK(sched_loop_advance(LOOP, 4 * STEP));
+	OK(sched_loop_set_frame_cap(LOOP, STEP));
+	FRAME(0, "AAAAA");
+}
+
+static void recover_and_advance(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_loop_recover(LOOP));
+	OK(sched_loop_advance(LOOP, 5));
+}
+
+TEST(time_that_a_callback_adds_after_a_recovery_comes_with_the_end_of_its_frame)
+{
+	probe_calls(A, recover_and_advance);
+	OK(sched_node_after(A, &GAME->update, 1));
+	OK(sched_node_after(B, &GAME->update, 7));
+	FRAME(1, "A");
+	EQ(sched_clock_now(REAL), 6);
+	FRAME(1, "B");
+}
+
+TEST(an_advance_that_ends_the_take_of_a_broken_pass_adds_the_time_that_waited)
+{
+	struct sched_node *node;
+
+	break_a_frame(&GAME->update, 10);
+	OK(sched_loop_advance(LOOP, 5));
+	GIVES(sched_loop_take(LOOP, SCHED_UPDATE, &node), 1);
+	OK(sched_loop_advance(LOOP, 2));
+	EQ(sched_clock_now(REAL), 17);
+}
+
+static uint8_t stopped[SCHED_RECORD_MAX];
+
+static void stop_save_and_fail(struct sched_node *node)
+{
+	OK(sched_queue_stop(&GAME->update));
+	GT(sched_loop_save(LOOP, stopped, sizeof(stopped)), 0);
+	escape(node);
+}
+
+TEST(a_broken_pass_that_is_stopped_is_over_after_a_recovery_or_a_load)
+{
+	struct sched_node *node;
+
+	break_a_frame(&GAME->update, 10);
+	OK(sched_loop_advance(LOOP, 5));
+	probe_calls(B, stop_save_and_fail);
+	ESCAPES(sched_loop_run(LOOP, SCHED_UPDATE), "B");
+	OK(sched_loop_recover(LOOP));
+	EQ(sched_clock_now(REAL), 15);
+	GT(sched_loop_load(LOOP, stopped, sizeof(stopped)), 0);
+	GIVES(sched_loop_take(LOOP, SCHED_UPDATE, &node), 0);
+	EQ(sched_clock_now(GAME), 15);
+}

@@ -239,3 +239,61 @@ TEST(a_take_that_a_callback_leaves_open_ends_before_the_next_pass)
 	NO(sched_node_pending(B));
 	OK(sched_loop_set_source(LOOP, ENGINE));
 }
+
+TEST(a_take_does_not_owe_the_steps_that_idle_frames_have_passed)
+{
+	struct sched_node *node;
+
+	GIVES(sched_loop_take(LOOP, SCHED_FIXED, &node), 0);
+	REFUSED(sched_loop_take(LOOP, (enum sched_phase)2, &node), EINVAL);
+	for (int i = 0; i < 3; i++)
+		EQ(sched_loop_frame(LOOP, STEP), 0);
+	EQ(sched_node_each_tick(A, &GAME->fixed), 0);
+	EQ(sched_clock_pause(GAME), 0);
+	GIVES(sched_loop_take(LOOP, SCHED_FIXED, &node), 0);
+}
+
+static void take_from_inside(struct sched_node *node)
+{
+	OK(sched_loop_recover(LOOP));
+	GIVES(sched_loop_take(LOOP, SCHED_UPDATE, &node), 1);
+}
+
+TEST(the_next_take_after_such_a_frame_begins_a_pass_of_its_own)
+{
+	probe_calls(A, take_from_inside);
+	for (int is_short = 0; is_short < 2; is_short++) {
+		if (is_short)
+			FRAME(0, "");
+		probe_arm_row(&GAME->update, 2, 1, 0);
+		FRAME(1, "A");
+		OK(sched_node_each_tick(C, &GAME->update));
+		TAKES(SCHED_UPDATE, C);
+		TAKES(SCHED_UPDATE, NULL);
+		YES(sched_node_cancel(C));
+	}
+}
+
+/* Speed alone depends on this count, so the test reads it. */
+TEST(clocks_are_fetched_ahead_once_for_many_takes_and_only_in_a_crowd)
+{
+	static struct sched_node crowd[600];
+	struct sched_node *node;
+
+	for (int is_crowded = 0; is_crowded < 2; is_crowded++) {
+		world_reset();
+		for (int i = 0; i < 3; i++) {
+			world_nest(CLOCK(i), GAME, 1);
+			OK(sched_node_after(NODE(i), &CLOCK(i)->update, 1));
+		}
+		for (size_t i = 0; i < is_crowded * COUNT_OF(crowd); i++) {
+			sched_node_init(&crowd[i], NULL);
+			EQ(sched_node_after(&crowd[i], &GAME->update, SECOND), 0);
+		}
+		OK(sched_loop_advance(LOOP, 1));
+		for (int left = 2; left >= 0; left--) {
+			GIVES(sched_loop_take(LOOP, SCHED_UPDATE, &node), 1);
+			EQ(LOOP->fetched, is_crowded ? left : 0);
+		}
+	}
+}
