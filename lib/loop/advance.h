@@ -128,8 +128,7 @@ static HOT_INLINE int64_t stride(const struct sched_loop *loop, sched_time owed)
 	return min_of(owed / loop->step, sched__steps_to_work(loop));
 }
 
-/* A record cannot ask a frame for more steps than the cap allows.  If it does, they count as taken.
- */
+/* If a record asks a frame for more steps than the cap allows, they count as taken. */
 void sched__drop_loaded_debt(struct sched_loop *loop);
 
 /* Takes the steps that are owed, as far as one that has something to run. */

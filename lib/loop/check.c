@@ -8,8 +8,8 @@ struct check {
 	struct audit audit;
 	const struct sched_queue *queue; /* under check */
 	enum place place;
-	size_t links;	  /* seen in the orders so far */
-	uint32_t tags[2]; /* of the nodes and clocks that have passed, by phase */
+	size_t links;	    /* seen in the orders so far */
+	struct tally tally; /* of the nodes and clocks that have passed */
 };
 
 /* The next node comes first, since the owner is found through it. */
@@ -55,7 +55,7 @@ static bool vouch_for_node(struct audit *audit, const struct sched_link_ *link)
 	    (check->place != ASIDE && node->queue != check->queue))
 		return fault_at(audit, "a node is not where it says it is", link);
 	check->links++;
-	check->tags[node->link.flags & IN_FIXED] ^= link->address_tag;
+	check->tally.tags[node->link.flags & IN_FIXED] ^= link->address_tag;
 	return true;
 }
 
@@ -78,8 +78,9 @@ static bool check_binding(struct check *check, const struct sched_node *node)
 		return false;
 	if (is_woken && !is_paused(node) && place_of(node) != PAUSED)
 		return true; /* see motion.h */
-	return wants_pause(node) == (place_of(node) == PAUSED) ||
-	       fault_at(&check->audit, "a node and its owner disagree about a pause", &node->link);
+	if (wants_pause(node) == (place_of(node) == PAUSED))
+		return true;
+	return fault_at(&check->audit, "a node and its owner disagree about a pause", &node->link);
 }
 
 static bool vouch_for_binding(struct audit *audit, const struct sched_link_ *link)
@@ -125,7 +126,7 @@ static bool check_one_queue(struct check *check, const struct sched_queue *queue
 	}
 	if (check->links != queue->count ||
 	    (!is_in_loop(queue) && (queue->as.own.pending != queue->count ||
-				    check->tags[SCHED_UPDATE] != queue->as.own.tags)))
+				    check->tally.tags[SCHED_UPDATE] != queue->as.own.tags)))
 		return fault_at(&check->audit, "the count of pending nodes is wrong", NULL);
 	return true;
 }
@@ -172,7 +173,7 @@ static bool check_child(struct check *check, const struct sched_clock *parent,
 	    child->fixed.parent != &parent->fixed)
 		return fault_at(&check->audit,
 				"a clock was initialised or overwritten while attached", NULL);
-	check->tags[SCHED_UPDATE] ^= child->update.address_tag;
+	check->tally.tags[SCHED_UPDATE] ^= child->update.address_tag;
 	return true;
 }
 
@@ -188,42 +189,36 @@ static bool check_pace(struct check *check, const struct sched_clock *clock)
 			NULL);
 }
 
-/* Adds what a clock and those under it hold to pending[], by phase. */
-static bool check_clock(struct check *check, const struct sched_clock *clock, int depth,
-			size_t pending[2])
+static bool check_clock(struct check *check, const struct sched_clock *clock, int depth)
 {
 	if (depth > SCHED_CLOCK_DEPTH)
 		return fault_at(&check->audit, "clocks are nested too deeply", NULL);
 	if (!check_pace(check, clock))
 		return false;
 	for (struct sched_clock *const *slot = &clock->children; *slot; slot = &(*slot)->next)
-		if (!check_child(check, clock, slot) ||
-		    !check_clock(check, *slot, depth + 1, pending))
+		if (!check_child(check, clock, slot) || !check_clock(check, *slot, depth + 1))
 			return false;
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
 		if (!check_one_queue(check, queue_in(clock, phase)) ||
 		    !check_nest(check, clock, phase, TIMED) ||
 		    !check_nest(check, clock, phase, TICKS))
 			return false;
-		pending[phase] += queue_in(clock, phase)->count;
+		check->tally.pending[phase] += queue_in(clock, phase)->count;
 	}
 	return true;
 }
 
 static bool check_loop(struct check *check, const struct sched_loop *loop)
 {
-	size_t pending[2] = { 0, 0 };
-
 	if (!is_loop(loop))
 		return fault_at(&check->audit, "the loop was copied, or never initialised", NULL);
 	if (!check_aside(check, &loop->game.update) || !check_aside(check, &loop->game.fixed) ||
-	    !check_clock(check, &loop->real, 0, pending) ||
-	    !check_clock(check, &loop->game, 0, pending))
+	    !check_clock(check, &loop->real, 0) || !check_clock(check, &loop->game, 0))
 		return false;
 	check->queue = NULL;
 	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
-		if (pending[phase] != loop->runner[phase].pending ||
-		    check->tags[phase] != loop->runner[phase].tags)
+		if (check->tally.pending[phase] != loop->runner[phase].pending ||
+		    check->tally.tags[phase] != loop->runner[phase].tags)
 			return fault_at(&check->audit, "the count of pending nodes is wrong", NULL);
 	return true;
 }
@@ -231,10 +226,9 @@ static bool check_loop(struct check *check, const struct sched_loop *loop)
 bool sched__check_real_clock(const struct sched_loop *loop, struct tally *tally)
 {
 	struct check check = { 0 };
-	bool is_sound = check_clock(&check, &loop->real, 0, tally->pending);
+	bool is_sound = check_clock(&check, &loop->real, 0);
 
-	tally->tags[SCHED_UPDATE] = check.tags[SCHED_UPDATE];
-	tally->tags[SCHED_FIXED] = check.tags[SCHED_FIXED];
+	*tally = check.tally;
 	return is_sound;
 }
 

@@ -26,8 +26,7 @@ static HOT_INLINE bool simply_waits(const struct sched_node *node, const struct 
 				    sched_time delay)
 {
 	return is_pending(node) && node->queue == queue && delay > 0 &&
-	       !queue->runner->needs_checks && node->link.place_and_depth == TIMED &&
-	       node->link.end > seen_on(queue);
+	       !queue->runner->needs_checks && node->link.end > seen_on(queue);
 }
 
 static OUT_OF_LINE int is_due_with_care(struct sched_node *node, struct sched_queue *queue,

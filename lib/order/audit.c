@@ -85,6 +85,13 @@ static bool audit_link(struct slot_walk *walk, const struct sched_slot_ *slot,
 	return true;
 }
 
+static bool audit_count(struct slot_walk *walk, const struct sched_slot_ *slot, uint32_t count)
+{
+	if (slot->count != count)
+		return fault_at(walk->audit, WRONG_COUNT, NULL);
+	return true;
+}
+
 /* Goes once round a ring from end: a slot's last link, already audited, or a backlog's marker. */
 static bool audit_ring(struct slot_walk *walk, const struct sched_slot_ *slot,
 		       const struct sched_link_ *end)
@@ -103,7 +110,7 @@ static bool audit_ring(struct slot_walk *walk, const struct sched_slot_ *slot,
 		if (link != end && slot_is_sorted(slot) && link_before(next, link))
 			return fault_at(walk->audit, OUT_OF_ORDER, next);
 		if (next == end)
-			return count == slot->count || fault_at(walk->audit, WRONG_COUNT, NULL);
+			return audit_count(walk, slot, count);
 	}
 }
 
@@ -130,7 +137,7 @@ static bool audit_slot(struct slot_walk *walk, const struct sched_slot_ *slot, u
 	const struct sched_rung_ *rung = slot->to.rung;
 
 	if (!slot->to.last)
-		return !slot->count || fault_at(walk->audit, WRONG_COUNT, NULL);
+		return audit_count(walk, slot, 0);
 	if (slot->state != SPLIT)
 		return audit_link(walk, slot, slot->to.last) &&
 		       audit_ring(walk, slot, slot->to.last);
@@ -173,7 +180,9 @@ static bool audit_first(const struct slot_walk *walk)
 			!(in_tree && link_before(in_tree, first));
 	if (walk->met_first && is_under_backlog(first)) /* (4) */
 		right = false;
-	return right || fault_at(walk->audit, "a queue has lost track of its first node", NULL);
+	if (!right)
+		return fault_at(walk->audit, "a queue has lost track of its first node", NULL);
+	return true;
 }
 
 bool sched__audit_order(struct audit *audit, const struct sched_order_ *order,

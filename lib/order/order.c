@@ -33,8 +33,8 @@ static HOT_INLINE bool newcomer_before(const struct sched_link_ *link,
 	int64_t end = link->end;
 
 	if (unlikely(link->rank < other->rank)) {
-		keep_loaded(
-			end); /* so that this stays a branch, which the descent need not wait for */
+		/* So that this stays a branch, which the descent need not wait for. */
+		keep_loaded(end);
 		end--;
 	}
 	return end < other->end;

@@ -28,5 +28,5 @@ size_t sched__fetch_clocks(struct sched_queue *root)
 		touch(links[i]->side[PREV], sizeof(*links[i]));
 		touch(links[i]->side[NEXT], sizeof(*links[i]));
 	}
-	return count ? count : 1;
+	return (size_t)max_of((int64_t)count, 1);
 }

@@ -42,6 +42,7 @@ bool sched_node_cancel(struct sched_node *node)
 	    unlikely(node->queue->parent) || unlikely(node->link.flags & PAUSES_OWNER))
 		return cancel_pending(node);
 	delist(node, runner);
-	return likely(order_try_to_remove(&node->queue->order[TIMED], &node->link)) ||
-	       cancel_slowly(node);
+	if (likely(order_try_to_remove(&node->queue->order[TIMED], &node->link)))
+		return true;
+	return cancel_slowly(node);
 }

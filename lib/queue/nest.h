@@ -144,12 +144,11 @@ static inline sched_time queue_time(const struct sched_queue *queue)
 							 : queue->seen;
 }
 
-/* sched__nest_time() for the queue of a pending node, with no call for a root that has no source.
- */
+/* sched__nest_time() for a pending node's queue, with no call for a root that has no source. */
 static HOT_INLINE sched_time time_at(const struct sched_queue *queue, enum moment moment)
 {
-	if (likely(!queue->parent &&
-		   (moment == AT_SEEN || (moment == AT_LIVE && !queue->runner->source))))
+	ASSERT(moment != AT_PASS);
+	if (likely(!queue->parent && (moment == AT_SEEN || !queue->runner->source)))
 		return queue->seen;
 	return sched__nest_time(queue, moment);
 }

@@ -7,8 +7,7 @@
 /* Pauses or resumes each of an owner's nodes, after a change to its counts. */
 void sched__settle_owner(const struct sched_owner *owner, enum moment moment);
 
-/* The same for those of an order that have some flags, after a change that concerns a whole queue.
- */
+/* The same for those of an order that have some flags, after a change to a whole queue. */
 void sched__settle_order(struct sched_order_ *order, int flags);
 
 /* For a pending node with an owner. */

@@ -26,12 +26,11 @@ static inline int64_t wait_left(const struct sched_node *node, enum moment momen
 	return max_of(wait_until_end(node, moment), !!(node->link.flags & BY_TICKS));
 }
 
-/* When a node that has run was last due.  A pause does not count. */
+/* When a pending node that has run was last due.  A pause does not count. */
 static inline sched_time last_due(const struct sched_node *node)
 {
-	bool is_relative = node->link.address_tag && place_of(node) == PAUSED;
-
-	return is_relative ? time_plus(queue_time(node->queue), node->due) : node->due;
+	ASSERT(is_pending(node));
+	return place_of(node) == PAUSED ? time_plus(queue_time(node->queue), node->due) : node->due;
 }
 
 /*
