@@ -59,6 +59,7 @@ TEST(a_dispatch_needs_no_initialising)
 	OK(sched_node_after(B, QUEUE, 1));
 	memset(&work, 0xa5, sizeof(work));
 	RUNS(DO_FRAME(1), "A");
+	EQ(work.fetched, 0);
 	memset(&work, 0xa5, sizeof(work));
 	RUNS(DO_TICK(1), "B");
 }
@@ -167,4 +168,79 @@ TEST(a_node_whose_owner_is_dead_is_not_handed_over)
 		OK(sched_owner_after(OWNER, A, QUEUE, 1));
 		GIVES(sched_dispatch_node_(A, &runner), 0);
 	}
+}
+
+TEST(a_short_frame_forgets_the_phase_of_the_last_dispatch)
+{
+	FRAME(0, "");
+	OK(sched_node_after(A, &GAME->update, 1));
+	work.phase = SCHED_FIXED;
+	RUNS(DO_FRAME(1), "A");
+}
+
+/* As the header does it, if the library was built to let an exception through. */
+static long finish_inside(int begun)
+{
+	long ran = 0;
+
+	EQ(begun, 1);
+	while (work.next_pass(&work)) {
+		if (work.run_nodes) {
+			ran += (long)work.run_nodes(&work);
+			continue;
+		}
+		for (struct sched_node *node; (node = work.next_node(&work)); ran++)
+			if (sched_node_fn(node))
+				sched_node_fn(node)(node);
+	}
+	return ran;
+}
+
+TEST(the_library_can_make_the_callbacks_of_a_dispatch_itself)
+{
+	OK(sched_node_set_fn(B, NULL, NULL));
+	probe_arm_row(&GAME->update, 3, 1, 1);
+	memset(&work, 0xa5, sizeof(work));
+	GIVES(finish_inside(sched_dispatch_frame_(LOOP, 3, &work)), 3);
+	LOGGED("AC");
+	probe_arm_row(QUEUE, 3, 1, 1);
+	memset(&work, 0xa5, sizeof(work));
+	GIVES(finish_inside(sched_dispatch_tick_(QUEUE, 3, &work)), 3);
+	LOGGED("AC");
+}
+
+TEST(the_header_can_ask_whether_a_cooldown_would_run_its_node)
+{
+	REFUSED(sched_node_cooldown_due_(A, QUEUE, 0), EINVAL);
+	GIVES(sched_node_cooldown_due_(A, QUEUE, 10), 0);
+	OK(sched_node_after(A, QUEUE, 1));
+	GIVES(sched_node_cooldown_due_(A, QUEUE, 10), 0);
+	OK(sched_node_after(A, QUEUE, 0));
+	GIVES(sched_node_cooldown_due_(A, QUEUE, 10), 1);
+	LOGGED("");
+}
+
+TEST(a_wait_from_a_start_has_the_errors_of_an_arming)
+{
+	static struct sched_clock copy;
+
+	world_nest(ZONE, REAL, 1);
+	copy = *ZONE;
+	REFUSED(sched_node_wait_from_(A, NULL, 0, 1), EINVAL);
+	REFUSED(sched_node_wait_from_(A, &copy.update, 0, 1), EFAULT);
+}
+
+TEST(the_short_way_opens_after_a_first_tick_and_after_a_frame_that_changed_the_step)
+{
+	RUNS(DO_TICK(1), "");
+	GIVES(sched_dispatch_tick_(QUEUE, 2, &work), 0);
+	RUNS(sched_queue_tick(OTHER, 1), "");
+	GIVES(sched_dispatch_tick_(OTHER, 2, &work), 0);
+	FRAME(0, "");
+	OK(sched_node_after(A, &GAME->update, 1));
+	memset(&work, 0xa5, sizeof(work));
+	EQ(sched_dispatch_frame_(LOOP, 1, &work), 1);
+	OK(sched_loop_set_step(LOOP, 2 * STEP));
+	RUNS(finish(1), "A");
+	GIVES(sched_dispatch_frame_(LOOP, 1, &work), 0);
 }

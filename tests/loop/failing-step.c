@@ -79,6 +79,19 @@ TEST(the_frames_before_a_failing_one_do_not_count_against_its_cap)
 	EQ(sched_loop_lost(LOOP), 0);
 }
 
+TEST(nor_do_they_if_that_one_follows_a_change_of_settings)
+{
+	start_failing(15);
+	probe_calls(A, NULL);
+	play_frame(15 * STEP);
+	probe_calls(A, escape);
+	OK(sched_loop_set_step(LOOP, STEP));
+	play_frame(4 * STEP);
+	play_frame(4 * STEP);
+	play_frame(3 * STEP);
+	EQ(sched_loop_lost(LOOP), 0);
+}
+
 TEST(nor_does_the_frame_before_a_failing_single_step)
 {
 	start_failing(4);

@@ -101,3 +101,15 @@ TEST_ON_BOTH(a_save_and_a_restore_change_nothing_in_that)
 	GT(sched_world_restore(&world, record, sizeof(record)), 0);
 	TAKES(9, "BA");
 }
+
+TEST(a_pass_in_which_both_roots_spend_their_budgets_is_one_overrun)
+{
+	in_loop = true;
+	probe_arm_row(&GAME->update, 3, 1, 0);
+	TAKES(1, "A");
+	OK(sched_node_after(D, &REAL->update, 1));
+	OK(sched_node_after(E, &REAL->update, 1));
+	OK(sched_loop_set_budget(LOOP, 1));
+	FRAME(STEP, "BD");
+	EQ(world_loop_stats(SCHED_UPDATE).overruns, 1);
+}

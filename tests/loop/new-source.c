@@ -113,3 +113,72 @@ TEST(a_restore_under_a_source_keeps_what_was_left)
 		WAITS(A, 30, 15);
 	}
 }
+
+TEST(what_the_old_source_has_gained_counts_even_if_nobody_asked)
+{
+	static struct dial behind;
+
+	behind = dial_at(0);
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	OK(sched_node_after(A, &GAME->update, 100));
+	test_world.engine.now += 30;
+	OK(sched_loop_set_source(LOOP, &behind.source));
+	WAITS(A, 100, 70);
+}
+
+TEST(a_new_source_starts_on_a_whole_flick)
+{
+	OK(sched_clock_set_scale(GAME, 0.5));
+	FRAME(1, "");
+	OK(sched_clock_set_scale(GAME, 0.25));
+	test_world.engine.now = 100;
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	test_world.engine.now = 103;
+	EQ(sched_clock_now(GAME), 100);
+}
+
+TEST(time_goes_on_from_the_moment_of_a_load)
+{
+	uint8_t record[SCHED_RECORD_MAX];
+
+	FRAME(10, "");
+	GT(sched_loop_save(LOOP, record, sizeof(record)), 0);
+	test_world.engine.now = 100;
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	GT(sched_loop_load(LOOP, record, sizeof(record)), 0);
+	test_world.engine.now = 103;
+	EQ(sched_clock_now(GAME), 13);
+}
+
+TEST(what_a_queues_old_source_has_gained_counts_too)
+{
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_node_after(A, QUEUE, 100));
+	test_world.engine.now += 30;
+	OK(sched_queue_set_source(QUEUE, NULL));
+	WAITS(A, 100, 70);
+}
+
+TEST(a_cooldown_that_was_ready_before_the_last_tick_counts_from_now_under_a_new_source)
+{
+	OK(sched_node_every(A, QUEUE, 50, 1000));
+	TICK(50, "A");
+	TICK(60, "");
+	test_world.engine.now = 1000;
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	YES(sched_node_cancel(A));
+	GIVES(sched_node_cooldown(A, QUEUE, 100), 1);
+	WAITS(A, 100, 100);
+}
+
+TEST(a_clock_that_began_at_the_end_of_time_runs_after_a_load_of_an_earlier_loop)
+{
+	uint8_t record[SCHED_RECORD_MAX];
+
+	GT(sched_loop_save(LOOP, record, sizeof(record)), 0);
+	OK(sched_clock_skip(GAME, NEVER));
+	world_nest(ZONE, GAME, 1);
+	GT(sched_loop_load(LOOP, record, sizeof(record)), 0);
+	FRAME(10, "");
+	EQ(sched_clock_now(ZONE), 10);
+}

@@ -245,3 +245,17 @@ TEST(the_built_in_default_keeps_its_settings_while_it_is_empty)
 	EQ(sched_loop_step_size(sched_loop_default()), MS);
 	sched_loop_fini(sched_loop_default());
 }
+
+TEST(a_default_loop_that_went_back_to_work_after_its_fini_keeps_its_settings)
+{
+	struct sched_loop *loop;
+
+	sched_loop_set_default(NULL);
+	loop = sched_loop_default();
+	sched_loop_fini(loop);
+	OK(sched_node_after(A, &loop->game.update, 1));
+	OK(sched_loop_set_limit(sched_loop_default(), 7));
+	YES(sched_node_cancel(A));
+	EQ(sched_loop_limit(sched_loop_default()), 7);
+	sched_loop_fini(loop);
+}

@@ -216,3 +216,22 @@ TEST(a_bad_skip_is_refused)
 	sched_clock_fini(ZONE);
 	REFUSED(sched_clock_skip(ZONE, 1), EINVAL);
 }
+
+TEST(what_a_skip_passes_falls_due_on_the_parent_at_the_skip)
+{
+	world_nest(ZONE, GAME, 1);
+	OK(sched_node_after(A, &ZONE->update, 100));
+	FRAME(50, "");
+	OK(sched_clock_skip(ZONE, 100));
+	OK(sched_node_at(B, &GAME->update, 49));
+	OK(sched_node_at(C, &GAME->update, 50));
+	FRAME(0, "BAC");
+}
+
+TEST(a_skip_to_the_end_of_time_after_idle_frames_leaves_no_time_owed)
+{
+	EQ(sched_loop_frame(LOOP, 0), 0);
+	EQ(sched_loop_frame(LOOP, STEP), 0);
+	OK(sched_clock_skip(GAME, NEVER - STEP / 2));
+	EQ_REAL(sched_loop_alpha(LOOP), 0);
+}

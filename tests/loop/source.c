@@ -188,3 +188,21 @@ TEST(game_time_stays_where_a_source_put_it_though_nobody_asked)
 	OK(sched_loop_set_source(LOOP, NULL));
 	EQ(sched_clock_now(GAME), 5 * SECOND);
 }
+
+static void spend_time(struct sched_node *node)
+{
+	(void)node;
+	test_world.engine.now += 7;
+	EQ(sched_clock_now(ZONE), test_world.engine.now);
+}
+
+TEST(lateness_on_a_clock_is_as_of_the_start_of_the_pass)
+{
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	world_nest(ZONE, GAME, 1);
+	probe_arm_row(&ZONE->update, 2, 10, 0);
+	probe_calls(A, spend_time);
+	test_world.engine.now = 12;
+	RUNS(sched_loop_run(LOOP, SCHED_UPDATE), "AB");
+	EQ(probe_of(B)->late, 2);
+}

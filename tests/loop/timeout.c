@@ -238,3 +238,22 @@ TEST(at_the_end_of_time_nothing_more_falls_due)
 	OK(sched_node_each_tick(C, &GAME->fixed));
 	SLEEPS(NEVER);
 }
+
+TEST(a_long_pause_does_not_bring_the_end_of_time_into_reach)
+{
+	world_uncap();
+	OK(sched_node_after(A, &GAME->update, 100));
+	OK(sched_clock_pause(GAME));
+	FRAME(NEVER - 50, "");
+	OK(sched_clock_resume(GAME));
+	FRAME(0, "");
+	EQ(sched_loop_timeout(LOOP), NEVER);
+}
+
+TEST(a_cap_under_one_step_does_not_shorten_the_wait)
+{
+	OK(sched_loop_set_frame_cap(LOOP, 1));
+	OK(sched_node_after(A, &GAME->update, SECOND));
+	FRAME(0, "");
+	EQ(sched_loop_timeout(LOOP), STEP);
+}

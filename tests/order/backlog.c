@@ -158,6 +158,17 @@ TEST(an_order_with_a_backlog_can_leave_its_calendar)
 	drain();
 }
 
+TEST(an_order_that_is_forgotten_gives_back_every_rung_clean)
+{
+	start_with_backlog();
+	sched__order_forget(&order);
+	EQ(storage.taken | storage.unfinished | storage.count, 0);
+	memset(links, 0, used * sizeof(*links));
+	open_rung();
+	fill(17, CLUSTER);
+	drain();
+}
+
 TEST(no_slot_of_an_unfinished_rung_is_split_or_made_append_only) /* (3) */
 {
 	for (int in_order = 0; in_order < 2; in_order++) {

@@ -99,3 +99,51 @@ TEST(one_call_prefetches_only_so_many_links)
 		drain();
 	}
 }
+
+TEST(the_top_is_not_widened_with_the_last_rungs)
+{
+	spend_the_rungs_for_crowded_slots();
+	NO(is_in_slot(add(INT64_MAX - 1)));
+	EQ(storage.count, RUNGS - 5);
+	drain();
+}
+
+enum { LARGE = 17 * CLUSTER };
+
+/* A slot that is in order, and too large to be split in one call. */
+static const struct sched_slot_ *fill_a_large_slot(void)
+{
+	const struct sched_rung_ *rung;
+
+	start(true);
+	rung = open_rung();
+	total_links = 16 * (size_t)(LARGE - 2);
+	for (int i = 0; i < LARGE; i++)
+		add((17 << 20) + i * 200);
+	EQ(rung->slot[17].state, APPEND_ONLY);
+	return &rung->slot[17];
+}
+
+TEST(a_large_slot_is_split_for_a_link_out_of_order_if_that_can_be_gradual)
+{
+	const struct sched_slot_ *slot = fill_a_large_slot();
+
+	YES(is_in_slot(add((17 << 20) + 1)));
+	EQ(slot->count, LARGE - 1);
+	drain();
+}
+
+TEST(the_link_goes_to_the_tree_if_that_slot_is_first_or_holds_most_links)
+{
+	for (int is_first = 0; is_first < 2; is_first++) {
+		const struct sched_slot_ *slot = fill_a_large_slot();
+
+		if (is_first)
+			drop_until(&order, 1);
+		else
+			total_links = LARGE;
+		NO(is_in_slot(add((17 << 20) + 1)));
+		EQ(slot->state, APPEND_ONLY);
+		drain();
+	}
+}

@@ -241,3 +241,59 @@ TEST(an_order_with_a_ring_and_a_tree_can_move_to_new_storage)
 	move_to_other();
 	drain();
 }
+
+static void expect_fault(const char *what)
+{
+	struct audit audit = { .vouch = count_link };
+
+	NO(sched__audit_order(&audit, &order, calendar, false));
+	EQ_STR(audit.what, what);
+}
+
+TEST(an_audit_finds_a_count_in_an_empty_slot_and_a_first_link_that_is_not_the_least)
+{
+	start(false);
+	order.top.count = 1;
+	expect_fault("the count of pending nodes is wrong");
+	start(false);
+	add(1);
+	order.first = add(2);
+	expect_fault("a queue has lost track of its first node");
+	start(false);
+	for (int i = 0; i < SHORT_RING; i++)
+		add(10);
+	NO(is_in_slot(add(5)));
+	order.first = &links[0];
+	expect_fault("a queue has lost track of its first node");
+}
+
+TEST(a_link_that_lacks_a_neighbour_does_not_look_linked)
+{
+	for (int side = PREV; side <= NEXT; side++) {
+		start(false);
+		YES(sched__looks_linked(add(1), NULL));
+		links[0].side[side] = NULL;
+		NO(sched__looks_linked(&links[0], NULL));
+	}
+}
+
+TEST(a_link_that_its_parent_has_lost_does_not_look_linked)
+{
+	struct sched_link_ parent = { 0 }, child = { .up = (uintptr_t)&parent };
+
+	NO(sched__looks_linked(&child, &parent));
+	parent.side[LEFT] = &child;
+	YES(sched__looks_linked(&child, &parent));
+}
+
+TEST(the_first_link_of_a_calendar_can_be_given_a_far_end)
+{
+	struct sched_link_ *link;
+
+	start(true);
+	open_rung();
+	link = order.first;
+	order_renew_first(&order, INT64_MAX - 1, calendar, 0);
+	EQ(link->end, INT64_MAX - 1);
+	drain();
+}

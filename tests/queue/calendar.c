@@ -264,3 +264,46 @@ TEST(timeouts_that_are_pushed_back_again_and_again_keep_their_order)
 		GIVES(sched_queue_tick(QUEUE, SECOND + i * unit), 3);
 	take_back(QUEUE);
 }
+
+/* The first 17 open a rung, and the rest crowd one slot of it, which is then split bit by bit. */
+TEST(nodes_can_be_cancelled_while_their_slot_is_being_split)
+{
+	lend(QUEUE);
+	for (int i = 0; i < 17 + 256; i++) {
+		sched_node_init(&crowd[i], NULL);
+		OK(sched_node_at(&crowd[i], QUEUE,
+				 i < 17 ? 1 + (i % 2 * 63 << 20)
+					: (17 << 20) + i * 389 % 1024 * 1000));
+	}
+	NE(lent->unfinished, 0);
+	for (int i = 17 + 254; i >= 17; i--)
+		GIVES(sched_node_cancel(&crowd[i]), true);
+	GIVES(sched_queue_tick(QUEUE, 64 << 20), 18);
+	OK(sched_queue_set_calendar(QUEUE, NULL));
+	free(lent);
+}
+
+TEST(nodes_that_run_in_every_tick_take_no_rung)
+{
+	lend(QUEUE);
+	for (int i = 0; i < CROWD; i++) {
+		sched_node_init(&crowd[i], NULL);
+		EQ(sched_node_each_tick(&crowd[i], QUEUE), 0);
+	}
+	EQ(lent->count, 0);
+	GIVES(sched_queue_clear(QUEUE), CROWD);
+	OK(sched_queue_set_calendar(QUEUE, NULL));
+	free(lent);
+}
+
+TEST(counts_of_ticks_in_a_calendar_keep_their_order_with_a_far_one)
+{
+	for (int i = 0; i < 40; i++) {
+		sched_node_init(&crowd[i], NULL);
+		OK(sched_node_after_ticks(&crowd[i], &GAME->update, 1 + i * 7 % 40));
+	}
+	OK(sched_node_after_ticks(A, &GAME->update, INT64_C(1) << 60));
+	for (int i = 0; i < 40; i++)
+		GIVES(sched_loop_frame(LOOP, 0), 1);
+	EQ(sched_node_ticks_left(A), (INT64_C(1) << 60) - 40);
+}

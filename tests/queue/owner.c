@@ -168,3 +168,43 @@ TEST(alive_is_asked_once_the_node_has_left_its_place)
 	OK(sched_node_every(A, QUEUE, 10, 10));
 	TICK(20, "A");
 }
+
+static const struct sched_node *freed;
+
+static bool is_not_freed(const void *start, size_t size)
+{
+	(void)size;
+	return start != freed;
+}
+
+static void expect_fault(const char *what, const struct sched_node *node)
+{
+	struct sched_fault fault;
+
+	EQ(sched_queue_probe(QUEUE, is_not_freed, &fault), -EFAULT);
+	EQ_STR(fault.what, what);
+	EQ_PTR(fault.node, node);
+}
+
+/* The ring is E, D, C, B, A.  Only C is on the queue that is checked. */
+TEST(a_check_finds_damage_to_the_owners_nodes_on_other_queues)
+{
+	const char *missing = "a node is missing from its owner's list";
+
+	for (int i = 0; i < 5; i++)
+		OK(sched_owner_after(OWNER, NODE(i), NODE(i) == C ? QUEUE : OTHER, 10));
+	OK(sched_owner_after(RIVAL, F, OTHER, 10));
+	freed = A;
+	expect_fault("a node was freed while pending", A);
+	freed = B;
+	expect_fault("a node was freed while pending", B);
+	freed = D;
+	expect_fault(missing, C);
+	freed = NULL;
+	OWNER->first = F;
+	expect_fault(missing, C);
+	OWNER->first = E;
+	B->owner_next = NULL;
+	expect_fault("a node was initialised or overwritten while pending", B);
+	B->owner_next = A;
+}

@@ -235,3 +235,28 @@ TEST(a_node_of_any_kind_may_free_itself)
 	GIVES(sched_queue_tick(QUEUE, 10), 4);
 	EQ(sched_queue_count(QUEUE), 0);
 }
+
+TEST(a_check_finds_a_copied_queue_and_a_node_that_has_taken_the_place_of_another)
+{
+	struct sched_queue copy;
+	struct sched_fault fault;
+
+	OK(sched_node_after(A, QUEUE, 1));
+	copy = *QUEUE;
+	EQ(sched_queue_check(&copy, &fault), -EFAULT);
+	EQ_STR(fault.what, "the queue was copied");
+	QUEUE->as.own.tags = sched_tag_(B);
+	EQ(sched_queue_check(QUEUE, &fault), -EFAULT);
+	EQ_STR(fault.what, "the count of pending nodes is wrong");
+	QUEUE->as.own.tags = sched_tag_(A);
+}
+
+/* The count shares a word with the priority. */
+TEST(a_clear_starts_a_very_high_count_of_armings_again)
+{
+	QUEUE->as.own.root.seq = (UINT64_C(1) << 56) - 2;
+	GIVES(sched_queue_clear(QUEUE), 0);
+	probe_arm_row(QUEUE, 3, 1, 0);
+	TICK(1, "ABC");
+	EQ(sched_node_priority(C), 0);
+}

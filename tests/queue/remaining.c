@@ -172,3 +172,27 @@ TEST(a_conditional_arming_refuses_what_it_cannot_compare)
 		REFUSED(sched_node_after_if_later(NODE(i), QUEUE, 99), EINVAL);
 	}
 }
+
+TEST(the_new_time_counts_from_a_fresh_reading_of_the_source)
+{
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_node_after(A, QUEUE, 100));
+	test_world.engine.now = 30;
+	OK(sched_node_set_remaining(A, 50));
+	EQ(sched_node_end(A), 80);
+}
+
+static void leave_b_no_time(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_node_set_remaining(B, 0));
+}
+
+TEST(it_is_a_link_in_a_chain_even_if_the_time_left_stays_the_same)
+{
+	OK(sched_queue_set_chain_limit(QUEUE, 0));
+	probe_arm_row(QUEUE, 2, 10, 0);
+	probe_calls(A, leave_b_no_time);
+	TICK(10, "A");
+	TICK(10, "B");
+}

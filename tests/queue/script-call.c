@@ -412,3 +412,32 @@ TEST(a_wait_for_ticks_stops_in_a_pause_menu)
 	LOGGED("xy");
 	EQ(outer_step, SCHED_SCRIPT_DONE);
 }
+
+static int lone_step, unused_step;
+
+static void call_no_script(struct sched_node *node)
+{
+	SCHED_SCRIPT(node, lone_step) {
+		SCHED_CALL(1, unused_step, log_letter('a'));
+	}
+}
+
+static void wait_once(struct sched_node *node)
+{
+	SCHED_SCRIPT(node, lone_step) {
+		SCHED_WAIT(1, 10);
+	}
+}
+
+TEST(a_script_that_starts_after_a_failed_call_has_no_caller)
+{
+	lone_step = 0;
+	OK(sched_node_set_fn(A, call_no_script, NULL));
+	OK(sched_node_after(A, QUEUE, 1));
+	TICK(1, "a");
+	EQ(lone_step, -EINVAL);
+	NO(sched_node_cancel(A));
+	lone_step = 0;
+	wait_once(A);
+	WAITS(A, 10, 10);
+}

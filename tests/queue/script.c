@@ -440,3 +440,36 @@ TEST_EVERYWHERE(an_owner_pauses_and_cancels_it_and_the_step_stays)
 	EQ(stage_pass(4), 1);
 	is_over(SCHED_SCRIPT_DONE);
 }
+
+static void leave_and_cancel(struct sched_node *node)
+{
+	SCHED_SCRIPT(node, step) {
+		OK(sched_node_after(node, OTHER, 5));
+		YES(sched_node_cancel(node));
+		SCHED_WAIT(1, 10);
+	}
+}
+
+TEST(a_cancel_counts_on_a_queue_that_the_body_has_moved_to)
+{
+	start(leave_and_cancel, QUEUE, 1);
+	GIVES(sched_queue_tick(QUEUE, 1), 1);
+	is_over(1);
+}
+
+static void lend_the_node(struct sched_node *node)
+{
+	SCHED_SCRIPT(node, step) {
+		OK(sched_node_set_fn(node, NULL, NULL));
+		OK(sched_node_every(node, OTHER, 5, 5));
+		GIVES(sched_queue_tick(OTHER, 7), 1);
+		SCHED_WAIT(1, 10);
+	}
+}
+
+TEST(a_wait_counts_from_now_if_the_body_has_left_its_node_repeating)
+{
+	start(lend_the_node, QUEUE, 1);
+	GIVES(sched_queue_tick(QUEUE, 1), 1);
+	WAITS(A, 10, 10);
+}

@@ -392,6 +392,26 @@ TEST(a_recovery_resumes_what_a_failed_walk_has_left)
 	FRAME(10, "DA");
 }
 
+TEST(after_that_recovery_a_stun_ends_as_usual)
+{
+	stun_a_crowd(QUEUE);
+	ESCAPES(sched_queue_walk(QUEUE, cancel_b_and_fail, NULL), "BE");
+	OK(sched_queue_recover(QUEUE));
+	OK(sched_owner_pause_for(OWNER, B, QUEUE, 100));
+	GIVES(sched_node_cancel(B), true);
+	FREE();
+}
+
+TEST(the_node_that_a_move_leaves_behind_is_no_stun)
+{
+	stun(QUEUE, 10, 100);
+	OK(sched_node_move(C, B));
+	OK(sched_node_after(B, QUEUE, 5));
+	YES(sched_node_paused(B));
+	GIVES(sched_node_cancel(B), true);
+	STUNNED();
+}
+
 TEST(it_waits_for_a_stopped_clock)
 {
 	stun(&GAME->update, 10, 100);

@@ -185,3 +185,33 @@ TEST(a_tracer_hears_of_it_as_an_arming)
 	TICK(0, "A");
 	TRACED("+A(A)");
 }
+
+static void wake_the_second(struct sched_node *node)
+{
+	(void)node;
+	GIVES(sched_node_wake(B), 1);
+}
+
+TEST(a_tick_node_that_is_woken_in_its_own_pass_runs_as_a_timed_one)
+{
+	for (int i = 0; i < 3; i++)
+		OK(sched_node_next_tick(NODE(i), QUEUE));
+	probe_calls(A, wake_the_second);
+	TICK(5, "ACB");
+}
+
+static void stop_the_game(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_clock_pause(GAME));
+}
+
+TEST(the_later_beats_of_a_woken_repeater_are_like_any_others)
+{
+	OK(sched_node_every(B, &GAME->update, 10, 10));
+	GIVES(sched_node_wake(B), 1);
+	FRAME(0, "B");
+	OK(sched_node_after(A, &GAME->update, 9));
+	probe_calls(A, stop_the_game);
+	FRAME(10, "AB");
+}
