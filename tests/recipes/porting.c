@@ -1,8 +1,8 @@
 /* The recipes that keep another machine's timing: a fractional period, and the newest first. */
 #include "driver.h"
 
-#include "overclocking.h"
 #include "from-a-scheduler-that-runs-the-newest-first.h"
+#include "overclocking.h"
 
 enum { PRIORITIES = 129 };
 
