@@ -97,16 +97,11 @@ int sched_loop_recover(struct sched_loop *loop)
 
 	if (!is_loop(loop))
 		return -EINVAL;
-	FOR_EACH_RUNNER(runner, loop) {
-		sched__recover(runner);
-		for (struct sched_clock *clock = &loop->real; clock && runner->has_put_off;
-		     clock = sched__loop_next_clock(loop, clock))
-			sched__settle_order(&queue_in(clock, runner == loop->runner ? SCHED_UPDATE
-										    : SCHED_FIXED)
-						     ->order[PAUSED],
-					    0);
-		runner->has_put_off = false;
-	}
+	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++)
+		if (sched__recover(&loop->runner[phase]))
+			for (struct sched_clock *clock = &loop->real; clock;
+			     clock = sched__loop_next_clock(loop, clock))
+				sched__settle_order(&queue_in(clock, phase)->order[PAUSED], 0);
 	sched__set_single_step(loop, false);
 	used = loop->stalled ? time_between(loop->began, loop->input) : 0;
 	loop->stalled |= loop->stepping && loop->waiting;

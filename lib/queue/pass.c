@@ -717,25 +717,26 @@ int sched_queue_stop(struct sched_queue *queue)
 	return 0;
 }
 
-void sched__recover(struct sched_runner_ *runner)
+bool sched__recover(struct sched_runner_ *runner)
 {
+	bool has_put_off = runner->has_put_off;
+
 	runner->immediate = 0;
-	runner->in_walk = false;
+	runner->in_walk = runner->has_put_off = false;
 	if (runner->state == STOPPING)
 		sched__end_pass(runner);
 	if (runner->state == RUNNING)
 		runner->state = BROKEN;
 	while (runner->traced)
 		close_traced_run(runner);
+	return has_put_off;
 }
 
 int sched_queue_recover(struct sched_queue *queue)
 {
 	if (!stands_alone(queue))
 		return -EINVAL;
-	sched__recover(&queue->as.own);
-	if (queue->as.own.has_put_off)
+	if (sched__recover(&queue->as.own))
 		sched__settle_order(&queue->order[PAUSED], 0);
-	queue->as.own.has_put_off = false;
 	return 0;
 }

@@ -50,8 +50,8 @@ void sched__end_taking(struct sched_runner_ *runner);
 /* Ends a pass, or gives up a broken one. */
 void sched__end_pass(struct sched_runner_ *runner);
 
-/* Closes whatever a callback that did not return has left open. */
-void sched__recover(struct sched_runner_ *runner);
+/* Closes what a failed callback has left open.  Returns whether a walk has nodes to resume. */
+bool sched__recover(struct sched_runner_ *runner);
 
 /* Asks the owner and calls back, outside the order of a pass.  Returns whether the node ran. */
 bool sched__run_now(struct sched_runner_ *runner, struct sched_node *node);
