@@ -274,6 +274,23 @@ TEST(the_next_take_after_such_a_frame_begins_a_pass_of_its_own)
 	}
 }
 
+static void take_a_step_from_inside(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_loop_recover(LOOP));
+	TAKES(SCHED_FIXED, B);
+}
+
+TEST(a_frame_ends_a_take_that_its_callback_has_left_open_in_the_other_phase)
+{
+	OK(sched_node_after(A, &GAME->update, 1));
+	OK(sched_node_each_tick(B, &GAME->fixed));
+	probe_calls(A, take_a_step_from_inside);
+	FRAME(1, "A");
+	TAKES(SCHED_FIXED, B);
+	TAKES(SCHED_FIXED, NULL);
+}
+
 /* Speed alone depends on this count, so the test reads it. */
 TEST(clocks_are_fetched_ahead_once_for_many_takes_and_only_in_a_crowd)
 {

@@ -267,6 +267,18 @@ TEST(an_audit_finds_a_count_in_an_empty_slot_and_a_first_link_that_is_not_the_le
 	expect_fault("a queue has lost track of its first node");
 }
 
+TEST(an_order_is_sound_with_links_only_in_its_tree)
+{
+	start(false);
+	for (int i = 0; i < SHORT_RING; i++)
+		add(10);
+	NO(is_in_slot(add(5)));
+	for (int i = 0; i < SHORT_RING; i++)
+		drop(&links[i]);
+	EQ(order_first_end(&order), 5);
+	drain();
+}
+
 TEST(a_link_that_lacks_a_neighbour_does_not_look_linked)
 {
 	for (int side = PREV; side <= NEXT; side++) {

@@ -279,3 +279,26 @@ DEFINE_TEST(a_held_gun_has_one_rate_of_fire, RATES *QUEUES *POLLERS, round_numbe
 	EQ(fire(A, gun_queue, 70 * MS), 1);
 	WAITS(A, 70 * MS, 70 * MS);
 }
+
+static void fire_a_in_real_time(struct sched_node *node)
+{
+	(void)node;
+	EQ(fire(A, &REAL->update, STEP), 1);
+}
+
+/* Setting the step makes the next frame take the general way. */
+TEST(in_real_time_a_rest_counts_for_a_step_though_no_step_was_made_in_it)
+{
+	for (int is_general = 0; is_general < 2; is_general++) {
+		world_reset();
+		FRAME(0, "");
+		OK(sched_node_after(A, &REAL->update, STEP / 2));
+		if (is_general)
+			OK(sched_loop_set_step(LOOP, STEP));
+		FRAME(STEP / 2, "A");
+		OK(sched_node_next_tick(B, &GAME->fixed));
+		probe_calls(B, fire_a_in_real_time);
+		FRAME(STEP / 2, "B");
+		WAITS(A, STEP, STEP);
+	}
+}

@@ -392,12 +392,18 @@ TEST(a_recovery_resumes_what_a_failed_walk_has_left)
 	FRAME(10, "DA");
 }
 
-TEST(after_that_recovery_a_stun_ends_as_usual)
+static int fail_at_once(struct sched_node *node, void *context)
 {
-	stun_a_crowd(QUEUE);
-	ESCAPES(sched_queue_walk(QUEUE, cancel_b_and_fail, NULL), "BE");
+	probe_visit(node, context);
+	escape(node);
+	return 0;
+}
+
+TEST(a_stun_ends_as_usual_after_a_walk_that_failed_on_it)
+{
+	stun(QUEUE, 10, 100);
+	ESCAPES(sched_queue_walk(QUEUE, fail_at_once, NULL), "B");
 	OK(sched_queue_recover(QUEUE));
-	OK(sched_owner_pause_for(OWNER, B, QUEUE, 100));
 	GIVES(sched_node_cancel(B), true);
 	FREE();
 }
