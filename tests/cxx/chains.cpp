@@ -2,6 +2,7 @@
 #include "harness.hpp"
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace chains
@@ -46,6 +47,31 @@ TEST(tasks_that_each_end_the_next_ones_pause_all_run)
 	bell.fire();
 	owners[0].resume();
 	CHECK(woken == length);
+}
+
+static gs::task listen(gs::event<> &bell)
+{
+	co_await bell;
+}
+
+static gs::task avenge(std::span<gs::task> fallen, gs::task &next)
+{
+	co_await gs::when_done(fallen);
+	next.cancel();
+}
+
+TEST(tasks_that_each_cancel_what_the_next_outlives_all_run)
+{
+	gs::event<> silent;
+	std::vector<gs::task> victims(length / 10);
+	gs::owner life;
+
+	for (gs::task &each : victims)
+		each = listen(silent);
+	for (std::size_t i = 1; i < victims.size(); i++)
+		avenge({ &victims[i - 1], 1 }, victims[i]).detach(life);
+	victims.front().cancel();
+	CHECK(victims.back().done());
 }
 
 static gs::task hold_event(gs::event<> *&newest, int &living)

@@ -359,6 +359,79 @@ TEST(a_task_ends_with_its_queue_or_a_restore)
 	CHECK(living == 1 && in_game.done() && !menu.done());
 }
 
+static gs::task tick_then_hear(gs::queue_ref on, gs::event<> &bell, int &heard)
+{
+	co_await on.next_tick();
+	co_await bell;
+	heard++;
+}
+
+TEST(a_paused_waiter_outlives_the_queue_of_an_earlier_wait)
+{
+	auto intro = std::make_unique<gs::queue>();
+	gs::event<> bell;
+	gs::owner life;
+	int heard = 0;
+
+	tick_then_hear(*intro, bell, heard).detach(life);
+	intro->tick(1s);
+	life.pause();
+	bell.fire();
+	intro->clear();
+	intro.reset();
+	CHECK(heard == 0);
+	life.resume();
+	CHECK(heard == 1);
+}
+
+struct level {
+	gs::loop loop;
+	gs::clock time{ loop.game() };
+	gs::event<> bell;
+	gs::owner life;
+	gs::task kept;
+};
+
+static gs::task quit(std::unique_ptr<level> &all, int kind, int &living)
+{
+	token held(living);
+	gs::clock_ref time = all->time;
+
+	if (kind == 0)
+		co_await time.wait(100ms);
+	else if (kind == 1)
+		co_await all->bell;
+	else if (kind == 2)
+		co_await gs::when_any(gs::when_all(nap(time, 100ms), all->bell), time.wait(1h));
+	else
+		co_await time.until([&] { return time.now() > 0s && (all.reset(), false); });
+	all.reset();
+	co_await gs::when_any(time.wait(1s), nap(time, 1s));
+	CHECK(false);
+}
+
+TEST(a_task_may_destroy_its_loop_clock_event_and_owner_at_once)
+{
+	for (int kind = 0; kind < 4; kind++) {
+		for (bool is_paused : { false, true }) {
+			auto all = std::make_unique<level>();
+			int living = 0;
+
+			all->kept = quit(all, kind, living);
+			all->kept.set_owner(all->life);
+			quit(all, kind, living).detach(all->life);
+			if (is_paused)
+				all->life.pause();
+			all->bell.fire();
+			if (is_paused)
+				all->life.resume();
+			if (all)
+				all->loop.frame(100ms);
+			CHECK(!all && living == 0);
+		}
+	}
+}
+
 TEST(detached_tasks_on_the_clocks_of_dying_enemies_do_not_fill_a_pool)
 {
 	gs::loop loop;

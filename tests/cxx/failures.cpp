@@ -119,6 +119,27 @@ TEST(a_failure_before_the_first_wait_leaves_through_the_call)
 	fails_through_its_call<gs::task_of<int>>();
 }
 
+static gs::task concede(gs::event<> &start, gs::event<> &win)
+{
+	co_await start;
+	win.fire();
+	throw 3;
+}
+
+static gs::task compete(gs::event<> &start, gs::event<> &win, std::size_t &first)
+{
+	first = co_await gs::when_any(gs::when_all(gs::when_any(concede(start, win))), win);
+}
+
+TEST(the_failure_of_a_loser_leaves_through_the_call_that_resumed_it)
+{
+	gs::event<> start, win;
+	std::size_t first = 0;
+	gs::task task = compete(start, win, first);
+
+	CHECK(thrown_by([&] { start.fire(); }) == 3 && first == 1 && task.done());
+}
+
 static gs::task outlive(std::vector<gs::task> &minions, int &stage)
 {
 	co_await gs::when_done(minions);

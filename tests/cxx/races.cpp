@@ -475,6 +475,45 @@ TEST(when_done_does_not_go_on_inside_the_erasing_of_the_last_task)
 	CHECK(log == "~B" && task.done() && loop.count() == 0);
 }
 
+static gs::task lurk(gs::event<> &alarm, gs::clock_ref time, bool in_race, std::string &log)
+{
+	co_await alarm;
+	if (in_race)
+		co_await gs::when_any(act(time, 1h, log, 'a'), alarm);
+	else
+		co_await time.wait(1h);
+}
+
+TEST(when_done_finds_a_clock_that_its_last_task_came_to_later)
+{
+	for (bool in_race : { false, true }) {
+		gs::loop loop;
+		gs::event<> alarm;
+		std::string log, unread;
+		std::vector<gs::task> minions;
+
+		minions.push_back(lurk(alarm, loop.game(), in_race, unread));
+		gs::task task = boss(minions, log);
+
+		alarm.fire();
+		minions.clear();
+		CHECK(log.empty());
+		play(loop, 1);
+		CHECK(log == "B" && loop.count() == 0);
+	}
+}
+
+TEST(when_done_does_not_wait_for_a_task_that_c_has_left_done)
+{
+	gs::loop loop;
+	std::string log;
+	std::vector<gs::task> minions;
+
+	minions.push_back(act(loop.game(), 1h, log, 'a'));
+	sched_node_cancel(minions[0].c());
+	CHECK(boss(minions, log).done() && log == "~B");
+}
+
 static gs::task enrage(gs::clock_ref time, gs::task_of<int> (&minions)[2], std::string &log)
 {
 	std::size_t first = co_await gs::when_any(gs::when_done(minions), time.wait(250ms));

@@ -47,10 +47,9 @@ struct driver {
 			outer->thrown.all.push_back(each);
 	}
 
-	/* Tasks that wake one another nest this deep.  The innermost driver serves the rest. */
 	static bool at_depth_limit() noexcept
 	{
-		return innermost_driver && innermost_driver->depth >= 32;
+		return innermost_driver && innermost_driver->depth >= most_depth;
 	}
 	inline void run() noexcept;
 	void throw_failures()
@@ -61,9 +60,12 @@ struct driver {
 			std::rethrow_exception(std::exchange(thrown.all, {}).front());
 	}
 
+	/* Tasks that wake one another nest this deep.  Deeper drivers only end tasks. */
+	static constexpr int most_depth = 32;
 	driver *outer;
 	int depth = outer ? outer->depth + 1 : 1;
 	ring turns;
+	ring &resumes = depth > most_depth ? outer->resumes : turns;
 	ring urgent_end; /* a marker in turns: what goes before it comes straight after this turn */
 	failures thrown;
 };

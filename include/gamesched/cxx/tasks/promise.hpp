@@ -25,19 +25,13 @@ template <task_state::state Meanwhile = task_state::waiting> struct awaiter {
 	{
 		waiter.suspend(Meanwhile);
 	}
-	void await_resume() const
+	void await_resume() const noexcept(Meanwhile == task_state::finished)
 	{
 		waiter.end_wait();
 	}
 
 	task_waits &waiter;
 	bool waits;
-};
-
-struct last_awaiter : awaiter<task_state::finished> {
-	void await_resume() const noexcept
-	{
-	}
 };
 
 /* The others are pointed at during the wait, so they begin it once they are in their place. */
@@ -142,9 +136,9 @@ public:
 		begin_first_run();
 		return {};
 	}
-	last_awaiter final_suspend() noexcept
+	awaiter<finished> final_suspend() noexcept
 	{
-		return { { *this, true } };
+		return { *this, true };
 	}
 	/* Where new_task cannot throw it, it leaves from here, and the compiler frees the frame. */
 	void unhandled_exception()

@@ -134,8 +134,8 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 			std::vector<task_state *> live;
 
 			for (const auto &each : what.tasks)
-				if (task_state *found = access::core(each).live)
-					live.push_back(found);
+				if (!each.done())
+					live.push_back(access::core(each).live);
 			all_links = std::vector<wait_link>(live.size());
 			begin_links(all_links, live.size());
 			for (std::size_t i = 0; i < live.size(); i++)
@@ -149,7 +149,7 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 		if (doomed || state_ != waiting)
 			return;
 		if (ends_needed_ && !failure_) {
-			if (arm_on_root(nullptr, SCHED_NEVER))
+			if (arm_on_root(last_queue(), SCHED_NEVER))
 				arm_on_root(sched_node_queue(wait_node()), SCHED_NEVER);
 			return;
 		}
@@ -160,14 +160,13 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 	}
 	bool settle(wait_link &ended, const outcome &what, driver &by) noexcept override
 	{
-		if (what.how != outcome::cancelled) {
+		if (what.how != outcome::cancelled)
 			task_state::settle(ended, { what.how, nullptr, what.task }, by);
-		} else if (ends_needed_ == 1 && sched_node_wake(&node) > 0) {
-			ends_needed_ = 0;
+		else if (ends_needed_ == 1 && !doomed &&
+			 (sched_node_wake(&node) > 0 || !arm_on_root(what.task->last_queue(), 0)))
 			state_ = sleeping;
-		} else {
+		else
 			task_state::settle(ended, { outcome::from_event }, by);
-		}
 		return false;
 	}
 
@@ -175,12 +174,12 @@ struct branch<Argument, task_range<Range>> final : task_waits {
 };
 } // namespace detail
 
-template <typename... Arguments> detail::group<true, Arguments...> when_any(Arguments &&...all)
+template <typename... Arguments> auto when_any(Arguments &&...all)
 {
 	return detail::group<true, Arguments...>(std::forward<Arguments>(all)...);
 }
 
-template <typename... Arguments> detail::group<false, Arguments...> when_all(Arguments &&...all)
+template <typename... Arguments> auto when_all(Arguments &&...all)
 {
 	return detail::group<false, Arguments...>(std::forward<Arguments>(all)...);
 }

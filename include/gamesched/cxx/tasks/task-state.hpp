@@ -134,6 +134,11 @@ public:
 		doom(own);
 		own.run();
 	}
+	/* That of its last wait, unless only C holds it, when it may be gone. */
+	sched_queue *last_queue() const noexcept
+	{
+		return last.peers.alone() ? nullptr : last.queue;
+	}
 
 	task_handle *handle = nullptr;
 
@@ -150,6 +155,10 @@ protected:
 	roster *own_roster() const noexcept
 	{
 		return alone() ? nullptr : reinterpret_cast<roster *>(sched_node_owner(&node));
+	}
+	bool is_paused() const noexcept
+	{
+		return sched_owner_paused(sched_node_owner(&node));
 	}
 	bool use_callback(const void *value) noexcept
 	{
@@ -202,11 +211,8 @@ protected:
 		beat_ = from.beat_;
 		on_beat_ = from.on_beat_;
 	}
-	/* Arms the node on the root above a queue, or else above that of the last wait. */
 	int arm_on_root(sched_queue *inner, sched_time delay) noexcept
 	{
-		if (!inner && !last.peers.alone()) /* a queue that only C holds may be gone */
-			inner = last.queue;
 		while (inner && inner->parent)
 			inner = inner->parent;
 		return sched_node_after(&node, inner, delay);
@@ -239,6 +245,8 @@ protected:
 	/* A link's target has ended.  Returns whether this task takes its exception, if any. */
 	virtual bool settle(wait_link &link, const outcome &what, driver &by) noexcept
 	{
+		if (what.how == outcome::cancelled && what.task && !last.queue)
+			last = what.task->last; /* for a when_done() above */
 		if (doomed || !ends_needed_)
 			return false;
 		if (what.how == outcome::cancelled)
@@ -320,8 +328,8 @@ private:
 			task_state &each = of(static_cast<wait_link *>(told.next())->waiter);
 
 			each.own_link.leave();
-			if (what == news::pause_ended)
-				each.give_turn(by);
+			if (what == news::pause_ended || (each.state_ == held && each.is_paused()))
+				each.give_turn(by); /* which holds it again, if it is paused */
 			else if (!sched_node_pending(&each.node))
 				each.doom(by);
 		}
@@ -336,7 +344,7 @@ private:
 	{
 		state_ = ready;
 		sched_node_cancel(&node);
-		turn_.join(doomed || !frame_.handle ? by.urgent_end : by.turns);
+		turn_.join(doomed || !frame_.handle ? by.urgent_end : by.resumes);
 	}
 	static void unblock(wait_link &link, driver &by) noexcept
 	{
@@ -353,8 +361,7 @@ private:
 			return;
 		if (doomed)
 			return retire(by);
-		sched_owner *owner =
-			frame_.handle && own_roster() ? sched_node_owner(&node) : nullptr;
+		sched_owner *owner = frame_.handle && own_roster() ? &own_roster()->c : nullptr;
 
 		if (sched_owner_paused(owner))
 			return hold(*own_roster());
@@ -381,12 +388,11 @@ private:
 	}
 	/*
 	 * It waits for owner::resume().  Only nodes hear of a pause that ends in C, as a stun does,
-	 * so it arms its own too, beside the timer of the stun, which is the one that is not
-	 * paused.
+	 * so it arms its own too, beside the stun's timer, which is the one that is not paused.
 	 */
 	void hold(roster &owner) noexcept
 	{
-		sched_queue *inner = nullptr;
+		sched_queue *inner = last_queue();
 		auto note_stun = [](sched_node *each, void *found) {
 			if (sched_node_paused(each))
 				return 0;

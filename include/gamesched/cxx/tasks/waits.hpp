@@ -148,15 +148,14 @@ protected:
 		caller_ = std::exchange(running_task, this);
 		auto *starter = static_cast<task_waits *>(caller_);
 
-		if (starter && starter->on_beat_ &&
-		    !sched_owner_paused(sched_node_owner(&starter->node)))
+		if (starter && starter->on_beat_ && !starter->is_paused())
 			take_beat(*starter);
 	}
 	GAMESCHED_NOINLINE_ void end_first_run() noexcept
 	{
 		running_task = caller_;
 		if (handle)
-			hand_over(); /* with such a compiler, no code of ours runs later */
+			hand_over(); /* Clang 15 and 16 have made the task already */
 	}
 	/* Destroys a task that its first run has finished or doomed. */
 	void hand_over() noexcept
