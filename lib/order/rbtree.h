@@ -31,6 +31,13 @@ static inline struct sched_link_ *rb_least(struct sched_link_ *rb)
 void sched__rb_insert(struct sched_link_ **root, struct sched_link_ *rb, struct sched_link_ *parent,
 		      int side);
 
+static HOT_INLINE struct sched_link_ *rb_fetch(struct sched_link_ *child)
+{
+	keep_loaded(child);
+	prefetch(child);
+	return child;
+}
+
 /*
  * Adds a node behind its equals.  Which side it goes to cannot be predicted, so the choice must not
  * become a branch.  Both children are loaded with the key rather than after the comparison, which
@@ -42,12 +49,9 @@ static HOT_INLINE void rb_add(struct sched_link_ **root, struct sched_link_ *rb,
 	bool left = false;
 
 	for (struct sched_link_ *at = *root; at;) {
-		struct sched_link_ *lower = at->side[LEFT], *upper = at->side[RIGHT];
+		struct sched_link_ *lower = rb_fetch(at->side[LEFT]),
+				   *upper = rb_fetch(at->side[RIGHT]);
 
-		keep_loaded(lower);
-		keep_loaded(upper);
-		prefetch(lower);
-		prefetch(upper);
 		parent = at;
 		left = before(rb, at);
 		at = left ? lower : upper;
