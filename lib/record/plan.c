@@ -325,13 +325,18 @@ static OUT_OF_LINE void check_queue(struct plan *plan, const struct section *sec
 		plan_fails(plan, -EBUSY);
 }
 
+static bool serves_every_wait(const struct plan *plan, const struct judged_lane *lane)
+{
+	return lane->waits_for == FOR_EVERY_OBJECT && (lane->has_queue || !plan->objects.count) &&
+	       !lane->lacks_callback;
+}
+
 /* What is left to judge of a node when its lane is not sure of everything. */
 static OUT_OF_LINE void check_refs(struct plan *plan, const struct section *section, size_t place,
 				   const struct sched_node *node, struct judged_lane *lane,
 				   uint32_t pieces)
 {
 	struct label object = { section->number, (uint32_t)place, 0, 0 };
-	bool serves_all;
 
 	if (!lane->has_owner && node)
 		check_outside_owner(plan, lane);
@@ -341,11 +346,9 @@ static OUT_OF_LINE void check_refs(struct plan *plan, const struct section *sect
 		check_queue(plan, section, lane, object, node);
 	if ((pieces & WAITING) && node && lane->lacks_callback)
 		plan_fails(plan, -ENXIO);
-	serves_all = lane->waits_for == FOR_EVERY_OBJECT &&
-		     (lane->has_queue || !plan->objects.count) && !lane->lacks_callback;
 	if (lane->has_owner)
 		lane->sure_of = SURE_OF_IDLE | (lane->knows_past ? HAS_PAST : 0) |
-				(serves_all ? WAITING : 0);
+				(serves_every_wait(plan, lane) ? WAITING : 0);
 }
 
 /* Returns whether all is well. */

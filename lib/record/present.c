@@ -167,7 +167,7 @@ static void look_at_clock(struct plan *plan, const struct sched_clock *clock,
 	else if (!is_stale && clock->loop == plan->loop)
 		found->placed++;
 	else if (!is_stale && plan->world)
-		plan_fails(plan, wrong_loop(plan));
+		plan_fails(plan, -EXDEV);
 }
 
 static int count_marked(struct sched_node *node, void *count)

@@ -71,9 +71,8 @@ static bool ref_to_past(struct scan *scan, uintptr_t start, const struct sched_n
 	uintptr_t hanger = hanger_of(node);
 
 	*ref = (struct ref){ .type = REF_GAME };
-	if (world &&
-	    hanger == (world->loop ? (uintptr_t)&world->loop->game : (uintptr_t)world->queue))
-		return true;
+	if (world && hanger == (world->loop ? (uintptr_t)world->loop : (uintptr_t)world->queue))
+		return world->loop || !(node->link.flags & IN_FIXED);
 	if (!(node->link.flags & ON_ROOT))
 		return ref_to_part(scan, start, SCHED_KIND_CLOCK, (const void *)hanger, ref);
 	ref->type = node->link.flags & ON_WALL_TIME ? REF_REAL : REF_GAME;
@@ -100,7 +99,8 @@ static unsigned enter_queue(struct scan *scan, struct lane *lane, uintptr_t star
 		*is_known = ref_to_past(scan, start, node, &ref);
 	else if (!is_same || ref.type < REF_PART)
 		ref = sched__ref_to_queue(scan, start, node->queue);
-	is_new = *is_known && !is_same;
+	/* Something else may lie where the root was that an idle node ran on. */
+	is_new = *is_known && (!is_same || ref.type != lane->context.on.type);
 	if (is_new) {
 		lane->context.on = ref;
 		lane->on = address_of(ref, start, hanger);

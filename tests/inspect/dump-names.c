@@ -189,4 +189,7 @@ TEST(a_table_shows_the_end_of_a_long_cxx_name)
 	sched_node_after(&node, &queue, 0);
 	OK(sched_queue_dump(&queue, SCHED_DUMP_TABLE, sink_write, &text));
 	YES(strstr(text.bytes, name));
+	text = (struct sink){ .size = 0 };
+	OK(sched_queue_dump(&queue, SCHED_DUMP_JSON, sink_write, &text));
+	YES(strstr(text.bytes, "\"gamesched::member_timer<"));
 }

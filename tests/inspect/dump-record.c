@@ -245,6 +245,41 @@ TEST(the_world_of_a_queue_has_a_line_for_its_time_and_tells_ties_across_groups)
 	       "phase=update remaining=9 duration=9 priority=0\n");
 }
 
+TEST(a_node_has_the_settings_of_the_part_before_it_but_not_of_the_group_before_it)
+{
+	static const struct sched_part parts[] = { SCHED_PART(struct hero, cast, 1),
+						   SCHED_PART(struct hero, cooldown[0], 2),
+						   SCHED_PARTS_END };
+	static struct hero heroes[2];
+	const struct sched_group groups[] = { { 5, parts, &heroes[0], 1, NULL },
+					      { 6, parts, &heroes[1], 1, NULL } };
+	const struct sched_world world = { .queue = QUEUE, .groups = groups, .group_count = 2 };
+	struct saved saved;
+
+	OK(sched_node_set_priority(&heroes[0].cast, 3));
+	OK(sched_node_set_priority(&heroes[0].cooldown[0], 3));
+	saved.size = (size_t)sched_world_save(&world, saved.bytes, sizeof(saved.bytes));
+	EQ_STR(dump_saved(saved, SCHED_DUMP_TABLE),
+	       "kind=queue tick=0 seen=0\n"
+	       "group=5 object=0 number=1 index=0 kind=node owner=- state=idle priority=3\n"
+	       "group=5 object=0 number=2 index=0 kind=node owner=- state=idle priority=3\n"
+	       "group=6 object=0 number=1 index=0 kind=node owner=- state=idle priority=0\n"
+	       "group=6 object=0 number=2 index=0 kind=node owner=- state=idle priority=0\n");
+}
+
+/* Two nodes on a clock of their object, whose ends are times and not what is left. */
+TEST(distant_ends_of_version_3_tie_on_their_own_clock)
+{
+	struct saved saved = array_by_hand(
+		3, "02000000 01000000 03 01000000 04000000 01 02000000 01 00000000 "
+		   "01 01 00 050000000000 070000000000 00000000 01000000 01000000 00 "
+		   "5c 03 00000000 01000000 00000000 05000000 20 0900000000 0900000000 010000 "
+		   "44 20 0900000000 0900000000 020000");
+
+	HAS(dump_saved(saved, SCHED_DUMP_TABLE),
+	    " end=9 duration=9 priority=0 policy=skip cap=1000 after=0.4.1\n");
+}
+
 /* The peers differ in their counters, and in the order of armings that do not tie. */
 static void set_up_heroes(struct hero heroes[3], struct sched_loop *loop, bool backwards)
 {

@@ -167,3 +167,13 @@ TEST(bad_arguments_are_refused)
 	EQ(sched_queue_reset_stats(&loop.game.update), -EINVAL);
 	EQ(sched_loop_reset_stats(NULL), -EINVAL);
 }
+
+TEST(a_byte_copy_of_a_queue_is_refused)
+{
+	struct sched_queue copy;
+	struct sched_stats stats;
+
+	OK(sched_node_after(A, QUEUE, 0));
+	copy = *QUEUE;
+	EQ(sched_queue_stats(&copy, &stats), -EFAULT);
+}

@@ -198,6 +198,10 @@ TEST(a_wait_that_had_a_callback_is_not_given_to_a_node_with_none)
 	party[2].cast.fn = arm_again;
 	party[3].cast.fn = NULL;
 	load_party(LOOP, saved);
+
+	/* Nor does one that is dropped. */
+	EQ(try_party(PARTY, LIST(ONE(time, 1), COOLDOWNS(4), ONE(pet, 5)), LOOP, saved, 0),
+	   saved.size);
 }
 
 TEST(an_array_lies_in_one_loop)

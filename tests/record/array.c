@@ -404,9 +404,9 @@ TEST(an_array_or_a_list_may_be_empty)
 
 TEST(a_member_with_no_elements_leaves_no_trace)
 {
-	struct sched_part parts[] = { ONE(cast, 3), COOLDOWNS(9), SCHED_PARTS_END };
+	struct sched_part parts[] = { COOLDOWNS(9), ONE(cast, 3), SCHED_PARTS_END };
 
-	parts[1].count = 0;
+	parts[0].count = 0;
 	party_blank();
 	OK(sched_node_after(&party[1].cast, QUEUE, 5));
 	SAME_BYTES(save_array(party, PARTY, parts), save_array(party, PARTY, LIST(ONE(cast, 3))));
@@ -812,4 +812,75 @@ TEST(a_dropped_part_is_told_once_and_what_hung_on_it_goes_up)
 	EQ(try_party(PARTY, LIST(COOLDOWNS(4)), SPARE, saved, 0), saved.size);
 	EQ_PTR(sched_node_queue(&party[0].cooldown[0]), &SPARE->game.fixed);
 	EQ_PTR(sched_node_queue(&party[1].cooldown[0]), &SPARE->game.update);
+}
+
+TEST(an_owner_may_have_more_pauses_than_a_byte_counts)
+{
+	struct saved saved;
+
+	party_blank();
+	for (int i = 0; i < 256; i++)
+		EQ(sched_owner_pause(&party[1].life), 0);
+	saved = save_party();
+	party_blank();
+	load_party(LOOP, saved);
+	for (int i = 0; i < 256; i++) {
+		YES(sched_owner_paused(&party[1].life));
+		EQ(sched_owner_resume(&party[1].life), 0);
+	}
+	NO(sched_owner_paused(&party[1].life));
+}
+
+TEST(each_node_on_its_own_clock_is_in_the_time_that_the_clock_is_in)
+{
+	struct saved saved;
+
+	party_born();
+	OK(sched_clock_set_parent(&party[1].time, REAL));
+	for (int i = 0; i < PARTY; i++)
+		OK(sched_node_every(&party[i].cast, &party[i].time.update, STEP, STEP));
+	saved = save_party();
+	load_party(LOOP, saved);
+	for (int i = 0; i < PARTY; i++)
+		EQ(sched_node_late_policy(&party[i].cast),
+		   i == 1 ? SCHED_LATE_SKIP : SCHED_LATE_CATCH_UP);
+}
+
+TEST(a_node_that_ran_on_a_dropped_clock_cannot_follow_on)
+{
+	struct saved saved;
+
+	party_born();
+	OK(sched_node_after(&party[0].cooldown[0], &party[0].time.update, 1));
+	OK(sched_node_after(&party[0].cooldown[1], &party[0].pet.update, 2));
+	FRAME(2, "bc");
+	saved = save_party();
+	sched_clock_fini(&party[0].pet);
+	EQ(try_party(PARTY, LIST(ONE(time, 1), COOLDOWNS(4)), LOOP, saved, 0), saved.size);
+	OK(sched_node_then(&party[0].cooldown[0], 1));
+	EQ(sched_node_then(&party[0].cooldown[1], 1), -ENOENT);
+}
+
+TEST(a_queue_may_lie_where_the_loop_was_that_an_idle_node_last_ran_in)
+{
+	static union {
+		struct sched_loop loop;
+		struct sched_queue queue;
+	} block;
+
+	for (int idle = 0; idle < 2; idle++) {
+		struct sched_node *waiting = &party[!idle].cast;
+
+		party_blank();
+		sched_loop_init(&block.loop);
+		OK(sched_node_after(&party[idle].cast, &block.loop.game.update, 1));
+		EQ(sched_loop_frame(&block.loop, 1), 1);
+		sched_loop_fini(&block.loop);
+		sched_queue_init(&block.queue, 0);
+		book_enter(QUEUE_ID, SCHED_KIND_QUEUE, &block.queue);
+		OK(sched_node_after(waiting, &block.queue, 5));
+		load_party(LOOP, save_party());
+		EQ_PTR(sched_node_queue(waiting), &block.queue);
+		WAITS(waiting, 5, 5);
+	}
 }

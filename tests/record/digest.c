@@ -159,3 +159,71 @@ TEST(a_chain_limit_is_a_setting_of_the_loop_and_does_not_show)
 	OK(sched_loop_set_chain_limit(LOOP, 0));
 	EQ(digest_on(hero, QUEUE), digest);
 }
+
+static uint64_t after_pausing_for(sched_time time)
+{
+	struct hero *hero = hero_blank(0);
+
+	world_reset();
+	OK(sched_node_after(&hero->cast, QUEUE, 10));
+	OK(sched_node_pause(&hero->cast));
+	TICK(time, "");
+	return digest_on(hero, QUEUE);
+}
+
+TEST(what_is_past_does_not_show)
+{
+	struct hero *hero = hero_blank(0);
+	uint64_t never_run = digest_on(hero, QUEUE);
+
+	OK(sched_node_after(&hero->cast, &GAME->update, 1));
+	FRAME(1, "x");
+	EQ(digest_on(hero, QUEUE), never_run);
+	EQ(after_pausing_for(1), after_pausing_for(2));
+}
+
+TEST(two_nodes_cannot_trade_states_unseen)
+{
+	uint64_t digests[64];
+
+	party_blank();
+	for (size_t i = 0; i < COUNT_OF(digests); i++) {
+		OK(sched_node_after(&party[0].cast, QUEUE, (sched_time)i));
+		OK(sched_node_after(&party[1].cast, QUEUE, (sched_time)(COUNT_OF(digests) - i)));
+		digests[i] = digest_party();
+	}
+	expect_distinct(digests, COUNT_OF(digests));
+}
+
+/* With more parts than a record has lanes, the order decides which node follows on which. */
+TEST(the_order_of_a_long_list_does_not_show_where_objects_share_a_clock_and_an_owner)
+{
+	enum { NODES = 9 };
+	static struct crew {
+		struct sched_node node[NODES];
+		struct sched_owner life;
+		struct sched_clock time;
+	} crews[2];
+	struct sched_part parts[NODES + 3] = { SCHED_PART(struct crew, life, NODES),
+					       SCHED_PART(struct crew, time, NODES + 1) };
+	struct sched_group group = { .number = 7, .parts = parts, .objects = crews, .count = 2 };
+	struct sched_world world = { .loop = LOOP, .groups = &group, .group_count = 1 };
+	uint64_t first = 0, digest;
+
+	memset(crews, 0, sizeof(crews));
+	OK(sched_clock_init(&crews[1].time, GAME));
+	for (size_t i = 0; i < 2; i++)
+		OK(sched_owner_after(&crews[1].life, crews[i].node, &crews[1].time.update, 1));
+	for (size_t turn = 0; turn < NODES; turn++) {
+		for (uint32_t i = 0; i < NODES; i++) {
+			struct sched_part *part = &parts[2 + (i + turn) % NODES];
+
+			*part = (struct sched_part)SCHED_PART(struct crew, node[0], 0);
+			part->number = i;
+			part->offset += i * sizeof(struct sched_node);
+		}
+		OK(sched_world_digest(&world, &digest));
+		first = turn ? first : digest;
+		EQ(digest, first);
+	}
+}

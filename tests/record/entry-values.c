@@ -224,7 +224,8 @@ TEST(the_last_run_of_an_idle_node)
 	      { EDOM, ONE_NODE "9304 " ON_GAME "10 " WAIT },
 	      { EDOM, ONE_NODE "02 10 " LENGTHS },
 	      { EDOM, ONE_NODE "12 " OWN_TIME "10 " LENGTHS },
-	      { EDOM, ONE_NODE "12 " QUEUE_REF "10 " LENGTHS });
+	      { EDOM, ONE_NODE "12 " QUEUE_REF "10 " LENGTHS },
+	      { EDOM, TWO_NODES "12 " GAME_REF "10 " LENGTHS "12 " QUEUE_REF "10 " LENGTHS });
 }
 
 TEST(what_nodes_hang_on_and_belong_to)
@@ -245,6 +246,19 @@ TEST(what_nodes_hang_on_and_belong_to)
 	      { EDOM, ONE_NODE WAITING QUEUE_REF COUNT "01 " WAIT });
 }
 /* clang-format on */
+
+/* Two objects, whose nodes wait on their own clocks.  The first clock is attached. */
+#define SECOND_CLOCK(clock)                                                                        \
+	"00000000 02000000 02000000 " TIME_ROW CAST_ROW                                            \
+	"00000000 16000000 " RUNNING clock WAITING OWN_TIME COUNT "00 " WAIT "01 00 " LENGTHS      \
+	"020000"
+
+TEST(the_own_clock_of_each_waiting_node_is_attached)
+{
+	GT(check_saved(by_hand(SECOND_CLOCK(RUNNING))), 0);
+	EQ(check_saved(by_hand(SECOND_CLOCK("01 00 " RATE))), -EDOM);
+	EQ(check_saved(by_hand(SECOND_CLOCK("00 "))), -EDOM);
+}
 
 TEST(the_section_fills_the_body)
 {

@@ -180,3 +180,96 @@ TEST(an_update_pass_goes_on)
 	EQ(probe_of(C)->now, 5 * MS);
 	EQ(probe_of(D)->now, 6 * MS);
 }
+
+static const char *dump_of(struct saved saved)
+{
+	static struct sink text;
+
+	text = (struct sink){ .size = 0 };
+	OK(sched_record_dump(saved.bytes, saved.size, SCHED_DUMP_TABLE, sink_write, &text));
+	return text.bytes;
+}
+
+static struct saved edited(struct saved saved, size_t offset, size_t size, int64_t value)
+{
+	forge_put(saved.bytes + offset, size, (uint64_t)value);
+	seal(saved.bytes, saved.size);
+	return saved;
+}
+
+TEST(a_tick_that_had_run_over_its_budget_is_loaded_as_that)
+{
+	enum { BROKEN_AT = 40 };
+
+	restore_queue(QUEUE, edited(read_fixture(2, "queue-in-tick"), BROKEN_AT, 1, 2));
+	YES(strstr(dump_of(save_queue(QUEUE)), " overrun=true "));
+}
+
+TEST(an_arming_after_the_load_of_a_tick_is_no_link_in_a_chain)
+{
+	restore_queue(QUEUE, read_fixture(2, "queue-in-tick"));
+	OK(sched_queue_set_chain_limit(QUEUE, 1));
+	OK(sched_node_at(A, QUEUE, 0));
+	TICK(10, "A");
+	EQ(world_queue_stats().cuts, 0);
+}
+
+static void poll_a(struct sched_node *node)
+{
+	(void)node;
+	EQ(sched_node_cooldown(A, &GAME->update, SECOND), 1);
+	WAITS(A, SECOND, SECOND);
+}
+
+TEST(a_cooldown_that_ran_before_the_last_pass_of_a_loaded_loop_counts_from_now)
+{
+	for (enum sched_phase phase = SCHED_UPDATE; phase <= SCHED_FIXED; phase++) {
+		world_reset();
+		OK(sched_node_after(A, &GAME->update, 1));
+		FRAME(1, "A");
+		restore_loop(LOOP, read_fixture(2, phase ? "loop-in-step" : "loop-in-update"));
+		probe_calls(B, poll_a);
+		OK(sched_node_after(B, phase ? &GAME->fixed : &GAME->update, 0));
+		GE(sched_loop_run(LOOP, phase), 1);
+		EQ(probe_of(B)->runs, 1);
+	}
+}
+
+/* It repeats every 30 ms, and ran 100 ms late. */
+TEST(the_beats_that_a_late_repeater_had_missed_follow_from_its_policy_and_cap)
+{
+	enum { POLICY_AT = 7, CAP_AT = 9, LATE_AT = 25 };
+	static const struct {
+		enum sched_late_policy policy;
+		int cap, missed;
+	} cases[] = { { SCHED_LATE_SKIP, 1000, 3 },
+		      { SCHED_LATE_CATCH_UP, 1000, 0 },
+		      { SCHED_LATE_CATCH_UP, 3, 1 } };
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct saved saved = edited(read_fixture(1, "node-periodic"), LATE_AT, 8, 100 * MS);
+
+		saved = edited(edited(saved, POLICY_AT, 1, cases[i].policy), CAP_AT, 4,
+			       cases[i].cap);
+		GIVES(sched_node_load(A, QUEUE, saved.bytes, saved.size), saved.size);
+		EQ(sched_node_missed(A), cases[i].missed);
+	}
+}
+
+TEST(a_node_that_is_loaded_idle_forgets_its_last_run)
+{
+	OK(sched_node_after(A, QUEUE, 1));
+	TICK(1, "A");
+	load_kept(A, "node-idle");
+	EQ(sched_node_then(A, 1), -ENOENT);
+}
+
+TEST(an_object_may_have_a_member_with_no_elements)
+{
+	struct saved saved =
+		array_by_hand(2, "02000000 09000000 02 00000000 02000000 02 01000000 01000000");
+
+	hero = hero_blank(0);
+	load_hero(hero, LOOP, saved);
+	YES(sched_owner_paused(&hero->life));
+}

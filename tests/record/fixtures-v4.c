@@ -97,3 +97,14 @@ TEST(a_world_has_the_bytes_and_the_future_that_it_had)
 	GIVES(sched_world_restore(&world, kept.bytes, kept.size), kept.size);
 	expect_future();
 }
+
+/* Peers compare them, so they cannot depend on the machine or the compiler. */
+TEST(a_world_and_an_array_have_the_digests_that_they_had)
+{
+	uint64_t digest;
+
+	play();
+	OK(sched_world_digest(&world, &digest));
+	EQ(digest, UINT64_C(0x54a613f2aceb0a45));
+	EQ(digest_array(party, 2, hero_parts), UINT64_C(0xd79143987f41eda1));
+}

@@ -306,3 +306,60 @@ TEST(after_a_load_an_arming_is_no_link_in_the_chain_of_the_node_that_saved)
 	TICK(10, "B");
 	EQ(world_queue_stats().cuts, 0);
 }
+
+/* Takes A, and arms it again with no delay, until the pass ends or so many times. */
+static int take_chain(int most)
+{
+	struct sched_node *node;
+	int links = 0;
+
+	for (; links < most && sched_loop_take(LOOP, SCHED_UPDATE, &node) == 1; links++)
+		EQ(sched_node_after(node, &REAL->update, 0), 0);
+	return links;
+}
+
+TEST(a_node_that_is_taken_before_the_save_and_armed_after_it_goes_on_with_its_chain)
+{
+	struct sched_node *node;
+
+	OK(sched_loop_set_chain_limit(LOOP, 6));
+	OK(sched_node_after(A, &REAL->update, 1));
+	OK(sched_loop_advance(LOOP, 5));
+	EQ(take_chain(3), 3);
+	EQ(sched_loop_take(LOOP, SCHED_UPDATE, &node), 1);
+	save_all(NULL);
+	for (int loaded = 0; loaded <= 1; loaded++) {
+		OK(sched_node_after(A, &REAL->update, 0));
+		EQ(take_chain(100), 3);
+		load_all();
+	}
+}
+
+TEST(a_taken_node_of_the_real_clock_starts_no_chain_with_a_later_end)
+{
+	struct sched_node *node;
+
+	OK(sched_loop_set_chain_limit(LOOP, 1));
+	OK(sched_node_after(A, &REAL->update, 1));
+	OK(sched_loop_advance(LOOP, 5));
+	EQ(sched_loop_take(LOOP, SCHED_UPDATE, &node), 1);
+	save_all(NULL);
+	for (int loaded = 0; loaded <= 1; loaded++) {
+		OK(sched_node_after(A, &REAL->update, 0));
+		EQ(take_chain(100), 1);
+		load_all();
+	}
+}
+
+TEST(a_pass_that_has_run_over_its_budget_does_not_count_that_again)
+{
+	OK(sched_loop_set_budget(LOOP, 1));
+	probe_calls(C, save_once);
+	probe_arm_row(&REAL->update, 2, 1, 0);
+	OK(sched_node_after(C, &GAME->update, 2));
+	FRAME(2, "AC");
+	EQ(world_loop_stats(SCHED_UPDATE).overruns, 1);
+	load_all();
+	FRAME(0, "B");
+	EQ(world_loop_stats(SCHED_UPDATE).overruns, 1);
+}

@@ -295,3 +295,42 @@ TEST(a_clock_at_the_end_of_time_keeps_no_part_of_a_flick)
 	for (int odd = 0; odd < 2; odd++)
 		EQ(fraction_when_stopped_by(NEVER / 4 + odd), 0);
 }
+
+TEST(a_loaded_loop_has_the_time_of_its_last_pass)
+{
+	struct saved saved;
+
+	FRAME(10, "");
+	OK(sched_loop_advance(LOOP, 5));
+	saved = save_loop(LOOP);
+	restore_loop(SPARE, saved);
+	EQ(sched_queue_now(&SPARE->game.update), sched_queue_now(&GAME->update));
+	EQ_MEM(save_loop(SPARE).bytes, saved.bytes, saved.size);
+}
+
+/* A ran long ago, so its cooldown counts from now.  So many passes come between load and poll. */
+static void polls_after_a_load(enum sched_phase phase, int passes)
+{
+	world_reset();
+	OK(sched_node_after(A, &REAL->update, 1));
+	FRAME(STEP, "A");
+	FRAME(STEP, "");
+	FRAME(STEP, "");
+	OK(sched_loop_advance(LOOP, STEP));
+	RUNS(sched_loop_run(LOOP, phase), "");
+	restore_loop(LOOP, save_loop(LOOP));
+	for (int i = 0; i < passes; i++) {
+		OK(sched_loop_advance(LOOP, STEP));
+		RUNS(sched_loop_run(LOOP, phase), "");
+	}
+	EQ(sched_node_cooldown(A, &REAL->update, SECOND), 1);
+	WAITS(A, SECOND, SECOND);
+}
+
+TEST(a_loaded_loop_knows_which_real_times_its_last_pass_reached)
+{
+	for (int passes = 0; passes <= 1; passes++) {
+		polls_after_a_load(SCHED_UPDATE, passes);
+		polls_after_a_load(SCHED_FIXED, passes);
+	}
+}

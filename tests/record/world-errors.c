@@ -121,6 +121,11 @@ static void is_refused_by_all(const struct save *save, int error)
 	CAMP_REFUSES(RESTORE(*save), error);
 }
 
+static void *lacks_the_last(const struct sched_group *group, size_t index)
+{
+	return index + 1 < group->count ? &camp.units[index] : NULL;
+}
+
 TEST(a_world_must_be_well_formed)
 {
 	struct sched_world good;
@@ -155,6 +160,55 @@ TEST(a_world_must_be_well_formed)
 	camp.groups[1].objects = camp.squads;
 	camp.groups[1].parts = NULL;
 	is_refused_by_all(&save, EINVAL);
+	camp.groups[1].parts = squad_parts;
+	camp.groups[0].at = lacks_the_last;
+	is_refused_by_all(&save, EINVAL);
+}
+
+TEST(a_world_may_have_no_groups_or_very_many)
+{
+	static const struct sched_part no_parts[] = { SCHED_PARTS_END };
+	static struct sched_group groups[1100];
+	static uint8_t record[20000];
+
+	for (uint32_t i = 0; i < COUNT_OF(groups); i++)
+		groups[i] = (struct sched_group){ .number = i, .parts = no_parts };
+	camp_blank();
+	for (int many = 0; many <= 1; many++) {
+		long size;
+
+		camp.world.groups = many ? groups : NULL;
+		camp.world.group_count = many ? COUNT_OF(groups) : 0;
+		size = sched_world_save(WORLD, record, sizeof(record));
+		GT(size, 0);
+		EQ(sched_world_restore(WORLD, record, sizeof(record)), size);
+	}
+}
+
+TEST(a_byte_copy_of_a_queue_is_no_world)
+{
+	struct sched_queue copy;
+	struct save save;
+
+	camp_pitch_on_queue();
+	EQ(sched_node_after(EFFECT(0), &camp.queue, 1), 0);
+	save = camp_save();
+	copy = camp.queue;
+	camp.world.queue = &copy;
+	is_refused_by_all(&save, EFAULT);
+}
+
+TEST(no_clock_of_a_world_is_in_another_loop)
+{
+	for (int on_queue = 0; on_queue <= 1; on_queue++) {
+		struct save save;
+
+		(on_queue ? camp_pitch_on_queue : camp_blank)();
+		save = camp_save();
+		EQ(sched_clock_init(&camp.units[1].time, &SPARE->game), 0);
+		is_refused_by_all(&save, EXDEV);
+		sched_clock_fini(&camp.units[1].time);
+	}
 }
 
 TEST(a_number_cannot_be_used_twice)
@@ -163,6 +217,9 @@ TEST(a_number_cannot_be_used_twice)
 							   SCHED_CALLBACK(arm_again, 9),
 							   SCHED_CALLBACK(heal, 1),
 							   SCHED_CALLBACKS_END };
+	static const struct sched_callback neighbours[] = { SCHED_CALLBACK(hurt, 1),
+							    SCHED_CALLBACK(heal, 1),
+							    SCHED_CALLBACKS_END };
 	static const struct sched_part parts[] = { SCHED_PART(struct squad, time, 1),
 						   SCHED_PART(struct squad, rally, 1),
 						   SCHED_PARTS_END };
@@ -171,6 +228,8 @@ TEST(a_number_cannot_be_used_twice)
 	camp_pitch_busy();
 	save = camp_save();
 	camp.world.callbacks = callbacks;
+	is_refused_by_all(&save, EEXIST);
+	camp.world.callbacks = neighbours;
 	is_refused_by_all(&save, EEXIST);
 	camp.world.callbacks = camp_callbacks;
 	camp.groups[1].parts = parts;
@@ -200,6 +259,24 @@ TEST(an_object_cannot_be_listed_twice)
 	camp.groups[0].at = always_the_first;
 	EQ(sched_node_after(EFFECT(0), UPDATE, 1), 0);
 	is_refused_by_all(&save, EEXIST);
+}
+
+TEST(an_idle_node_or_a_clock_that_is_listed_twice_is_not_restored)
+{
+	static const struct sched_part lists[][2] = {
+		{ SCHED_PART(struct unit, effect, 1), SCHED_PARTS_END },
+		{ SCHED_PART(struct unit, time, 1), SCHED_PARTS_END },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		struct save save;
+
+		camp_blank();
+		camp.groups[0].parts = lists[i];
+		save = camp_save();
+		camp.groups[0].at = always_the_first;
+		CAMP_REFUSES(RESTORE(save), EEXIST);
+	}
 }
 
 TEST(a_group_must_have_as_many_objects_as_were_saved)
@@ -382,4 +459,63 @@ TEST(a_record_that_claims_too_many_armings_is_refused)
 	forge_put(save.bytes + COUNT_AT, COUNT_SIZE, UINT64_C(1) << 55);
 	forge_seal(save.bytes, save.size);
 	CAMP_REFUSES(RESTORE(save), EDOM);
+}
+
+/* The places are those of gamesched-records(5), in the world of a queue. */
+enum { QUEUE_TIME_SIZE = 1 + 57, SECTION_AT = HEAD_SIZE + QUEUE_TIME_SIZE, SECTION_HEAD = 16 };
+
+static void is_impossible_with(struct save save, size_t at, size_t size, uint64_t value)
+{
+	forge_put(save.bytes + at, size, value);
+	forge_seal(save.bytes, save.size);
+	EQ(sched_record_check(save.bytes, save.size), -EDOM);
+	CAMP_REFUSES(RESTORE(save), EDOM);
+}
+
+TEST(a_record_has_all_of_its_time_and_each_group_once)
+{
+	struct save save;
+
+	camp_pitch_on_queue();
+	save = camp_save();
+	is_impossible_with(save, SECTION_AT + 4, 4, camp.groups[1].number);
+	camp.world.group_count = 0;
+	save = camp_save();
+	EQ(save.size, SECTION_AT + PADDING);
+	is_impossible_with(save, HEAD_SIZE, 1, 1);
+}
+
+static struct save save_one(const struct sched_part *parts)
+{
+	camp.groups[0] = (struct sched_group){ 2, parts, camp.units, 1, NULL };
+	camp.world.group_count = 1;
+	return camp_save();
+}
+
+TEST(a_node_in_the_record_of_a_queue_waits_on_nothing_else)
+{
+	enum { TYPE_AT = SECTION_AT + SECTION_HEAD + ROW_SIZE + 2, NUMBER_AT = TYPE_AT + 5 };
+	struct save save;
+
+	camp_pitch_on_queue();
+	EQ(sched_node_after(EFFECT(0), &camp.queue, 1), 0);
+	save = save_one(
+		(struct sched_part[]){ SCHED_PART(struct unit, effect, 1), SCHED_PARTS_END });
+	EQ(save.bytes[TYPE_AT], REF_GAME);
+	for (enum ref type = REF_REAL; type <= REF_QUEUE; type++)
+		is_impossible_with(save, TYPE_AT, 1, type);
+	is_impossible_with(save, NUMBER_AT, 1, 1);
+}
+
+TEST(a_clock_in_the_record_of_a_queue_is_detached)
+{
+	enum { TYPE_AT = SECTION_AT + SECTION_HEAD + ROW_SIZE + 4 + 1 };
+	struct save save;
+
+	camp_pitch_on_queue();
+	EQ(sched_clock_init(&camp.units[0].time, GAME), 0);
+	sched_clock_fini(&camp.units[0].time);
+	save = save_one((struct sched_part[]){ SCHED_PART(struct unit, time, 1), SCHED_PARTS_END });
+	EQ(save.bytes[TYPE_AT - 1], 1); /* it is set up */
+	is_impossible_with(save, TYPE_AT, 1, REF_GAME);
 }

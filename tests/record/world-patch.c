@@ -172,3 +172,94 @@ TEST(nodes_keep_their_settings_only_if_asked)
 		EQ_STR(camp_frame(STEP), keeps ? "BA" : "AB");
 	}
 }
+
+TEST(a_new_node_has_no_last_run_and_a_new_owner_no_pauses)
+{
+	struct unit *unit = &camp.units[0];
+	struct save save;
+
+	camp_pitch();
+	camp.groups[0].parts = only_effects;
+	save = camp_save();
+	camp_pitch();
+	EQ(sched_node_after(&unit->stun, UPDATE, 1), 0);
+	EQ_STR(camp_frame(1), "s");
+	for (int i = 0; i < 2; i++)
+		EQ(sched_owner_pause(&unit->life), 0);
+	camp_restore(&save);
+	EQ(sched_node_then(&unit->stun, 1), -ENOENT);
+	NO(sched_owner_paused(&unit->life));
+}
+
+/* Two objects, of which a build lists the first so many nodes and clocks. */
+static struct pair {
+	struct sched_node nodes[2];
+	struct sched_clock clocks[2];
+} pairs[2];
+
+static void list_pairs(size_t nodes, size_t clocks)
+{
+	static struct sched_part parts[] = { SCHED_PART_ARRAY(struct pair, nodes, 1),
+					     SCHED_PART_ARRAY(struct pair, clocks, 2),
+					     SCHED_PARTS_END };
+
+	parts[0].count = nodes;
+	parts[1].count = clocks;
+	camp.groups[0] = (struct sched_group){ 2, parts, pairs, COUNT_OF(pairs), NULL };
+}
+
+/* The first object is alive, and the second is an unused slot. */
+static struct save save_pairs(size_t nodes, size_t clocks)
+{
+	camp_blank();
+	memset(pairs, 0, sizeof(pairs));
+	list_pairs(nodes, clocks);
+	EQ(sched_clock_init(&pairs[0].clocks[0], &camp.loop.game), 0);
+	return camp_save();
+}
+
+TEST(a_new_clock_is_started_only_in_an_object_that_is_alive_and_keeps_its_name)
+{
+	struct save save = save_pairs(1, 1);
+
+	list_pairs(1, 2);
+	EQ(sched_clock_init(&pairs[0].clocks[1], &pairs[0].clocks[0]), 0);
+	sched_clock_set_name(&pairs[0].clocks[1], "new");
+	for (int times = 0; times < 2; times++) {
+		camp_restore(&save);
+		EQ_PTR(sched_clock_parent(&pairs[0].clocks[1]), &camp.loop.game);
+		EQ_STR(sched_clock_name(&pairs[0].clocks[1]), "new");
+		EQ_PTR(sched_clock_parent(&pairs[1].clocks[1]), NULL);
+	}
+}
+
+TEST(a_new_clock_is_seen_though_as_many_nodes_are_gone)
+{
+	struct save save = save_pairs(2, 1);
+
+	list_pairs(1, 2);
+	camp_restore(&save);
+	EQ_PTR(sched_clock_parent(&pairs[0].clocks[1]), &camp.loop.game);
+}
+
+TEST(a_new_clock_stays_under_the_real_clock)
+{
+	struct save save = save_pairs(1, 1);
+
+	list_pairs(1, 2);
+	EQ(sched_clock_init(&pairs[0].clocks[1], &camp.loop.real), 0);
+	camp_restore(&save);
+	EQ_PTR(sched_clock_parent(&pairs[0].clocks[1]), &camp.loop.real);
+}
+
+TEST(a_new_clock_is_not_started_in_the_world_of_a_queue)
+{
+	struct save save;
+
+	camp_pitch_on_queue();
+	camp.groups[0].parts = only_effects;
+	save = camp_save();
+	camp.groups[0].parts = unit_parts;
+	camp_restore(&save);
+	EQ(sched_node_after(EFFECT(0), &camp.units[0].time.update, 1), -EINVAL);
+}

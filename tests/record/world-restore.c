@@ -14,7 +14,23 @@ TEST(a_reused_slot_gets_its_old_callback)
 	NE(camp_digest(), digest);
 	camp_restore(&save);
 	EQ(camp_digest(), digest);
+	EQ_STR(sched_node_fn_name(EFFECT(0)), "hurt");
 	EQ_STR(camp_frame(STEP), "A");
+}
+
+/* As in the worlds of the C++ header. */
+TEST(nodes_may_keep_their_own_callbacks)
+{
+	struct save save;
+
+	camp_pitch();
+	camp.world.flags = SCHED_OWN_CALLBACKS_;
+	camp.world.callbacks = NULL;
+	EQ(sched_node_after(EFFECT(0), UPDATE, 10 * MS), 0);
+	save = camp_save();
+	EQ(sched_node_set_fn(EFFECT(0), heal, "heal"), 0);
+	camp_restore(&save);
+	EQ_STR(camp_frame(STEP), "a");
 }
 
 TEST(idle_nodes_get_their_callbacks_and_owners)
@@ -417,4 +433,46 @@ TEST(a_tracer_hears_of_each_timer_that_goes_and_comes)
 	EQ(tally.events[SCHED_EVENT_RUN], 0);
 	EQ(strlen(camp_frame(100 * MS)), tally.events[SCHED_EVENT_RUN]);
 	GT(tally.events[SCHED_EVENT_RUN], 0);
+}
+
+static uint64_t digest_after(int armings, sched_time in_menu)
+{
+	camp_pitch();
+	EQ(sched_clock_set_scale(&camp.loop.game, 1.0 / 3), 0);
+	for (int i = 0; i < armings; i++)
+		EQ(sched_node_after(EFFECT(0), UPDATE, SECOND), 0);
+	camp_frame(4);
+	if (in_menu) {
+		EQ(sched_clock_pause(&camp.loop.game), 0);
+		camp_frame(in_menu);
+		EQ(sched_clock_resume(&camp.loop.game), 0);
+	}
+	camp_frame(3);
+	return camp_digest();
+}
+
+TEST(the_digest_covers_neither_earlier_armings_nor_the_time_in_a_menu)
+{
+	EQ(digest_after(2, 0), digest_after(1, 0));
+	EQ(digest_after(1, 10 * MS), digest_after(1, 0));
+}
+
+TEST(the_queue_of_a_world_may_lie_where_the_loop_was_that_an_idle_node_last_ran_in)
+{
+	static union {
+		struct sched_loop loop;
+		struct sched_queue queue;
+	} block;
+	struct save save;
+
+	camp_pitch_on_queue();
+	sched_loop_init(&block.loop);
+	EQ(sched_node_after(EFFECT(0), &block.loop.game.fixed, 1), 0);
+	EQ(sched_loop_frame(&block.loop, STEP), 1);
+	sched_loop_fini(&block.loop);
+	sched_queue_init(&block.queue, 0);
+	camp.world.queue = &block.queue;
+	save = camp_save();
+	camp_restore(&save);
+	EQ(sched_node_then(EFFECT(0), 1), -ENOENT);
 }

@@ -268,3 +268,20 @@ TEST(an_array_gives_no_wait_to_a_node_that_has_lost_its_callback)
 				      array_saves[1].bytes, array_saves[1].size, &by_offset, 0),
 		     ENXIO);
 }
+
+/* The parts then claim just as much as the loop has. */
+TEST(a_byte_copy_of_a_timer_or_a_clock_that_is_in_no_group_is_not_restored_over)
+{
+	struct save save;
+
+	camp_pitch();
+	save = camp_save();
+	EQ(sched_node_after(&camp.stray, UPDATE, 1), 0);
+	*EFFECT(0) = camp.stray;
+	CAMP_REFUSES(RESTORE(save), EFAULT);
+	camp_pitch();
+	sched_clock_fini(&camp.units[0].time);
+	EQ(sched_clock_init(&camp.outside, &camp.loop.game), 0);
+	camp.units[0].time = camp.outside;
+	CAMP_REFUSES(RESTORE(save), EFAULT);
+}
