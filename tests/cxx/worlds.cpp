@@ -193,6 +193,25 @@ TEST(a_restored_idle_timer_knows_its_last_run_and_follows_its_clock)
 	      sched_node_queue(back.ready.c()) == back.time.fixed().c());
 }
 
+TEST(a_last_run_on_a_clock_that_has_died_is_forgotten)
+{
+	for (gs::timer worlds::orc::*member : { &worlds::orc::stun, &worlds::orc::ready }) {
+		worlds::game first, second;
+		worlds::orc &one = first.orcs.emplace_back(first.cave);
+		auto spell = std::make_unique<gs::clock>(first.loop.game());
+
+		(one.*member).after(*spell, 30ms);
+		play(first.loop, 1);
+		spell.reset();
+		second.restore(first.save());
+		CHECK(worlds::digest(first.world) == worlds::digest(second.world));
+		CHECK((second.orcs[0].*member).then(1s).error() == -ENOENT);
+		CHECK((one.*member).then(1s).error() == -EINVAL);
+		CHECK((one.*member).cooldown(one.time, 1s).value() == 1);
+		CHECK((one.*member).remaining() == 1s);
+	}
+}
+
 TEST(a_world_names_what_it_cannot_keep)
 {
 	worlds::game game;

@@ -84,7 +84,7 @@ struct hook {
 	void update_node() noexcept
 	{
 		if (is_tied && !sched_node_pending(&node))
-			node.queue = last.queue;
+			node.queue = last.queue ? last.queue : &dead_queue;
 	}
 	void tie(const tracker &where) noexcept
 	{
@@ -135,7 +135,8 @@ struct hook {
 	{
 		/* Whether a list of parts or a directory gave it, an owner starts a roster. */
 		enrol(reinterpret_cast<roster *>(sched_node_owner(&node)));
-		if (node.queue == last.queue || !(sched_node_pending(&node) || has_past()))
+		if (node.queue == last.queue || node.queue == &dead_queue ||
+		    !(sched_node_pending(&node) || has_past()))
 			return;
 		const auto *line = line_of();
 
@@ -155,6 +156,8 @@ struct hook {
 		callback_came_later = from.callback_came_later;
 	}
 
+	/* C expects a node that has run to name a queue.  It refuses to arm on one of zeros. */
+	static inline sched_queue dead_queue{};
 	/* The list of rule 3.  It is made when first needed, and outlasts every static object. */
 	GAMESCHED_SHARED_ static inline thread_local ring *early = nullptr;
 
