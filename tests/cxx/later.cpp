@@ -53,6 +53,40 @@ TEST(a_later_call_follows_its_owner)
 	CHECK(runs == 1 && pool.used() == 0);
 }
 
+TEST(a_later_call_is_freed_when_its_clock_or_queue_ends)
+{
+	gs::owner life;
+	auto loop = std::make_unique<gs::loop>();
+	gs::clock zone(loop->game()), hero(zone), pet(hero);
+	gs::queue queue;
+	int living = 0;
+
+	for (const gs::queue_ref &on : { zone.update(), hero.fixed(), pet.update(),
+					 gs::queue_ref(queue), loop->real().update() })
+		life.after(on, 1s, [held = token(living)] {});
+	zone.remove();
+	CHECK(living == 4 && life.count() == 4);
+	hero = gs::clock();
+	CHECK(living == 2);
+	queue.clear();
+	CHECK(living == 1);
+	loop.reset();
+	CHECK(living == 0);
+}
+
+TEST(a_later_call_that_ends_with_its_clock_may_hold_its_owner)
+{
+	gs::loop loop;
+	auto life = std::make_shared<gs::owner>();
+	int living = 0;
+
+	life->after(loop.game(), 1s, [held = token(living)] {});
+	life->after(loop.game(), 2s, [life, held = token(living)] {});
+	life.reset();
+	loop.game().fini();
+	CHECK(living == 0);
+}
+
 TEST(a_later_call_may_destroy_its_owner)
 {
 	gs::loop loop;

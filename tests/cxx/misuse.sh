@@ -53,6 +53,9 @@ sched_node_after(t.c(), loop.game().c_queue(), 1.5);
 sched_schedule(loop.c(), t.c(), 500 * SCHED_MS);
 	sched_time_to_seconds
 	sched_schedule(loop.c(), t.c(), 0.5);
+[&] { SCHED_SCRIPT(t.c(), o.health) { SCHED_WAIT(1, 0.5); } };
+	sched_time_from_seconds
+	[&] { SCHED_SCRIPT(t.c(), o.health) { SCHED_WAIT(1, 0.5s); } };
 t.cooldown(loop.game(), gs::flicks(0.08));
 	no matching
 	t.cooldown(loop.game(), 0.08s);
@@ -107,8 +110,14 @@ gs::parts list{ GAMESCHED_PART(orc, plan, 1) };
 gs::parts list{ GAMESCHED_PART(orc, time, 1), GAMESCHED_PART(zone, time, 2) };
 	belong to one class
 	gs::parts list{ GAMESCHED_PART(orc, time, 1), GAMESCHED_PART(orc, doom, 2) };
-gs::parts list{ GAMESCHED_PART(zone, time, 1) }; zone *all[] = { &z }; list.save(all, nullptr, 0);
-	a range of references
+gs::parts list{ GAMESCHED_PART(zone, time, 1) }; orc *all[] = { &o }; list.save(all, nullptr, 0);
+	a range of references or pointers
+	gs::parts list{ GAMESCHED_PART(zone, time, 1) }; zone *all[] = { &z }; list.save(all, nullptr, 0);
+struct copies { zone operator*(); void operator++(); bool operator!=(copies); copies begin(), end(); }; gs::parts{ GAMESCHED_PART(zone, time, 1) }.save(copies(), nullptr, 0);
+	a range of references or pointers
+	gs::parts{ GAMESCHED_PART(zone, time, 1) }.save(z, nullptr, 0);
+gs::parts list{ GAMESCHED_PART(zone, time, 1) }; zone all[2]; list.save(&all[0], nullptr, 0);
+	the whole array
 	gs::parts list{ GAMESCHED_PART(zone, time, 1) }; zone all[2]; list.save(all, nullptr, 0);
 gs::parts list{ GAMESCHED_PART(zone, time, 1) }; const zone all[2]; list.load(all, loop, "", 0);
 	cannot be const

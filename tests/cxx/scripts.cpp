@@ -59,6 +59,27 @@ TEST(a_script_runs_in_a_member_timer)
 	CHECK(duel([](gs::loop &, auto &) {}) == whole_duel);
 }
 
+TEST(a_script_waits_for_any_duration)
+{
+	gs::loop loop;
+	int step = 0;
+	gs::timer script([&step](gs::timer &self) {
+		SCHED_SCRIPT(self.c(), step) {
+			SCHED_WAIT(1, 100ms);
+			SCHED_WAIT(2, 0.2s);
+			SCHED_WAIT(3, gs::never);
+		}
+	});
+
+	script.after(loop.game(), 100ms);
+	play(loop, 1);
+	CHECK(step == 1 && script.end() == 200ms);
+	play(loop, 1);
+	CHECK(step == 2 && script.end() == 400ms);
+	play(loop, 2);
+	CHECK(step == 3 && script.end() == gs::never);
+}
+
 TEST(a_script_moves_with_its_object_and_clock)
 {
 	CHECK(duel([](gs::loop &, auto &fighter) {

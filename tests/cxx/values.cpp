@@ -59,6 +59,25 @@ TEST(times_do_not_wrap_after_a_year)
 #endif
 }
 
+TEST(a_date_does_not_wrap_in_any_unit)
+{
+	auto check = [](auto unit) {
+		using date = std::chrono::time_point<std::chrono::system_clock, decltype(unit)>;
+		const date today(24h * 365 * 57);
+		const gs::flicks time = 1500ms;
+
+		CHECK(today + time == today + 1500ms && time + today == today + 1500ms);
+		CHECK(today - time == today - 1500ms);
+		CHECK(today + gs::never > today + 24h * 365 * 200 && today - gs::never < date());
+	};
+
+	check(1ns);
+	check(duration<std::int64_t, std::ratio<1, 10000000>>());
+	check(1us);
+	check(1s);
+	check(1.0s);
+}
+
 TEST(flicks_are_still_a_duration)
 {
 	const gs::flicks time = 1500ms;

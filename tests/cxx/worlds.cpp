@@ -4,6 +4,7 @@
 #include <cstring>
 #include <list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -210,6 +211,29 @@ TEST(a_last_run_on_a_clock_that_has_died_is_forgotten)
 		CHECK((one.*member).cooldown(one.time, 1s).value() == 1);
 		CHECK((one.*member).remaining() == 1s);
 	}
+}
+
+TEST(a_world_finds_objects_through_pointers_and_skips_null_ones)
+{
+	worlds::game<> plain;
+	gs::loop loop;
+	std::optional<worlds::zone> cave(std::in_place);
+	std::vector<std::unique_ptr<worlds::orc>> orcs(3);
+	gs::world world(loop, { { 1, worlds::zone_parts, cave }, { 2, worlds::orc_parts, orcs } });
+
+	for (int i = 0; i < 2; i++) {
+		plain.orcs.emplace_back(plain.cave);
+		play(plain.loop, 1);
+	}
+	const worlds::bytes record = worlds::saved(plain.world);
+
+	cave->time.set_parent(loop.game());
+	orcs[0] = std::make_unique<worlds::orc>(*cave);
+	CHECK(world.restore(record.data(), record.size()).error() == -ERANGE);
+	orcs[2] = std::make_unique<worlds::orc>(*cave);
+	world.restore(record.data(), record.size());
+	CHECK(orcs[0]->swing.remaining() == 10ms && orcs[2]->swing.remaining() == 40ms);
+	CHECK(worlds::digest(world) == worlds::digest(plain.world));
 }
 
 TEST(a_world_names_what_it_cannot_keep)

@@ -183,13 +183,28 @@ constexpr flicks operator*(N factor, const flicks &time) noexcept
 	return time * factor;
 }
 
-/* As in steady_clock::now() + loop.timeout(). */
-template <typename Clock>
-auto operator+(std::chrono::time_point<Clock, std::chrono::nanoseconds> start,
-	       const flicks &time) noexcept
+/* As in steady_clock::now() + loop.timeout().  The result counts in nanoseconds. */
+template <typename Clock, typename Unit, typename Nano = std::chrono::nanoseconds,
+	  typename = std::enable_if_t<std::is_convertible_v<Unit, Nano>>>
+auto operator+(std::chrono::time_point<Clock, Unit> start, const flicks &time) noexcept
 {
-	return decltype(start)(std::chrono::nanoseconds(
-		detail::sum(start.time_since_epoch().count(), sched_time_to_ns(time.count()))));
+	const sched_time since =
+		detail::product(start.time_since_epoch().count(), Nano(Unit(1)).count());
+
+	return std::chrono::time_point<Clock, Nano>(
+		Nano(detail::sum(since, sched_time_to_ns(time.count()))));
+}
+
+template <typename Clock, typename Unit>
+auto operator+(const flicks &time, std::chrono::time_point<Clock, Unit> start) noexcept
+{
+	return start + time;
+}
+
+template <typename Clock, typename Unit>
+auto operator-(std::chrono::time_point<Clock, Unit> start, const flicks &time) noexcept
+{
+	return start + -time;
 }
 
 constexpr flicks to_flicks(any_duration time) noexcept
@@ -202,5 +217,16 @@ inline double to_seconds(any_duration time) noexcept
 	return sched_time_to_seconds(time.c());
 }
 } // namespace gamesched
+
+/* Lets SCHED_WAIT() take a duration as well as a number of flicks.  See gamesched/checked.h. */
+inline auto sched_checked_(void (*script_wait)(sched_script_ *, int, sched_time)) noexcept
+{
+	return [script_wait](sched_script_ *run, int number, const auto &delay) {
+		if constexpr (std::is_convertible_v<decltype(delay), gamesched::any_duration>)
+			script_wait(run, number, gamesched::any_duration(delay).c());
+		else
+			script_wait(run, number, SCHED_FLICKS_(delay));
+	};
+}
 
 #endif

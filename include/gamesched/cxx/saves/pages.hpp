@@ -13,14 +13,14 @@ namespace lookup
 {
 using std::begin;
 
-template <typename Range> using element = decltype(*begin(std::declval<Range &>()));
+template <typename T> using iterator = decltype(begin(std::declval<T &>()));
+template <typename T> using pointee = decltype(*std::declval<T &>());
 } // namespace lookup
 
-/* A range that yields copies would not do, and a volatile reference binds to no temporary. */
-template <typename Range, typename T, typename = void> inline constexpr bool is_range_of = false;
-template <typename Range, typename T>
-inline constexpr bool is_range_of<Range, T, std::void_t<lookup::element<Range>>> =
-	std::is_convertible_v<lookup::element<Range>, volatile T &>;
+template <template <typename> class Type, typename T, typename = void>
+inline constexpr bool has = false;
+template <template <typename> class Type, typename T>
+inline constexpr bool has<Type, T, std::void_t<Type<T>>> = true;
 
 /* The range is walked once, so its iterators need do no more than a range-for asks. */
 class pages
@@ -30,17 +30,9 @@ public:
 	template <typename Class, typename Objects>
 	bool gather(const sched_part *of_each, Objects &objects)
 	{
+		static_assert(!std::is_pointer_v<Objects>, "give the object, or the whole array");
 		parts_ = of_each;
-		if constexpr (std::is_convertible_v<Objects &, const Class &>) {
-			const std::uintptr_t at = address_of<Class>(objects);
-
-			add_page(at, at, sizeof(Class));
-		} else {
-			static_assert(is_range_of<Objects, Class>,
-				      "give an object, or a range of references to such objects; "
-				      "for a load they cannot be const");
-			add_range<Class>(objects);
-		}
+		add<Class>(objects);
 		each_timer([](hook &timer) { timer.update_node(); });
 		return !list_.failed;
 	}
@@ -81,40 +73,36 @@ private:
 				visit(*reinterpret_cast<hook *>(at + i * part->stride));
 		}
 	}
-	template <typename Class> static std::uintptr_t address_of(Class &object) noexcept
+	template <typename Class, typename T> void add(T &&given)
 	{
-		return reinterpret_cast<std::uintptr_t>(
-			&reinterpret_cast<const unsigned char &>(object));
-	}
-	template <typename Class, typename Range> void add_range(Range &range)
-	{
-		std::uintptr_t first = 0, last = 0, step = 0;
+		/* A copy would not do, and a volatile reference binds to no temporary. */
+		if constexpr (std::is_convertible_v<T, volatile Class &>) {
+			Class &object = given;
 
-		for (auto &&object : range) {
-			const std::uintptr_t at = address_of<Class>(object);
-
-			if (at == last + step) {
-				last = at;
-			} else if (first == last && at == last - sizeof(Class)) {
-				last = at;
-				step = 0 - sizeof(Class);
-			} else {
-				if (first)
-					add_page(first, last, step);
-				first = last = at;
-				step = sizeof(Class);
-			}
+			add_at(reinterpret_cast<std::uintptr_t>(
+				&reinterpret_cast<const char &>(object)));
+		} else if constexpr (has<lookup::iterator, T>) {
+			for (auto &&each : given)
+				add<Class>(std::forward<decltype(each)>(each));
+		} else {
+			static_assert(has<lookup::pointee, T>,
+				      "give an object, or a range of references or pointers to "
+				      "such objects; for a load they cannot be const");
+			if (given)
+				add<Class>(*given);
 		}
-		if (first)
-			add_page(first, last, step);
 	}
-	void add_page(std::uintptr_t first, std::uintptr_t last, std::uintptr_t step) noexcept
+	void add_at(std::uintptr_t at) noexcept
 	{
-		const std::size_t length =
-			(first < last ? last - first : first - last) / parts_->object_size + 1;
+		page *last = list_.size ? list_.end() - 1 : nullptr;
 
-		list_.add({ first, step, count_, length });
-		count_ += length;
+		if (last && last->length == 1 && at == last->start - parts_->object_size)
+			last->step = at - last->start;
+		if (last && at == last->start + last->length * last->step)
+			last->length++;
+		else
+			list_.add({ at, parts_->object_size, count_, 1 });
+		count_++;
 	}
 
 	/* No page is empty, so the search spans only as many as there are objects to spare. */

@@ -52,9 +52,19 @@ private:
 	virtual void tell_all(ring &links, news what, const void *value) = 0;
 };
 
+/* An owner::after().  It is armed only once, so `last' is free to link it into a list below. */
+struct any_call : owned_task, hook {
+	static constexpr char kind[] = "gamesched::owner::after";
+
+	using hook::hook;
+
+protected:
+	~any_call() = default;
+};
+
 /*
- * C tells nobody when it cancels a node.  So this notes the tasks that wait on a queue or under a
- * clock, and at the end of its scope ends those whose waits have been cancelled meanwhile.
+ * C tells nobody when it cancels a node.  So this notes the tasks and calls that wait on a queue or
+ * under a clock, and at the end of its scope ends those whose waits have been cancelled meanwhile.
  */
 class dying_waits
 {
@@ -70,25 +80,37 @@ public:
 	}
 	~dying_waits() // NOLINT(bugprone-exception-escape): this news throws nothing
 	{
-		any_task::tell(found_, news::clock_died);
+		any_task::tell(tasks_, news::clock_died);
+		while (!calls_.alone()) {
+			hook *each = sched_container_of(calls_.next(), hook, last.peers);
+
+			each->last.reset();
+			if (!sched_node_pending(&each->node))
+				static_cast<any_call *>(each)->end();
+		}
 	}
 
 private:
+	static int note(sched_node *node, void *context) noexcept
+	{
+		auto &self = *static_cast<dying_waits *>(context);
+		auto *each = reinterpret_cast<hook *>(node);
+		const char *name = node->fn_name ? node->fn_name : "";
+
+		if (!std::strncmp(name, any_call::kind, sizeof(any_call::kind) - 1)) {
+			each->last.peers.join(self.calls_);
+		} else if (!std::strcmp(name, any_task::callback_name)) {
+			wait_link &link = static_cast<any_task *>(each)->own_link;
+
+			if (link.kind == wait_link::closed)
+				link.join(self.tasks_);
+		}
+		return 0;
+	}
 	void add(sched_queue *queue) noexcept
 	{
-		auto note = [](sched_node *node, void *found) {
-			if (!node->fn_name ||
-			    std::strcmp(node->fn_name, any_task::callback_name) != 0)
-				return 0;
-			auto *task = static_cast<any_task *>(reinterpret_cast<hook *>(node));
-
-			if (task->own_link.kind == wait_link::closed)
-				task->own_link.join(*static_cast<ring *>(found));
-			return 0;
-		};
-
 		if (sched_queue_count(queue))
-			sched_queue_walk(queue, note, &found_);
+			sched_queue_walk(queue, note, this);
 	}
 	void add(sched_clock *clock) noexcept
 	{
@@ -100,7 +122,7 @@ private:
 			add(child);
 	}
 
-	ring found_;
+	ring tasks_, calls_;
 };
 } // namespace gamesched::detail
 

@@ -4,12 +4,11 @@
 
 #include <gamesched/cxx/base/callback.hpp>
 #include <gamesched/cxx/base/memory.hpp>
-#include <gamesched/cxx/timers/hook.hpp>
 #include <gamesched/cxx/timers/timeline.hpp>
 
 namespace gamesched::detail
 {
-template <typename F> class owned_call final : private owned_task, private hook
+template <typename F> class owned_call final : private any_call
 {
 	static_assert(std::is_invocable_v<F &>, "the callback of owner::after() takes no argument");
 	static_assert(alignof(F) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__,
@@ -33,7 +32,7 @@ public:
 		taken.bytes = nullptr;
 		self->bind(&owner);
 		self->join(owner.tasks);
-		const int code = self->arm(access::core(where), sched_node_after, delay.c());
+		const int code = sched_node_after(&self->node, where.c_queue(), delay.c());
 
 		if (code)
 			self->end();
@@ -65,8 +64,8 @@ private:
 	};
 
 	owned_call(F &callback, task_memory *memory, call_site site)
-	    : hook(due<call>, name_of_callable<owned_task, F>("gamesched::owner::after", site)),
-	      memory_(memory), callback_(std::move(callback))
+	    : any_call(due<call>, name_of_callable<any_call, F>(kind, site)), memory_(memory),
+	      callback_(std::move(callback))
 	{
 	}
 
