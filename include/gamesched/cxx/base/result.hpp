@@ -53,6 +53,17 @@ namespace detail
 	die(call, sched_strerror(code));
 #endif
 }
+
+/* Makes a call when its scope ends, in whatever way. */
+template <typename Call> struct at_exit {
+	~at_exit()
+	{
+		call();
+	}
+
+	Call call;
+};
+template <typename Call> at_exit(Call) -> at_exit<Call>;
 } // namespace detail
 
 /* What a C call returned.  An error that nobody has looked at is raised by the destructor. */

@@ -12,6 +12,7 @@ namespace gamesched
 namespace detail
 {
 struct c_directory;
+struct roots;
 } // namespace detail
 
 /* A clock, queue or owner with its number.  It follows no move. */
@@ -64,6 +65,7 @@ public:
 
 private:
 	friend detail::c_directory;
+	friend detail::roots;
 
 	/* Each landmark has two.  A clock and its Update queue differ only in their kind. */
 	struct key {
@@ -104,6 +106,12 @@ private:
 	{
 		return find({ true, kind, reinterpret_cast<std::uintptr_t>(thing) });
 	}
+	const timeline *line_of(sched_kind kind, const void *thing) const noexcept
+	{
+		const landmark *found = entry_of(kind, thing);
+
+		return found ? &found->line_ : nullptr;
+	}
 
 	detail::list<landmark, 8> all_;
 	detail::list<key, 16> keys_;
@@ -119,12 +127,6 @@ struct c_directory : sched_directory {
 	{
 	}
 
-	const timeline *line_of(sched_kind kind, const void *thing) const noexcept
-	{
-		const landmark *found = of.entry_of(kind, thing);
-
-		return found ? &found->line_ : nullptr;
-	}
 	static bool id_of(sched_directory *self, sched_kind kind, const void *thing,
 			  std::uint64_t *id) noexcept
 	{

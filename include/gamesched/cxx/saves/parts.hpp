@@ -16,12 +16,38 @@ struct roots {
 	roots(sched_loop *plain = nullptr) noexcept : c(plain)
 	{
 	}
-	roots(loop &given) noexcept : c(given.c()), wrapper(&given)
+	roots(loop &given) noexcept : c(given.c()), game(given.game()), real(given.real())
 	{
 	}
 
+	void retie(const pages &loaded, const directory &outside) const noexcept
+	{
+		loaded.each_timer([&](hook &timer) {
+			timer.retie([&] { return line_of(timer.node, outside); });
+		});
+	}
+	/* The C++ object for the queue of a loaded node, or null if there is none. */
+	const timeline *line_of(const sched_node &node, const directory &outside) const noexcept
+	{
+		sched_queue *queue = node.queue;
+
+		if (queue->kind == SCHED_ALONE_)
+			return outside.line_of(SCHED_KIND_QUEUE, queue);
+		sched_clock *on = sched_node_phase(&node) == SCHED_FIXED
+					  ? sched_container_of(queue, sched_clock, fixed)
+					  : sched_container_of(queue, sched_clock, update);
+
+		if (on == game.c() || on == real.c())
+			return on == game.c() ? &game : &real;
+		if (const timeline *named = outside.line_of(SCHED_KIND_CLOCK, on))
+			return named;
+		/* Any other clock but a root is a part. */
+		return queue->kind == SCHED_ROOT_ ? nullptr
+						  : static_cast<clock *>(static_cast<void *>(on));
+	}
+
 	sched_loop *c;
-	const loop *wrapper = nullptr;
+	clock_ref game, real; /* empty for a loop of C, and once one of C++ has died */
 };
 } // namespace detail
 
@@ -63,22 +89,18 @@ public:
 
 		return { "parts::digest", sched_group_digest_(&group, &names, &hash) };
 	}
-	template <typename Objects>
-	result load(Objects &&objects, detail::roots into, const void *buf, std::size_t size,
-		    const directory &outside = {}, unsigned flags = 0) const
-	{
-		return load(objects, into, buf, size, outside, flags, [](dropped_part) {});
-	}
 	template <typename Objects, typename F,
 		  std::enable_if_t<!std::is_convertible_v<F, unsigned>, int> = 0>
-	result load(Objects &&objects, detail::roots into, const void *buf, std::size_t size,
+	result load(Objects &&objects, const detail::roots &into, const void *buf, std::size_t size,
 		    const directory &outside, F &&dropped) const
 	{
 		return load(objects, into, buf, size, outside, 0, dropped);
 	}
-	template <typename Objects, typename F>
-	result load(Objects &&objects, detail::roots into, const void *buf, std::size_t size,
-		    const directory &outside, unsigned flags, F &&dropped) const
+	template <typename Objects, typename F = void (*)(dropped_part)>
+	result load(
+		Objects &&objects, const detail::roots &into, const void *buf, std::size_t size,
+		const directory &outside = {}, unsigned flags = 0,
+		F &&dropped = [](dropped_part) {}) const
 	{
 		static_assert(
 			std::is_invocable_v<F &, const dropped_part &>,
@@ -92,9 +114,7 @@ public:
 		const long code = sched_group_load_(&group, into.c, buf, size, &names, flags);
 
 		if (code >= 0)
-			all.each_timer([&](detail::hook &member) {
-				member.retie([&] { return line_of(member.node, into, names); });
-			});
+			into.retie(all, outside);
 		if (names.thrown)
 			std::rethrow_exception(names.thrown);
 		return { "parts::load", code };
@@ -135,26 +155,6 @@ private:
 		F &tell;
 		std::exception_ptr thrown;
 	};
-
-	/* The C++ object for what a loaded node hangs on, or null if there is none. */
-	static const timeline *line_of(const sched_node &node, detail::roots into,
-				       const detail::c_directory &outside) noexcept
-	{
-		sched_clock *on = detail::clock_of(node);
-
-		if (!on)
-			return outside.line_of(SCHED_KIND_QUEUE, node.queue);
-		if (into.wrapper && on == &into.c->game)
-			return &into.wrapper->game();
-		if (into.wrapper && on == &into.c->real)
-			return &into.wrapper->real();
-		if (const timeline *named = outside.line_of(SCHED_KIND_CLOCK, on))
-			return named;
-		/* Any other clock but a root is a part. */
-		return on->update.kind == SCHED_ROOT_
-			       ? nullptr
-			       : static_cast<clock *>(static_cast<void *>(on));
-	}
 
 	sched_part c_[Count + 1];
 };

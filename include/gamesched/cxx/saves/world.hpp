@@ -38,7 +38,7 @@ public:
 	};
 
 	template <typename Groups = std::initializer_list<group>>
-	world(loop &of, const Groups &groups) noexcept : game_(of.game()), real_(of.real())
+	world(loop &of, const Groups &groups) noexcept : loop_(of)
 	{
 		for (const group &each : groups)
 			groups_.add(each);
@@ -47,19 +47,11 @@ public:
 	/* With a null buf it gives a length that is enough. */
 	result save(void *buf, std::size_t size) const
 	{
-		const view now(*this);
-		const long refusal = now.refusal(buf);
-
-		return now.report("world::save",
-				  refusal ? refusal : sched_world_save(&now.c, buf, size));
+		return view(*this).read("world::save", buf, sched_world_save, buf, size);
 	}
 	result digest(std::uint64_t &hash) const
 	{
-		const view now(*this);
-		const long refusal = now.refusal(true);
-
-		return now.report("world::digest",
-				  refusal ? refusal : sched_world_digest(&now.c, &hash));
+		return view(*this).read("world::digest", true, sched_world_digest, &hash);
 	}
 	const sched_node *unlisted() const
 	{
@@ -67,7 +59,7 @@ public:
 	}
 	result restore(const void *buf, std::size_t size, unsigned flags = 0) const
 	{
-		const detail::dying_waits ending(game_.c());
+		const detail::dying_waits ending(loop_.game.c());
 		view now(*this);
 
 		now.c.flags |= flags;
@@ -76,9 +68,7 @@ public:
 		if (code < 0)
 			return { "world::restore", code };
 		for (const detail::pages &each : now.ranges)
-			each.each_timer([this](detail::hook &member) {
-				member.retie([&] { return line_of(member.node); });
-			});
+			loop_.retie(each, {});
 		/* A wait that was saved had no such callback, so it must not get one. */
 		for (view::hidden_callback &each : now.hidden)
 			if (sched_node_pending(each.node))
@@ -117,31 +107,30 @@ private:
 				if (!fleeting && sched_node_pending(later.node))
 					fleeting = later.node;
 			}
-			c.loop = of.game_ ? sched_container_of(of.game_.c(), sched_loop, game)
-					  : nullptr;
+			c.loop = of.loop_.game ? of.loop_.c : nullptr;
 			c.groups = groups.begin();
 			c.group_count = groups.size;
 			c.flags = SCHED_OWN_CALLBACKS_;
 		}
-		view(const view &) = delete;
-		view &operator=(const view &) = delete;
 		~view()
 		{
 			for (const hidden_callback &each : hidden)
 				each.node->fn = each.fn;
 		}
 
-		int refusal(bool must_keep_all) const noexcept
-		{
-			return failed ? -ENOMEM : must_keep_all && fleeting ? -ENXIO : 0;
-		}
 		const sched_node *culprit() const noexcept
 		{
 			return fleeting || failed ? fleeting : sched_world_unlisted(&c);
 		}
-		result report(const char *call, long code) const noexcept
+		/* Saves or digests.  The error names a timer that cannot be kept. */
+		template <typename Read, typename... With>
+		result read(const char *call, bool must_keep_all, Read from_c,
+			    With... with) const noexcept
 		{
 			static thread_local char text[256]; /* a result may outlive its world */
+			const long code = failed		      ? -ENOMEM
+					  : must_keep_all && fleeting ? -ENXIO
+								      : from_c(&c, with...);
 			const sched_node *node = code == -ENXIO ? culprit() : nullptr;
 
 			if (!node)
@@ -160,17 +149,7 @@ private:
 		bool failed; /* to allocate */
 	};
 
-	/* Every clock of a world is a root or a part. */
-	const timeline *line_of(const sched_node &node) const noexcept
-	{
-		sched_clock *on = detail::clock_of(node);
-
-		if (on == game_.c() || on == real_.c())
-			return on == game_.c() ? &game_ : &real_;
-		return static_cast<clock *>(static_cast<void *>(on));
-	}
-
-	clock_ref game_, real_; /* these follow the loop when it moves */
+	detail::roots loop_;
 	detail::list<group, 4> groups_;
 };
 } // namespace gamesched

@@ -99,7 +99,8 @@ public:
 	}
 
 protected:
-	explicit clock_base(sched_clock *to) noexcept : timeline(to ? &to->update : nullptr)
+	explicit clock_base(sched_clock *to = nullptr) noexcept
+	    : timeline(to ? &to->update : nullptr)
 	{
 	}
 	clock_base(const clock_base &) noexcept = default;
@@ -111,9 +112,7 @@ protected:
 class clock_ref : public clock_base
 {
 public:
-	clock_ref() noexcept : clock_base(nullptr)
-	{
-	}
+	clock_ref() noexcept = default;
 	clock_ref(const clock_base &to) noexcept : clock_base(to)
 	{
 	}
@@ -169,7 +168,8 @@ public:
 
 	result set_parent(const clock_base &parent) noexcept
 	{
-		if (initialised())
+		/* Only C knows if it is initialised, after a load.  A move in place just checks. */
+		if (!sched_clock_move(&storage, &storage))
 			return { "clock::set_parent", sched_clock_set_parent(c(), parent.c()) };
 		const char *text = name();
 		int code = sched_clock_init(c(), parent.c());
@@ -183,11 +183,6 @@ public:
 	}
 
 private:
-	/* Only C knows, since a load can change it.  A move to the same place just checks. */
-	bool initialised() noexcept
-	{
-		return !sched_clock_move(&storage, &storage);
-	}
 	void end() noexcept
 	{
 		sched_clock_fini(&storage);

@@ -168,17 +168,6 @@ struct hook {
 	bool is_tied = false;		  /* `last' has been set */
 	bool callback_came_later = false; /* than the timer's own, so a world cannot keep it */
 };
-
-/* sched_node_clock(), also for an idle node whose queue is known to be alive. */
-inline sched_clock *clock_of(const sched_node &node) noexcept
-{
-	sched_queue *on = node.queue;
-
-	if (on->kind == SCHED_ALONE_)
-		return nullptr;
-	return sched_node_phase(&node) == SCHED_FIXED ? sched_container_of(on, sched_clock, fixed)
-						      : sched_container_of(on, sched_clock, update);
-}
 } // namespace gamesched::detail
 
 #endif

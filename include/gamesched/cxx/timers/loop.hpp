@@ -52,22 +52,15 @@ public:
 
 	result frame(any_duration elapsed)
 	{
-		return { "loop::frame", state_.run([=](sched_loop *own, sched_dispatch_ *work) {
-				return sched_dispatch_frame_(own, elapsed.c(), work);
-			}) };
+		return { "loop::frame", state_.run(sched_dispatch_frame_, elapsed.c()) };
 	}
 	result run(sched_phase phase)
 	{
-		return { "loop::run", state_.run([=](sched_loop *own, sched_dispatch_ *work) {
-				return sched_dispatch_run_(own, phase, work);
-			}) };
+		return { "loop::run", state_.run(sched_dispatch_run_, phase) };
 	}
 	result single_step()
 	{
-		return { "loop::single_step",
-			 state_.run([](sched_loop *own, sched_dispatch_ *work) {
-				 return sched_dispatch_single_step_(own, work);
-			 }) };
+		return { "loop::single_step", state_.run(sched_dispatch_single_step_) };
 	}
 	result advance(any_duration elapsed) noexcept
 	{

@@ -54,15 +54,6 @@ private:
 		void *bytes;
 	};
 
-	struct ending {
-		~ending()
-		{
-			self->end();
-		}
-
-		owned_call *self;
-	};
-
 	owned_call(F &callback, task_memory *memory, call_site site)
 	    : any_call(due<call>, name_of_callable<any_call, F>(kind, site)), memory_(memory),
 	      callback_(std::move(callback))
@@ -72,10 +63,11 @@ private:
 	/* It leaves its owner's list first, so the callback may cancel or destroy the owner. */
 	static void call(hook &of)
 	{
-		const ending run{ static_cast<owned_call *>(&of) };
+		auto &self = static_cast<owned_call &>(of);
+		const at_exit ending{ [&self] { self.end(); } };
 
-		run.self->leave();
-		detail::call_and_drop(run.self->callback_);
+		self.leave();
+		detail::call_and_drop(self.callback_);
 	}
 	void end() noexcept override
 	{

@@ -13,7 +13,7 @@ public:
 	queue() : queue(flicks::zero())
 	{
 	}
-	explicit queue(any_duration start) : queue_base(nullptr)
+	explicit queue(any_duration start)
 	{
 		if (start.c() == SCHED_BAD_TIME)
 			detail::raise("queue", -EINVAL);
@@ -43,9 +43,7 @@ public:
 
 	result tick(any_duration time)
 	{
-		return { "queue::tick", state_.run([=](sched_queue *own, sched_dispatch_ *work) {
-				return sched_dispatch_tick_(own, time.c(), work);
-			}) };
+		return { "queue::tick", state_.run(sched_dispatch_tick_, time.c()) };
 	}
 
 	result set_calendar(sched_calendar *calendar) noexcept

@@ -18,18 +18,11 @@ public:
 	bool dismissed = false; /* its list is that of an owner::cancel() under way */
 
 protected:
-	owned_task() = default;
 	~owned_task() = default;
 };
 
 /* The C owner lists only pending nodes.  This lists all that are bound to it. */
 struct roster {
-	roster() noexcept
-	{
-		sched_owner_init(&c, nullptr);
-	}
-	roster(const roster &) = delete;
-	roster &operator=(const roster &) = delete;
 	~roster()
 	{
 		mark = 0;
@@ -53,7 +46,7 @@ struct roster {
 		return reinterpret_cast<std::uintptr_t>(this) ^ 0x9e3779b9U;
 	}
 
-	sched_owner c; /* first, where a list of parts looks for it */
+	sched_owner c{}; /* first, where a list of parts looks for it */
 	ring hooks, tasks;
 	ring paused; /* tasks that were woken during a pause */
 	volatile std::uintptr_t mark = own_mark();

@@ -63,8 +63,6 @@ public:
 	      outer_(std::exchange(innermost_, this))
 	{
 	}
-	immediate_run(const immediate_run &) = delete;
-	immediate_run &operator=(const immediate_run &) = delete;
 	~immediate_run()
 	{
 		if (begun_)

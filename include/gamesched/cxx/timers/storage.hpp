@@ -38,18 +38,13 @@ public:
 	}
 
 	/* A frame, a tick or the like, which begin() starts.  *this may be gone afterwards. */
-	template <typename Begin> long run(Begin begin) const
+	template <typename Begin, typename... With> long run(Begin begin, With... with) const
 	{
 		auto *own = static_cast<block *>(share_.block);
 		sched_dispatch_ work;
+		const int code = own ? begin(&own->c, with..., &work) : -EINVAL;
 
-		if (!own)
-			return -EINVAL;
-		long code = begin(&own->c, &work);
-
-		if (code > 0)
-			code = run_passes(own, work);
-		return code;
+		return code > 0 ? run_passes(own, work) : code;
 	}
 
 private:
@@ -57,21 +52,15 @@ private:
 		C c;
 	};
 
-	struct recovery {
-		~recovery()
-		{
-			if (unfinished)
-				Recover(unfinished);
-		}
-
-		C *unfinished;
-	};
-
 	/* Out of line, so that an idle frame pays for none of it. */
 	GAMESCHED_NOINLINE_ static long run_passes(block *own, sched_dispatch_ &work)
 	{
 		const shared_pointer kept(own);
-		recovery guard{ &own->c };
+		bool finished = false;
+		const at_exit recovery{ [&] {
+			if (!finished)
+				Recover(&own->c);
+		} };
 		std::int64_t runs = 0;
 
 		while (work.next_pass(&work)) {
@@ -81,7 +70,7 @@ private:
 				for (sched_node *node; (node = work.next_node(&work)); runs++)
 					call_back(node);
 		}
-		guard.unfinished = nullptr;
+		finished = true;
 		return runs < LONG_MAX ? static_cast<long>(runs) : LONG_MAX;
 	}
 

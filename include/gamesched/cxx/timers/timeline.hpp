@@ -75,7 +75,6 @@ public:
 	}
 	template <typename Test> detail::test_wait<std::decay_t<Test>> until(Test &&test) const
 	{
-
 #if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
 		static_assert(std::is_trivially_destructible_v<Test>,
 			      "this GCC destroys twice what a lambda captures inside a co_await: "
@@ -92,11 +91,7 @@ protected:
 	timeline &operator=(const timeline &) noexcept = default;
 	~timeline() = default;
 
-	detail::tracker &core() noexcept
-	{
-		return where_;
-	}
-	const detail::tracker &core() const noexcept
+	detail::tracker &core() const noexcept
 	{
 		return where_;
 	}
@@ -104,7 +99,7 @@ protected:
 private:
 	friend detail::access;
 
-	detail::tracker where_;
+	mutable detail::tracker where_;
 };
 
 /* What a queue and a reference to one can both do. */
@@ -137,6 +132,7 @@ public:
 
 protected:
 	using timeline::timeline;
+	queue_base() noexcept = default;
 	explicit queue_base(const timeline &to) noexcept : timeline(to)
 	{
 	}
@@ -149,9 +145,7 @@ protected:
 class queue_ref : public queue_base
 {
 public:
-	queue_ref() noexcept : queue_base(nullptr)
-	{
-	}
+	queue_ref() noexcept = default;
 	queue_ref(const timeline &to) noexcept : queue_base(to)
 	{
 	}

@@ -146,8 +146,6 @@ private:
 			from.loan_ = this;
 			from.does_++; /* to calls<F>[1] */
 		}
-		borrowed(const borrowed &) = delete;
-		borrowed &operator=(const borrowed &) = delete;
 		~borrowed()
 		{
 			if (!this->home)
@@ -173,8 +171,6 @@ private:
 			}
 			from.set_behaviour(empty, kind);
 		}
-		discarded(const discarded &) = delete;
-		discarded &operator=(const discarded &) = delete;
 		~discarded()
 		{
 			if (destroy)
