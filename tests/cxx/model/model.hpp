@@ -806,10 +806,9 @@ private:
 			if (w->live)
 				lose_argument(w, call);
 		}
-		/* These never run, but hold their memory until their owner is cancelled. */
 		for (wait *w : live([&](wait &each) { return each.kind == 'a'; }))
 			if (w->of.clock == clock)
-				w->end = w->left = 1000000;
+				w->live = false;
 		clocks_[clock] = ++made_;
 		now_[size_t(clock)] = restarted_[clock] = 0;
 		stopped_[clock] = false;

@@ -122,9 +122,10 @@ namespace detail
 /* A directory as C sees it during one call. */
 struct c_directory : sched_directory {
 	explicit c_directory(const directory &given) noexcept
-	    : sched_directory{ id_of, thing_of, nullptr }, of(given),
-	      failed(of.all_.failed || of.keys_.failed)
+	    : sched_directory(), of(given), failed(of.all_.failed || of.keys_.failed)
 	{
+		name = id_of;
+		find = thing_of;
 	}
 
 	static bool id_of(sched_directory *self, sched_kind kind, const void *thing,
