@@ -212,7 +212,7 @@ struct time_state {
 	F(enabled,       1, 1, OF_LOOP_SETTINGS)
 
 #define IS_PRESENT(piece) (!(piece) || (pieces & (piece)))
-#define FIELD_BYTES(narrow, wide) ((narrow) + pieces / WIDE % 2 * ((wide) - (narrow)))
+#define FIELD_BYTES(narrow, wide) ((narrow) + !!(pieces & WIDE) * (unsigned)((wide) - (narrow)))
 #define PUT_FIELD(name, narrow, wide, piece)                                                       \
 	if (IS_PRESENT(piece))                                                                     \
 		put(at, fields->name, FIELD_BYTES(narrow, wide));

@@ -244,7 +244,7 @@ static bool next_loop(struct input *in, int version, struct time_state *t)
 {
 	t->real_time = t->real.pass[SCHED_UPDATE] = t->real.since[SCHED_UPDATE] = next(in, 8);
 	t->time = t->pass_time = next(in, 8);
-	t->stepped = t->game.pass[SCHED_FIXED] = next(in, 8);
+	t->stepped = t->game.pass[SCHED_FIXED] = t->game.since[SCHED_FIXED] = next(in, 8);
 	t->input = next(in, 8);
 	t->lost = next(in, 8);
 	t->step = next(in, 8);
@@ -264,7 +264,6 @@ static bool next_loop(struct input *in, int version, struct time_state *t)
 	}
 	t->holds = version > 2 ? next(in, 4) : 0;
 	t->game.pass[SCHED_UPDATE] = t->game.since[SCHED_UPDATE] = t->pass_time;
-	t->game.since[SCHED_FIXED] = t->stepped;
 	return true;
 }
 

@@ -372,7 +372,9 @@ static HOT_INLINE bool check_node(struct plan *plan, const struct section *secti
 	     !is_saved_attached(section, object * section->elements[SCHED_KIND_CLOCK] +
 						 lane->own_clock - 1)))
 		return plan_fails(plan, -EDOM);
-	return !lane->needs_own_callback || !node || node->fn || plan_fails(plan, -ENXIO);
+	if (lane->needs_own_callback && node && !node->fn)
+		return plan_fails(plan, -ENXIO);
+	return true;
 }
 
 /* Returns where the next entry starts, or NULL. */

@@ -86,29 +86,34 @@ TEST(a_wiped_node_is_noticed_on_the_standalone_queue_of_another)
 	is_refused_over(&wiped, parts, save_array(party, 1, parts));
 }
 
-TEST(an_owner_whose_later_node_is_overwritten_is_refused)
+static void arm_for_owner(int count)
+{
+	sched_clock_fini(GAME);
+	for (int i = 0; i < count; i++)
+		OK(sched_owner_after(&party[0].life, NODE(i), &GAME->update, 1));
+}
+
+TEST(an_owner_with_old_bytes_over_any_of_its_nodes_is_refused)
 {
 	const struct sched_part *parts = LIST(ONE(life, 1));
-	struct sched_node old[2];
 	struct saved saved;
 
 	party_blank();
 	saved = save_array(party, 1, parts);
-	OK(sched_owner_after(&party[0].life, B, &GAME->update, 1));
-	old[0] = *B;
-	sched_clock_fini(GAME);
-	OK(sched_owner_after(OWNER, B, &GAME->update, 1));
-	old[1] = *B;
 	for (int i = 0; i < 3; i++)
-		OK(sched_owner_after(&party[0].life, NODE(i), &GAME->update, 1));
-	for (size_t i = 0; i < COUNT_OF(old); i++) {
-		struct sched_node live = *B;
+		for (int had = i + 1; had <= 3; had++) {
+			struct sched_node old, live;
 
-		*B = old[i];
-		EQ(sched_array_load(party, 1, parts, LOOP, saved.bytes, saved.size, NULL, 0),
-		   -EFAULT);
-		*B = live;
-	}
+			arm_for_owner(had);
+			old = *NODE(i);
+			arm_for_owner(3);
+			live = *NODE(i);
+			*NODE(i) = old;
+			EQ(sched_array_load(party, 1, parts, LOOP, saved.bytes, saved.size, NULL,
+					    0),
+			   -EFAULT);
+			*NODE(i) = live;
+		}
 }
 
 TEST(once_the_game_is_ended_the_bytes_may_come_from_another_address)
@@ -138,10 +143,11 @@ TEST(an_outside_owner_forgets_its_stale_nodes)
 	saved = save_array(party, 1, parts);
 	sched_clock_fini(GAME);
 	OK(sched_owner_after(RIVAL, A, QUEUE, 1));
+	OK(sched_owner_after(RIVAL, B, QUEUE, 1));
 	*OWNER = *RIVAL;
 	EQ(try_party(1, parts, LOOP, saved, 0), saved.size);
 	EQ(sched_owner_count(OWNER), 1);
-	EQ_PTR(sched_node_owner(A), RIVAL);
+	EQ(sched_owner_count(RIVAL), 2);
 	FRAME(STEP, "a");
 }
 

@@ -836,14 +836,15 @@ TEST(each_node_on_its_own_clock_is_in_the_time_that_the_clock_is_in)
 	struct saved saved;
 
 	party_born();
-	OK(sched_clock_set_parent(&party[1].time, REAL));
-	for (int i = 0; i < PARTY; i++)
+	for (int i = 0; i < PARTY; i++) {
+		OK(sched_clock_set_parent(&party[i].time, i % 2 ? REAL : GAME));
 		OK(sched_node_every(&party[i].cast, &party[i].time.update, STEP, STEP));
+	}
 	saved = save_party();
 	load_party(LOOP, saved);
 	for (int i = 0; i < PARTY; i++)
 		EQ(sched_node_late_policy(&party[i].cast),
-		   i == 1 ? SCHED_LATE_SKIP : SCHED_LATE_CATCH_UP);
+		   i % 2 ? SCHED_LATE_SKIP : SCHED_LATE_CATCH_UP);
 }
 
 TEST(a_node_that_ran_on_a_dropped_clock_cannot_follow_on)

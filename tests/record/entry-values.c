@@ -117,6 +117,7 @@ TEST(clocks)
 	      { 0, ONE_CLOCK "01 00 " RATE },
 	      { 0, ONE_CLOCK "0d 02 " RATE "ff" },
 	      { EDOM, ONE_CLOCK "04" },
+	      { EDOM, ONE_CLOCK "1d" },
 	      { EDOM, ONE_CLOCK "21 01 " RATE },
 	      { EDOM, ONE_CLOCK "09 01 " RATE },
 	      { 0, ONE_CLOCK "01 01 " ANCHOR "00000000 e803 0100" },

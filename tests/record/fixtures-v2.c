@@ -235,7 +235,7 @@ TEST(a_cooldown_that_ran_before_the_last_pass_of_a_loaded_loop_counts_from_now)
 	}
 }
 
-/* It repeats every 30 ms, and ran 100 ms late. */
+/* It repeats every 30 ms, ran 100 ms late, and is next due at 150 ms. */
 TEST(the_beats_that_a_late_repeater_had_missed_follow_from_its_policy_and_cap)
 {
 	enum { POLICY_AT = 7, CAP_AT = 9, LATE_AT = 25 };
@@ -253,6 +253,9 @@ TEST(the_beats_that_a_late_repeater_had_missed_follow_from_its_policy_and_cap)
 			       cases[i].cap);
 		GIVES(sched_node_load(A, QUEUE, saved.bytes, saved.size), saved.size);
 		EQ(sched_node_missed(A), cases[i].missed);
+		YES(sched_node_cancel(A));
+		OK(sched_node_then(A, 30 * MS));
+		EQ(sched_node_end(A), 150 * MS - 30 * MS * cases[i].missed);
 	}
 }
 

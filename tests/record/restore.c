@@ -300,11 +300,13 @@ TEST(a_loaded_loop_has_the_time_of_its_last_pass)
 {
 	struct saved saved;
 
-	FRAME(10, "");
-	OK(sched_loop_advance(LOOP, 5));
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	test_world.engine.now = 10;
+	RUNS(sched_loop_run(LOOP, SCHED_UPDATE), "");
+	test_world.engine.now = 15;
+	EQ(sched_clock_now(GAME), 15);
 	saved = save_loop(LOOP);
 	restore_loop(SPARE, saved);
-	EQ(sched_queue_now(&SPARE->game.update), sched_queue_now(&GAME->update));
 	EQ_MEM(save_loop(SPARE).bytes, saved.bytes, saved.size);
 }
 

@@ -67,5 +67,5 @@ static size_t asks_to_digest(size_t count)
 
 TEST(scattered_objects_are_found_without_a_search_of_all)
 {
-	LT(asks_to_digest(256), 2 * 8 * asks_to_digest(256 / 8));
+	LT(asks_to_digest(256), asks_to_digest(256 / 8) * 8 * 2);
 }
