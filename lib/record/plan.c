@@ -4,6 +4,11 @@
 #include "queue/walk.h"
 #include "record/old.h"
 
+static int wrong_loop(const struct plan *plan)
+{
+	return plan->loop ? -EXDEV : -EINVAL;
+}
+
 static void *find_outside(struct plan *plan, enum sched_kind kind, uint64_t id)
 {
 	struct sched_directory *directory = plan->directory;

@@ -33,11 +33,6 @@ static inline void *plan_fails(struct plan *plan, int err)
 	return NULL;
 }
 
-static inline int wrong_loop(const struct plan *plan)
-{
-	return plan->loop ? -EXDEV : -EINVAL;
-}
-
 /* A clock's queue is in a callback while either phase of its loop is. */
 static inline bool is_in_callback(const struct sched_queue *queue)
 {

@@ -142,12 +142,11 @@ TEST(an_outside_owner_forgets_its_stale_nodes)
 	OK(sched_owner_after(OWNER, &party[0].cast, &GAME->update, STEP));
 	saved = save_array(party, 1, parts);
 	sched_clock_fini(GAME);
-	OK(sched_owner_after(RIVAL, A, QUEUE, 1));
-	OK(sched_owner_after(RIVAL, B, QUEUE, 1));
-	*OWNER = *RIVAL;
+	OK(sched_owner_after(&party[1].life, A, QUEUE, 1));
+	*OWNER = party[1].life;
 	EQ(try_party(1, parts, LOOP, saved, 0), saved.size);
 	EQ(sched_owner_count(OWNER), 1);
-	EQ(sched_owner_count(RIVAL), 2);
+	EQ_PTR(sched_node_owner(A), &party[1].life);
 	FRAME(STEP, "a");
 }
 
