@@ -23,9 +23,10 @@ mkdir -p "$build"
 cd "$build"
 
 # At -O0 nothing is inlined, so each branch of the source is counted once.  Assertions are
-# off, since each has a branch that must never be taken.
+# off, since each has a branch that must never be taken.  The macro gives the code that -fexceptions
+# does, without the edges for unwinding, which gcov would count as branches.
 compile=(gcc -std=c11 -DTOP_SRCDIR="\"$top_srcdir\"")
-compile_library "${compile[@]}" -O0 --coverage
+compile_library "${compile[@]}" -O0 --coverage -D__EXCEPTIONS
 "${compile[@]}" "${suite_includes[@]}" -O0 -o check "${suite_sources[@]}" ./*.o "${check[@]}" \
 	-lgcov -lm
 "${compile[@]}" "${library_includes[@]}" -O1 -o model "${model_sources[@]}" ./*.o -lgcov -lm

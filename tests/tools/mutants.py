@@ -109,7 +109,7 @@ def build(pool: ThreadPoolExecutor) -> list[Killer]:
     # At -O1, or with no pattern in it, a variable can get the value that a mutant withheld.
     flags = ["-std=c11", "-Og", "-ftrivial-auto-var-init=pattern", f'-DTOP_SRCDIR="{TOP}"',
              *listed("suite_includes", COPY), "-include", "tests/tools/switch.h",
-             "-DSCHED_ASSERTIONS", *check_flags("--cflags")]
+             "-DSCHED_ASSERTIONS", "-fexceptions", *check_flags("--cflags")]
     library, suites, model = ([COPY / name for name in listed(f"{part}_sources", COPY)]
                               for part in ("library", "suite", "model"))
     library.append(COPY / "tests/tools/switch.c")
