@@ -219,6 +219,45 @@ TEST(one_object_is_a_range_of_one)
 	CHECK(digest_of(spark_parts, std::as_const(one)) == digest_of(spark_parts, loaded));
 }
 
+TEST(a_load_leaves_alone_a_new_part_that_was_armed_through_c)
+{
+	struct later_spark {
+		gs::timer ran, waits;
+	};
+	const gs::parts later_parts{ GAMESCHED_PART(later_spark, ran, 98),
+				     GAMESCHED_PART(later_spark, waits, 99) };
+	gs::loop loop;
+	auto gone = std::make_unique<gs::clock>(loop.game());
+	auto plain = std::make_unique<sched_clock>();
+	spark old;
+	later_spark now;
+	const bytes record = snapshot(spark_parts, old);
+
+	sched_clock_init(plain.get(), loop.game().c());
+	sched_node_after(now.ran.c(), gone->c_queue(), 0);
+	sched_node_after(now.waits.c(), &plain->update, SCHED_SECOND);
+	play(loop, 1);
+	gone.reset();
+	later_parts.load(now, loop, record.data(), record.size());
+	CHECK(now.waits.remaining() == 900ms && now.ran.then(1s).error() == -EINVAL);
+	sched_clock_fini(plain.get());
+}
+
+TEST(a_load_ties_a_timer_that_c_has_armed_and_cancelled_on_the_same_clock)
+{
+	gs::loop loop;
+	spark saved, loaded;
+
+	saved.fade.after(loop.game(), 100ms);
+	const bytes record = snapshot(spark_parts, saved);
+
+	sched_node_after(loaded.fade.c(), loop.game().c_queue(), SCHED_SECOND);
+	loaded.fade.cancel();
+	spark_parts.load(loaded, loop, record.data(), record.size());
+	play(loop, 1);
+	CHECK(loaded.fade.then(1s).ok() && loaded.fade.end() == 1100ms);
+}
+
 TEST(a_range_may_be_empty)
 {
 	std::vector<unit> none;

@@ -33,7 +33,7 @@ public:
 		static_assert(!std::is_pointer_v<Objects>, "give the object, or the whole array");
 		parts_ = of_each;
 		add<Class>(objects);
-		each_timer([](hook &timer) { timer.update_node(); });
+		each_timer([](hook &timer) { timer.prepare_for_record(); });
 		return !list_.failed;
 	}
 

@@ -130,13 +130,20 @@ struct hook {
 		node.queue = on;
 		return code != -ENOENT;
 	}
+	void prepare_for_record() noexcept
+	{
+		update_node();
+		const bool counts =
+			is_tied || !node.queue || sched_node_pending(&node) || has_past();
+
+		queue_before_load = counts ? node.queue : nullptr;
+	}
 	/* A load has changed the node's owner and queue.  line_of() finds its holder. */
 	template <typename Find> void retie(Find line_of) noexcept
 	{
 		/* Whether a list of parts or a directory gave it, an owner starts a roster. */
 		enrol(reinterpret_cast<roster *>(sched_node_owner(&node)));
-		if (node.queue == last.queue || node.queue == &dead_queue ||
-		    !(sched_node_pending(&node) || has_past()))
+		if (node.queue == queue_before_load || !(sched_node_pending(&node) || has_past()))
 			return;
 		const auto *line = line_of();
 
@@ -164,7 +171,10 @@ struct hook {
 	sched_node node{}; /* first, for due() and for lists of parts */
 	tracker last;
 	ring bound;
-	roster *owner_to_come = nullptr;
+	union {
+		roster *owner_to_come = nullptr; /* under rule 3 */
+		sched_queue *queue_before_load;	 /* which may be gone, if only C knows it */
+	};
 	bool is_tied = false;		  /* `last' has been set */
 	bool callback_came_later = false; /* than the timer's own, so a world cannot keep it */
 };
