@@ -47,10 +47,6 @@ struct driver {
 			outer->thrown.all.push_back(each);
 	}
 
-	static bool at_depth_limit() noexcept
-	{
-		return innermost_driver && innermost_driver->depth >= most_depth;
-	}
 	inline void run() noexcept;
 	void throw_failures()
 	{
@@ -60,8 +56,7 @@ struct driver {
 			std::rethrow_exception(std::exchange(thrown.all, {}).front());
 	}
 
-	/* Tasks that wake one another nest this deep.  Deeper drivers only end tasks. */
-	static constexpr int most_depth = 32;
+	static constexpr int most_depth = 32; /* deeper drivers only end tasks */
 	driver *outer;
 	int depth = outer ? outer->depth + 1 : 1;
 	ring turns;

@@ -7,9 +7,17 @@
 #include <cstring>
 #include <gamesched/cxx/base/memory.hpp>
 #include <type_traits>
+#include <utility>
 
 namespace gamesched::detail
 {
+/* Each release of GCC has its own way to treat a frame.  This is 1403 for 14.3. */
+#if defined(__GNUC__) && !defined(__clang__)
+inline constexpr int gcc_version = __GNUC__ * 100 + __GNUC_MINOR__;
+#else
+inline constexpr int gcc_version = 0;
+#endif
+
 /* A compiler does not say how a frame must be aligned, so each gets enough for any vector type. */
 inline constexpr std::size_t frame_alignment = 64;
 
@@ -19,15 +27,11 @@ struct frame_handle {
 
 	void call(function which) const
 	{
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
-		/*
-		 * This GCC can put a variable ahead of the two functions that head a frame (its bug
-		 * 106188).  The handle still finds them, but would give them the wrong start.
-		 */
-		static_cast<void (**)(void *)>(handle.address())[which](start);
-#else
-		which == resume ? handle.resume() : handle.destroy();
-#endif
+		/* An old GCC can put a variable ahead of a frame's functions: bug 106188. */
+		if constexpr (gcc_version > 0 && gcc_version < 1300)
+			static_cast<void (**)(void *)>(handle.address())[which](start);
+		else
+			which == resume ? handle.resume() : handle.destroy();
 	}
 	bool holds(const void *object) const noexcept
 	{
@@ -70,6 +74,8 @@ public:
 		std::memcpy(&from, static_cast<char *>(frame) + size, sizeof(from));
 		if (from.memory)
 			from.memory->deallocate(from.block, size + overhead);
+		else if constexpr (gcc_version >= 1403 && gcc_version < 1503)
+			::operator delete(std::exchange(last_block, from.block));
 		else
 			::operator delete(from.block);
 	}
@@ -91,6 +97,8 @@ private:
 	};
 
 	static constexpr std::size_t overhead = frame_alignment - 1 + sizeof(origin);
+	/* It is freed late: with GCC 14.3 to 15.2, a call uses a frame that has ended inside it. */
+	static inline thread_local void *last_block = nullptr;
 
 	GAMESCHED_NOINLINE_ static void *allocate(std::size_t size, task_memory *memory)
 	{

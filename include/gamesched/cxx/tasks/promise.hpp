@@ -101,8 +101,8 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<> {
 template <typename Task> class promise : public task_frame, protected task_waits
 {
 	/*
-	 * The compiler turns this into the task after the first run, which is the moment to throw
-	 * what that threw.  Clang 15 and 16 do so before it, and the task then has its `handle'.
+	 * The compiler turns this into the task after the first run, which is the moment to end
+	 * one that is over.  Clang 15, 16 and GCC 15.1 do so before it, and so set `handle'.
 	 */
 	struct new_task {
 		GAMESCHED_NOINLINE_ operator Task() const
@@ -140,15 +140,11 @@ public:
 	{
 		return { *this, true };
 	}
-	/* Where new_task cannot throw it, it leaves from here, and the compiler frees the frame. */
+	/* If this throws in a first run, the frame is freed.  Not by a new GCC: see new_task. */
 	void unhandled_exception()
 	{
 		failure_ = std::current_exception();
-#if defined(__clang__) || !defined(__GNUC__) || __GNUC__ >= 15 /* an older GCC would free twice */
-		if (!handle)
-			return;
-#endif
-		if (had_turn_)
+		if (had_turn_ || (gcc_version >= 1403 && !handle))
 			return;
 		leave_handle();
 		end_first_run();

@@ -316,7 +316,8 @@ private:
 	GAMESCHED_NOINLINE_ void tell_all(ring &links, news what, const void *value) final
 	{
 		std::optional<driver> own;
-		driver &by = driver::at_depth_limit() ? *innermost_driver : own.emplace();
+		driver *outer = innermost_driver;
+		driver &by = outer && outer->depth >= driver::most_depth ? *outer : own.emplace();
 		ring told; /* a task that begins to wait meanwhile is not told */
 
 		told.replace(links);

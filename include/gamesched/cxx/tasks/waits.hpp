@@ -155,7 +155,7 @@ protected:
 	{
 		running_task = caller_;
 		if (handle)
-			hand_over(); /* Clang 15 and 16 have made the task already */
+			hand_over(); /* this compiler has made the task already */
 	}
 	/* Destroys a task that its first run has finished or doomed. */
 	void hand_over() noexcept
