@@ -862,26 +862,44 @@ TEST(a_node_that_ran_on_a_dropped_clock_cannot_follow_on)
 	EQ(sched_node_then(&party[0].cooldown[1], 1), -ENOENT);
 }
 
-TEST(a_queue_may_lie_where_the_loop_was_that_an_idle_node_last_ran_in)
+/* A node runs in a loop, whose memory then becomes the queue that is returned. */
+static struct sched_queue *queue_in_place_of_loop(struct sched_node *node)
 {
 	static union {
 		struct sched_loop loop;
 		struct sched_queue queue;
 	} block;
 
+	party_blank();
+	sched_loop_init(&block.loop);
+	OK(sched_node_after(node, &block.loop.game.update, 1));
+	EQ(sched_loop_frame(&block.loop, 1), 1);
+	sched_loop_fini(&block.loop);
+	sched_queue_init(&block.queue, 0);
+	book_enter(QUEUE_ID, SCHED_KIND_QUEUE, &block.queue);
+	return &block.queue;
+}
+
+TEST(a_queue_may_lie_where_the_loop_was_that_an_idle_node_last_ran_in)
+{
 	for (int idle = 0; idle < 2; idle++) {
+		struct sched_queue *queue = queue_in_place_of_loop(&party[idle].cast);
 		struct sched_node *waiting = &party[!idle].cast;
 
-		party_blank();
-		sched_loop_init(&block.loop);
-		OK(sched_node_after(&party[idle].cast, &block.loop.game.update, 1));
-		EQ(sched_loop_frame(&block.loop, 1), 1);
-		sched_loop_fini(&block.loop);
-		sched_queue_init(&block.queue, 0);
-		book_enter(QUEUE_ID, SCHED_KIND_QUEUE, &block.queue);
-		OK(sched_node_after(waiting, &block.queue, 5));
+		OK(sched_node_after(waiting, queue, 5));
 		load_party(LOOP, save_party());
-		EQ_PTR(sched_node_queue(waiting), &block.queue);
+		EQ_PTR(sched_node_queue(waiting), queue);
 		WAITS(waiting, 5, 5);
 	}
+}
+
+TEST(a_run_on_a_queue_that_lies_where_a_loop_was_is_no_run_in_game_time)
+{
+	struct sched_queue *queue = queue_in_place_of_loop(&party[0].cast);
+
+	OK(sched_node_after(&party[1].cast, queue, 5));
+	EQ(sched_queue_tick(queue, 5), 1);
+	restore_loop(LOOP, save_loop(LOOP));
+	load_party(LOOP, save_party());
+	EQ(sched_node_then(&party[1].cast, 1), -ENOENT);
 }

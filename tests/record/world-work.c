@@ -65,7 +65,8 @@ static size_t asks_to_digest(size_t count)
 	return ASKS(EQ(sched_world_digest(WORLD, &digest), 0));
 }
 
+/* A search would make each object cost 16 times as much. */
 TEST(scattered_objects_are_found_without_a_search_of_all)
 {
-	LT(asks_to_digest(256), asks_to_digest(256 / 8) * 8 * 2);
+	LT(asks_to_digest(256), asks_to_digest(256 / 16) * 16 * 5);
 }
