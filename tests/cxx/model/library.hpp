@@ -245,7 +245,7 @@ private:
 	/* After an open point a task may go on inside a cancel(), where a throw would terminate. */
 	bool may_throw() const
 	{
-		return log.size() <= compared_ || outermost_ == op::frame || outermost_ == op::fire;
+		return log.size() <= compared_ || outermost_ == op::fire;
 	}
 	template <typename Task> Task interpret(gs::task_memory &, int id, const script &code)
 	{

@@ -162,5 +162,31 @@ TEST(a_race_refuses_an_empty_task_of)
 	CHECK(thrown_by([&] { (void)race(signal, detached, went_on).done(); }) == -EINVAL);
 	CHECK(!went_on);
 }
+
+/* The loser cannot end at once, since it awaits the task that is starting the race. */
+TEST(a_first_wait_that_is_refused_throws_only_once_its_losers_have_ended)
+{
+	auto refused = [](gs::task &starter, std::string &log) -> gs::task {
+		gs::task_of<int> empty;
+
+		try {
+			co_await gs::when_any(follow(starter, log, 'l'), empty);
+		} catch (const gs::error &) {
+			log += 'c';
+		}
+	};
+	auto start = [](gs::event<> &on, gs::task &self, gs::task &made, std::string &log,
+			auto make) -> gs::task {
+		co_await on;
+		made = make(self, log);
+		log += 's';
+	};
+	gs::event<> signal;
+	std::string log;
+	gs::task starter, made;
+
+	starter = start(signal, starter, made, log, refused);
+	CHECK(thrown_by([&] { signal.fire(); }) == 0 && log == "slc" && made.done());
+}
 #endif
 } // namespace mended

@@ -71,7 +71,7 @@ template <typename T, typename Source> struct value_awaiter : awaiter<> {
 	std::optional<std::conditional_t<is_part<Source>, no_value, T>> copy;
 };
 
-template <typename Group, typename Result> struct group_awaiter : awaiter<> {
+template <bool IsRace, typename Group> struct group_awaiter : awaiter<> {
 	group_awaiter(task_waits &of, Group &from) noexcept : awaiter{ of, true }, source(from)
 	{
 	}
@@ -86,11 +86,11 @@ template <typename Group, typename Result> struct group_awaiter : awaiter<> {
 			branches.start_all(source.arguments, own);
 		return !waiter.doomed && !waiter.ends_needed_ && !waiter.blocking_links_;
 	}
-	Result await_resume()
+	auto await_resume()
 	{
 		waiter.links_ = { &waiter.own_link, 1 };
 		waiter.end_wait();
-		return static_cast<Result>(waiter.winner_);
+		return static_cast<std::conditional_t<IsRace, std::size_t, void>>(waiter.winner_);
 	}
 
 	Group &source;
@@ -107,9 +107,11 @@ template <typename Task> class promise : public task_frame, protected task_waits
 	struct new_task {
 		GAMESCHED_NOINLINE_ operator Task() const
 		{
-			const std::exception_ptr failure = std::exchange(of->failure_, nullptr);
+			std::exception_ptr failure;
 			Task object;
 
+			if (of->state_ == finished) /* or else it is for a wait to throw */
+				failure = std::exchange(of->failure_, nullptr);
 			of->handle = &access::core(object);
 			of->handle->live = of;
 			of->hand_over();
@@ -125,9 +127,9 @@ public:
 	new_task get_return_object() noexcept
 	{
 		using whole = typename Task::promise_type;
+		auto &self = static_cast<whole &>(*this);
 
-		frame_ = with_bounds(
-			std::coroutine_handle<whole>::from_promise(static_cast<whole &>(*this)));
+		frame_ = with_bounds(std::coroutine_handle<whole>::from_promise(self));
 		return { this };
 	}
 	std::suspend_never initial_suspend(const char *function = __builtin_FUNCTION()) noexcept
@@ -177,9 +179,7 @@ public:
 	}
 	template <bool IsRace, typename... All> auto await_transform(group<IsRace, All...> &&what)
 	{
-		using gives = std::conditional_t<IsRace, std::size_t, void>;
-
-		return group_awaiter<group<IsRace, All...>, gives>(*this, what);
+		return group_awaiter<IsRace, group<IsRace, All...>>(*this, what);
 	}
 };
 } // namespace detail

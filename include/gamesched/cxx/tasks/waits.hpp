@@ -135,7 +135,7 @@ public:
 	// NOLINTEND(clang-analyzer-core.*)
 
 protected:
-	template <typename, typename> friend struct group_awaiter;
+	template <bool, typename> friend struct group_awaiter;
 
 	~task_waits() = default;
 
