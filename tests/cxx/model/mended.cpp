@@ -149,6 +149,26 @@ TEST(an_owner_that_dies_inside_its_cancel_ends_its_other_tasks_there)
 	CHECK(log == "abx");
 }
 
+TEST(a_wait_on_a_new_clock_does_not_count_from_the_old_one)
+{
+	auto restart = [](gs::clock &time, gs::clock_ref game) -> gs::task {
+		gs::task over;
+
+		co_await time.wait(1s);
+		time = gs::clock(game);
+		co_await gs::when_any(time.wait(1s), over);
+		co_await time.wait(100ms);
+	};
+	gs::loop loop;
+	gs::clock time(loop.game());
+	gs::task task = restart(time, loop.game());
+
+	play(loop, 10);
+	CHECK(!task.done());
+	play(loop, 1);
+	CHECK(task.done());
+}
+
 #ifdef __cpp_exceptions
 TEST(a_race_refuses_an_empty_task_of)
 {

@@ -245,7 +245,7 @@ protected:
 	/* A link's target has ended.  Returns whether this task takes its exception, if any. */
 	virtual bool settle(wait_link &link, const outcome &what, driver &by) noexcept
 	{
-		if (what.how == outcome::cancelled && what.task && !last.queue)
+		if (doomed && what.task && !last.queue)
 			last = what.task->last; /* for a when_done() above */
 		if (doomed || !ends_needed_)
 			return false;
