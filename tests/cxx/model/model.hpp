@@ -203,6 +203,9 @@ private:
 	{
 		if (t->whole && (t->whole->doomed || threatened(t->whole)))
 			return true;
+		for (wait *w : waiters_of(t))
+			if (w->kind == 'l' && (w->waiter->doomed || threatened(w->waiter)))
+				return true;
 		for (task &other : tasks_)
 			if (&other != t && (other.doomed || other.state == task::stopped) &&
 			    awaits(t, &other, false))
@@ -277,9 +280,12 @@ private:
 	}
 	static bool has_doomed_part(task *t)
 	{
-		return std::any_of(t->parts.begin(), t->parts.end(), [](task *part) {
+		auto ends = [](task *part) {
 			return lives(part) && (part->doomed || has_doomed_part(part));
-		});
+		};
+
+		return std::any_of(t->parts.begin(), t->parts.end(), ends) ||
+		       std::any_of(t->locals.begin(), t->locals.end(), ends);
 	}
 	static bool has_live_part(wait *w)
 	{
