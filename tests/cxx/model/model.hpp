@@ -100,7 +100,7 @@ private:
 			stopped
 		} state = running;
 		/* An owner's cancel dooms a task some time before the ending comes to it. */
-		bool doomed = false, come_to = false, ending = false;
+		bool doomed = false, come_to = false, ending = false, was_held_back = false;
 		int value = 0, error = 0;
 		owner *own = nullptr;
 		task *whole = nullptr;
@@ -392,6 +392,8 @@ private:
 					    "a task is used as it ends");
 				if (each.state == task::running && awaited(other, &each)) {
 					reach("a task outlives its cancel for a named task");
+					unspecified(std::exchange(t->was_held_back, true),
+						    "an ending is held back a second time");
 					return each.holds_back.push_back(t);
 				}
 			}
