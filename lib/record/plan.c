@@ -31,7 +31,7 @@ static struct sched_clock *outside_clock(struct plan *plan, uint64_t id)
 struct sched_clock *sched__plan_clock(struct plan *plan, struct ref ref, struct label object)
 {
 	while (ref.type == REF_PART) {
-		struct clock_state state;
+		struct clock_state state = { 0 };
 		struct sched_clock *clock;
 
 		object = label_in(ref, object);

@@ -122,10 +122,11 @@ namespace detail
 /* A directory as C sees it during one call. */
 struct c_directory : sched_directory {
 	explicit c_directory(const directory &given) noexcept
-	    : sched_directory(), of(given), failed(of.all_.failed || of.keys_.failed)
+	    : of(given), failed(of.all_.failed || of.keys_.failed)
 	{
 		name = id_of;
 		find = thing_of;
+		dropped = nullptr;
 	}
 
 	static bool id_of(sched_directory *self, sched_kind kind, const void *thing,
