@@ -25,6 +25,13 @@ class ring
 {
 public:
 	ring() noexcept = default;
+	/* As join(), for a ring that is new. */
+	explicit ring(const ring *other) noexcept
+	    : next_(const_cast<ring *>(other)), prev_(other->prev_)
+	{
+		other->prev_->next_ = this;
+		other->prev_ = this;
+	}
 	ring(const ring &) = delete;
 	ring &operator=(const ring &) = delete;
 	~ring()
@@ -101,9 +108,8 @@ struct tracker {
 	explicit tracker(sched_queue *to = nullptr) noexcept : queue(to)
 	{
 	}
-	tracker(const tracker &from) noexcept : queue(from.queue)
+	tracker(const tracker &from) noexcept : queue(from.queue), peers(&from.peers)
 	{
-		peers.join(from.peers);
 	}
 	tracker &operator=(const tracker &from) noexcept
 	{
