@@ -3,13 +3,13 @@
 #include "queue/carry.h"
 
 /* The offset until the engine gives a reading. */
-#define UNALIGNED SCHED_BAD_TIME
+#define NOT_ALIGNED SCHED_BAD_TIME
 
 static void take_reading(struct sched_loop *loop, sched_time reading)
 {
 	if (reading == SCHED_BAD_TIME)
 		return;
-	if (loop->offset == UNALIGNED)
+	if (loop->offset == NOT_ALIGNED)
 		loop->offset = time_shift(loop->input, -reading);
 	loop->input = max_of(loop->input, time_shift(reading, loop->offset));
 }
@@ -27,7 +27,7 @@ void sched__loop_align(struct sched_loop *loop)
 {
 	if (!loop->engine)
 		return;
-	loop->offset = UNALIGNED;
+	loop->offset = NOT_ALIGNED;
 	take_reading(loop, loop->engine->now(loop->engine));
 }
 
@@ -49,7 +49,7 @@ static int source_error(const struct sched_loop *loop, const struct sched_source
 static void set_engine(struct sched_loop *loop, struct sched_source *engine, sched_time reading)
 {
 	loop->engine = engine;
-	loop->offset = UNALIGNED;
+	loop->offset = NOT_ALIGNED;
 	take_reading(loop, reading);
 	loop->scaled.now = read_scaled;
 	FOR_EACH_RUNNER(runner, loop) {

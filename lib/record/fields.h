@@ -116,12 +116,6 @@ struct time_state {
 	uint64_t budget, chain_limit, limit, step, cap, enabled;
 };
 
-#ifdef SCHED_GNU_
-#define MAY_BE_UNUSED HOT_INLINE __attribute__((unused))
-#else
-#define MAY_BE_UNUSED HOT_INLINE
-#endif
-
 /* clang-format off */
 #define REF_FIELDS(F, ref, any, thing)                                                             \
 	F(ref.type,      1, 1, any)                                                                \
@@ -227,11 +221,8 @@ struct time_state {
 	if (IS_PRESENT(piece))                                                                     \
 		weight += fields->name * factor;
 
-/*
- * Defines the functions of a table.  Given their pieces as a constant, they have no branch.
- * A weight gives each field an odd factor of its own, so that a change to any one field shows.
- */
-#define DEFINE_TABLE(type, FIELDS, first_factor)                                                   \
+/* Defines the functions of a table.  Given their pieces as a constant, they have no branch. */
+#define DEFINE_TABLE(type, FIELDS)                                                                 \
 	static HOT_INLINE void put_##type(uint8_t **at, unsigned pieces,                           \
 					  const struct type *fields)                               \
 	{                                                                                          \
@@ -245,23 +236,34 @@ struct time_state {
 	static HOT_INLINE unsigned size_of_##type(unsigned pieces)                                 \
 	{                                                                                          \
 		return 0U FIELDS(PLUS_SIZE);                                                       \
-	}                                                                                          \
-	static MAY_BE_UNUSED bool is_wide_##type(unsigned pieces, const struct type *fields)       \
+	}
+#define DEFINE_IS_WIDE(type, FIELDS)                                                               \
+	static HOT_INLINE bool is_wide_##type(unsigned pieces, const struct type *fields)          \
 	{                                                                                          \
 		return 0 FIELDS(OR_EXCESS);                                                        \
-	}                                                                                          \
-	static MAY_BE_UNUSED uint64_t weigh_##type(unsigned pieces, const struct type *fields)     \
+	}
+/* A weight gives each field an odd factor of its own, so that a change to any one field shows. */
+#define DEFINE_WEIGHT(type, FIELDS, first_factor)                                                  \
+	static HOT_INLINE uint64_t weigh_##type(unsigned pieces, const struct type *fields)        \
 	{                                                                                          \
 		uint64_t weight = 0, factor = (first_factor);                                      \
 		FIELDS(WEIGH_FIELD)                                                                \
 		return weight;                                                                     \
 	}
 
-DEFINE_TABLE(context, CONTEXT_FIELDS, UINT64_C(0xbb67ae8584caa73b))
-DEFINE_TABLE(node_state, NODE_FIELDS, UINT64_C(0x3c6ef372fe94f82b))
-DEFINE_TABLE(clock_state, CLOCK_FIELDS, UINT64_C(0xa54ff53a5f1d36f1))
-DEFINE_TABLE(owner_state, OWNER_FIELDS, UINT64_C(0x510e527fade682d1))
-DEFINE_TABLE(time_state, TIME_FIELDS, UINT64_C(0x9b05688c2b3e6c1f))
+DEFINE_TABLE(context, CONTEXT_FIELDS)
+DEFINE_TABLE(node_state, NODE_FIELDS)
+DEFINE_TABLE(clock_state, CLOCK_FIELDS)
+DEFINE_TABLE(owner_state, OWNER_FIELDS)
+DEFINE_TABLE(time_state, TIME_FIELDS)
+DEFINE_IS_WIDE(context, CONTEXT_FIELDS)
+DEFINE_IS_WIDE(node_state, NODE_FIELDS)
+DEFINE_IS_WIDE(clock_state, CLOCK_FIELDS)
+DEFINE_IS_WIDE(owner_state, OWNER_FIELDS)
+DEFINE_WEIGHT(context, CONTEXT_FIELDS, UINT64_C(0xbb67ae8584caa73b))
+DEFINE_WEIGHT(node_state, NODE_FIELDS, UINT64_C(0x3c6ef372fe94f82b))
+DEFINE_WEIGHT(clock_state, CLOCK_FIELDS, UINT64_C(0xa54ff53a5f1d36f1))
+DEFINE_WEIGHT(time_state, TIME_FIELDS, UINT64_C(0x9b05688c2b3e6c1f))
 /* clang-format on */
 
 /* In place of the pieces of an entry that is cut short, or cannot be. */
