@@ -94,6 +94,21 @@ template <typename Task> static Task fail_at_once(gs::clock_ref time)
 	throw 6;
 }
 
+template <typename Task> static Task fail_twice(gs::clock_ref time)
+{
+	int living = 0;
+	token held(living);
+
+	for (int tries = 0;; tries++) {
+		try {
+			co_await fail_at_once<Task>(time);
+		} catch (int) {
+			if (tries)
+				throw;
+		}
+	}
+}
+
 template <typename Task> static void fails_through_its_call()
 {
 	gs::loop loop;
@@ -110,6 +125,7 @@ template <typename Task> static void fails_through_its_call()
 	}
 	/* A sanitizer watches only a frame on the heap. */
 	CHECK(thrown_by([&] { kept = fail_at_once<Task>(loop.game()); }) == 6);
+	CHECK(thrown_by([&] { kept = fail_twice<Task>(loop.game()); }) == 6);
 	CHECK(kept.done() && loop.frame(1s).ok());
 }
 

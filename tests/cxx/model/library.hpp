@@ -66,8 +66,10 @@ private:
 	}
 	void deallocate(void *frame, size_t) noexcept override
 	{
+		static void *last;
+
 		blocks--;
-		operator delete(frame);
+		operator delete(gs::detail::must_free_late() ? std::exchange(last, frame) : frame);
 	}
 
 	static std::chrono::milliseconds units(int count)

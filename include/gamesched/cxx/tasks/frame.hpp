@@ -5,6 +5,7 @@
 #include <coroutine>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <gamesched/cxx/base/memory.hpp>
 #include <type_traits>
 #include <utility>
@@ -17,6 +18,16 @@ inline constexpr int gcc_version = __GNUC__ * 100 + __GNUC_MINOR__;
 #else
 inline constexpr int gcc_version = 0;
 #endif
+
+/* Some compilers read a frame after they free it, if it has ended inside the call that made it. */
+inline bool must_free_late() noexcept
+{
+#if defined(__clang__) && __clang_major__ >= 17
+	return std::uncaught_exceptions() > 0;
+#else
+	return gcc_version >= 1403 && gcc_version < 1503;
+#endif
+}
 
 /* A compiler does not say how a frame must be aligned, so each gets enough for any vector type. */
 inline constexpr std::size_t frame_alignment = 64;
@@ -74,7 +85,7 @@ public:
 		std::memcpy(&from, static_cast<char *>(frame) + size, sizeof(from));
 		if (from.memory)
 			from.memory->deallocate(from.block, size + overhead);
-		else if constexpr (gcc_version >= 1403 && gcc_version < 1503)
+		else if (must_free_late())
 			::operator delete(std::exchange(last_block, from.block));
 		else
 			::operator delete(from.block);
@@ -97,8 +108,7 @@ private:
 	};
 
 	static constexpr std::size_t overhead = frame_alignment - 1 + sizeof(origin);
-	/* It is freed late: with GCC 14.3 to 15.2, a call uses a frame that has ended inside it. */
-	static inline thread_local void *last_block = nullptr;
+	static inline thread_local void *last_block = nullptr; /* which is freed late */
 
 	GAMESCHED_NOINLINE_ static void *allocate(std::size_t size, task_memory *memory)
 	{
