@@ -124,6 +124,10 @@ link_firmware() {
 	if arm-none-eabi-nm "$1-queue.elf" | grep -E 'sched__(calendar_(file|prepare)|slot_)'; then
 		die "$1: a bare queue pays for a calendar"
 	fi
+	if [ "$1" = cortex-m4 ]; then
+		arm-none-eabi-size "$1-queue.elf" | awk 'NR == 2 { exit ($1 + $2 > 14 * 1024) }' ||
+			die "$1: a bare queue takes more flash than gamesched-promises(7) says"
+	fi
 	arm-none-eabi-size "$1-whole.elf" "$1-queue.elf" | awk 'NR > 1 {
 		sub(/\.elf$/, "", $6)
 		printf "%-16s no heap, no stdio; %d bytes of flash, %d of RAM\n", $6, $1 + $2, $2 + $3
