@@ -99,12 +99,20 @@ for target in $targets; do
 	if [ "$target" = record ] || [ "$target" = object ]; then
 		seed "$target"
 	fi
-	echo "fuzz: $target for $seconds s; the log is $PWD/$target.log"
-	if ! "./fuzz-$target" -max_total_time="$seconds" -timeout=20 -max_len=4500 -len_control=20 \
-		-artifact_prefix="$PWD/$target-" "corpus-$target" 2>"$target.log"; then
-		tail -n 60 "$target.log" >&2
-		echo "fuzz: to replay, run $PWD/fuzz-$target on the input named above" >&2
-		exit 1
-	fi
-	grep -E 'DONE|^Done' "$target.log"
 done
+
+fuzz() {
+	echo "fuzz: $1 for $seconds s; the log is $PWD/$1.log"
+	if ! "./fuzz-$1" -max_total_time="$seconds" -timeout=20 -max_len=4500 -len_control=20 \
+		-artifact_prefix="$PWD/$1-" "corpus-$1" 2>"$1.log"; then
+		tail -n 60 "$1.log" >&2
+		echo "fuzz: to replay, run $PWD/fuzz-$1 on the input named above" >&2
+		return 1
+	fi
+	grep -HE 'DONE|^Done' "$1.log"
+}
+
+# Each has a processor to itself.
+export -f fuzz
+export seconds
+xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" bash -c 'fuzz "$@"' bash <<<"$targets"
