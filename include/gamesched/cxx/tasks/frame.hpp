@@ -22,7 +22,7 @@ inline constexpr int gcc_version = 0;
 /* Some compilers read a frame after they free it, if it has ended inside the call that made it. */
 inline bool must_free_late() noexcept
 {
-#if defined(__clang__) && __clang_major__ >= 17
+#ifdef __clang__
 	return std::uncaught_exceptions() > 0;
 #else
 	return gcc_version >= 1403 && gcc_version < 1503;
