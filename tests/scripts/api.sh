@@ -143,7 +143,8 @@ list_cxx_functions()
 		!hidden && open && !in_function && /^\t?[a-z[]/ &&
 		!/^\t?(static_assert|using|enum)/ &&
 		match($0, /[a-z_]+\(/) { print substr($0, RSTART, RLENGTH - 1) }
-	' "$include"/gamesched/cxx/*/*.hpp | grep -vx -e decltype -e alignof -e bool | sort -u
+	' "$include"/gamesched/cxx/*/*.hpp | grep -vx -e decltype -e alignof -e bool -e '.*_' |
+		sort -u
 }
 
 # Overloads and classes aside, the C++ pages show the functions that the header has.
