@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <numeric>
+#include <thread>
 #include <vector>
 
 #ifdef __cpp_exceptions
@@ -133,6 +134,14 @@ TEST(a_failure_before_the_first_wait_leaves_through_the_call)
 {
 	fails_through_its_call<gs::task>();
 	fails_through_its_call<gs::task_of<int>>();
+}
+
+TEST(a_thread_that_ends_leaves_no_frame_behind)
+{
+	const long held = allocations - releases;
+
+	std::thread(fails_through_its_call<gs::task>).join();
+	CHECK(allocations - releases == held);
 }
 
 static gs::task concede(gs::event<> &start, gs::event<> &win)

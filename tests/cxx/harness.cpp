@@ -4,7 +4,7 @@
 #include <cstring>
 
 static test *tests;
-long allocations;
+long allocations, releases;
 bool out_of_memory;
 
 test::test(const char *title, void (*body)()) noexcept : name(title), run(body), next(tests)
@@ -29,11 +29,13 @@ GAMESCHED_NOINLINE_ void *operator new(std::size_t size)
 
 GAMESCHED_NOINLINE_ void operator delete(void *memory) noexcept
 {
+	releases += memory != nullptr;
 	std::free(memory);
 }
 
 GAMESCHED_NOINLINE_ void operator delete(void *memory, std::size_t) noexcept
 {
+	releases += memory != nullptr;
 	std::free(memory);
 }
 
@@ -49,11 +51,13 @@ GAMESCHED_NOINLINE_ void *operator new[](std::size_t size)
 
 GAMESCHED_NOINLINE_ void operator delete[](void *memory) noexcept
 {
+	releases += memory != nullptr;
 	std::free(memory);
 }
 
 GAMESCHED_NOINLINE_ void operator delete[](void *memory, std::size_t) noexcept
 {
+	releases += memory != nullptr;
 	std::free(memory);
 }
 

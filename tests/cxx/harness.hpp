@@ -18,7 +18,7 @@ struct test {
 [[noreturn]] void failed(const char *file, int line, const char *claim);
 
 /* Calls of operator new so far. */
-extern long allocations;
+extern long allocations, releases;
 /* While it is set, the new that does not throw gives null. */
 extern bool out_of_memory;
 

@@ -20,7 +20,7 @@ printf '#include "%s"\n' "$here"/{harness,tasks,races,endings,chains,failures,mo
 	> tests.cpp
 
 for source in tests.cpp "$here/model/main.cpp"; do
-	"$cxx" -std=c++20 -I"$top/include" -w "${sanitize[@]}" -Wl,-rpath,"$runtime" \
+	"$cxx" -std=c++20 -pthread -I"$top/include" -w "${sanitize[@]}" -Wl,-rpath,"$runtime" \
 		-o program "$source" gamesched.o
 	(ulimit -s 256 && ./program > log) || { cat log; exit 1; }
 	tail -n 1 log

@@ -86,7 +86,7 @@ public:
 		if (from.memory)
 			from.memory->deallocate(from.block, size + overhead);
 		else if (must_free_late())
-			::operator delete(std::exchange(last_block, from.block));
+			free_late(from.block);
 		else
 			::operator delete(from.block);
 	}
@@ -108,7 +108,26 @@ private:
 	};
 
 	static constexpr std::size_t overhead = frame_alignment - 1 + sizeof(origin);
-	static inline thread_local void *last_block = nullptr; /* which is freed late */
+	static inline thread_local void *last_block = nullptr;
+	static inline thread_local bool thread_is_ending = false;
+
+	/* Keeps a block until the next one comes, or the thread ends. */
+	static void free_late(void *block) noexcept
+	{
+		struct keeper {
+			~keeper()
+			{
+				thread_is_ending = true;
+				::operator delete(last_block);
+			}
+		};
+
+		if (thread_is_ending)
+			return ::operator delete(block);
+		static thread_local keeper until_the_end;
+
+		::operator delete(std::exchange(last_block, block));
+	}
 
 	GAMESCHED_NOINLINE_ static void *allocate(std::size_t size, task_memory *memory)
 	{
