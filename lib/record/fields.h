@@ -218,8 +218,7 @@ struct time_state {
 	| (IS_PRESENT(piece) ? fields->name >> (8 * (narrow) - 1) >> 1 : 0)
 #define WEIGH_FIELD(name, narrow, wide, piece)                                                     \
 	factor = factor * UINT64_C(0x6a09e667f3bcc909) + 2;                                        \
-	if (IS_PRESENT(piece))                                                                     \
-		weight += fields->name * factor;
+	weight += IS_PRESENT(piece) * fields->name * factor;
 
 /* Defines the functions of a table.  Given their pieces as a constant, they have no branch. */
 #define DEFINE_TABLE(type, FIELDS)                                                                 \
