@@ -97,6 +97,19 @@ static uint64_t digest_of(const struct sched_world *game)
 	return digest;
 }
 
+static bool is_worn_out(const struct sched_root_ *root)
+{
+	return root->seq - root->oldest >= UINT64_C(1) << 55;
+}
+
+/* A forged count can be so near the limit of armings that the restore itself passes it. */
+static bool has_too_many_armings(const struct sched_world *game)
+{
+	return game->loop ? is_worn_out(&game->loop->runner[SCHED_UPDATE].root) ||
+				    is_worn_out(&game->loop->runner[SCHED_FIXED].root)
+			  : is_worn_out(&game->queue->as.own.root);
+}
+
 /* Only a part that the record lacks can still have an owner or a clock outside the world. */
 static void save_and_restore_again(const struct sched_world *game, bool lists_all)
 {
@@ -106,7 +119,10 @@ static void save_and_restore_again(const struct sched_world *game, bool lists_al
 
 	if (size == -ENXIO && !lists_all)
 		return;
-	REQUIRE(size > HEAD_SIZE && verdict_on(record, (size_t)size) == size);
+	REQUIRE(size > HEAD_SIZE);
+	REQUIRE(verdict_on(record, (size_t)size) == (has_too_many_armings(game) ? -EDOM : size));
+	if (has_too_many_armings(game))
+		return;
 	digest = digest_of(game);
 	REQUIRE(restore(game, record, (size_t)size) == size);
 	REQUIRE(digest_of(game) == digest);
