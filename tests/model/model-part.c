@@ -64,15 +64,22 @@ void m_forget_past(struct m_node *n)
 	n->has_run = n->by_ticks = false;
 }
 
+/* A time left that has no room in a record gives way to the end itself, which no load moves. */
+bool m_has_far_end(const struct m_saved_node *saved)
+{
+	const struct m_node *n = &saved->node;
+	wide left = (wide)n->end - saved->then;
+
+	return !n->frozen && !n->by_ticks && n->end != NEVER && (left < -NEVER || left >= NEVER);
+}
+
 static void load_wait(struct m_node *n, struct m_queue *q, const struct m_saved_node *saved)
 {
 	wide jump = (wide)(saved->node.by_ticks ? q->passes : m_now(q)) - saved->then;
-	wide left = (wide)saved->node.end - saved->then;
 
 	*n = saved->node;
 	n->frozen_at = shifted(n->frozen_at, jump);
-	/* A time left that has no room in a record gives way to the end itself. */
-	if (!n->frozen && n->end != NEVER && (n->by_ticks || (left >= -NEVER && left < NEVER))) {
+	if (!n->frozen && n->end != NEVER && !m_has_far_end(saved)) {
 		n->end = shifted(n->end, jump);
 		n->due = shifted(n->due, (wide)n->end - saved->node.end);
 	} else if (!n->frozen && n->end == NEVER) {

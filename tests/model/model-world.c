@@ -147,7 +147,16 @@ void m_world_restore(const struct m_world *world, const struct m_world_record *r
 		return;
 	}
 	jump = m_queue_meets(world->top, reading);
-	EACH_NODE(n)
-		if (!n->pending && m_lists(world, n) && m_has_past(n))
+	EACH_NODE(n) {
+		const struct m_saved_node *saved = &record->node[n - m.node];
+
+		if (!m_lists(world, n))
+			continue;
+		if (!n->pending && m_has_past(n)) {
 			n->end = n->due = shifted(n->due, jump);
+		} else if (n->pending && !n->frozen && m_has_far_end(saved)) {
+			n->end = saved->node.end;
+			n->due = saved->node.due;
+		}
+	}
 }

@@ -481,6 +481,7 @@ bool m_has_past(const struct m_node *n);
 struct m_saved_node m_save_node(const struct m_node *n);
 struct m_saved_clock m_save_clock(const struct m_clock *c);
 void m_load_clocks(const struct m_saved_clock *const saved[], struct m_clock *const parent[]);
+bool m_has_far_end(const struct m_saved_node *saved);
 void m_forget_past(struct m_node *n);
 void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_queue *q,
 		 struct m_owner *o, bool keeps_settings);
