@@ -299,27 +299,11 @@ TEST(an_object_load_ends_the_pass_and_frees_what_was_set_aside)
 	takes(QUEUE, B);
 }
 
-static bool name_the_queue(struct sched_directory *self, enum sched_kind kind, const void *thing,
-			   uint64_t *id)
-{
-	(void)self;
-	(void)kind;
-	*id = 1;
-	return thing == QUEUE;
-}
-
-static void *find_the_queue(struct sched_directory *self, enum sched_kind kind, uint64_t id)
-{
-	(void)self;
-	(void)kind;
-	return id == 1 ? QUEUE : NULL;
-}
-
 TEST(a_clear_or_a_fini_ends_a_restore_so_that_loaded_nodes_go_to_the_back)
 {
-	struct sched_directory names = { name_the_queue, find_the_queue, NULL };
 	uint8_t time[SCHED_RECORD_MAX], saved[2][256];
 
+	known[0] = QUEUE;
 	for (int alone = 0; alone < 2; alone++) {
 		struct sched_queue *queue = alone ? QUEUE : &GAME->update;
 
@@ -328,7 +312,8 @@ TEST(a_clear_or_a_fini_ends_a_restore_so_that_loaded_nodes_go_to_the_back)
 			 : sched_loop_save(LOOP, time, sizeof(time)),
 		   0);
 		for (int i = 0; i < 2; i++)
-			GT(sched_object_save_with(NODE(i), lone_node, saved[i], 256, &names), 0);
+			GT(sched_object_save_with(NODE(i), lone_node, saved[i], 256, &directory),
+			   0);
 		EQ(sched_queue_clear(queue), 2);
 		GT(alone ? sched_queue_load(QUEUE, time, sizeof(time))
 			 : sched_loop_load(LOOP, time, sizeof(time)),
@@ -338,7 +323,8 @@ TEST(a_clear_or_a_fini_ends_a_restore_so_that_loaded_nodes_go_to_the_back)
 		else
 			sched_clock_fini(GAME);
 		for (int i = 1; i >= 0; i--)
-			GT(sched_object_load_with(NODE(i), lone_node, LOOP, saved[i], 256, &names),
+			GT(sched_object_load_with(NODE(i), lone_node, LOOP, saved[i], 256,
+						  &directory),
 			   0);
 		RUNS(alone ? sched_queue_tick(QUEUE, 10) : sched_loop_frame(LOOP, 10), "BA");
 	}
