@@ -20,8 +20,8 @@ printf '#include "%s"\n' "$here"/{harness,tasks,races,endings,chains,failures,mo
 	> tests.cpp
 
 for source in tests.cpp "$here/model/main.cpp"; do
-	"$cxx" -std=c++20 -pthread -I"$top/include" -w "${sanitize[@]}" -Wl,-rpath,"$runtime" \
-		-o program "$source" gamesched.o
+	"$cxx" -std=c++20 -pthread -I"$top/include" "${sanitize[@]}" -Wl,-rpath,"$runtime" \
+		-Wno-unknown-warning-option -Wno-subobject-linkage -o program "$source" gamesched.o
 	(ulimit -s 256 && ./program > log) || { cat log; exit 1; }
 	tail -n 1 log
 done
