@@ -275,6 +275,88 @@ TEST(a_world_names_a_task_and_a_restore_ends_it)
 	game.restore(before);
 	CHECK(plan.done() && !game.world.unlisted());
 }
+
+template <typename Hear> static gs::task listen(gs::event<int> &to, Hear hear)
+{
+	for (;;)
+		hear(co_await to);
+}
+
+/* It has never waited on a clock, so it has no node that could hear of the end of a pause. */
+TEST(a_waiter_goes_on_when_a_restore_or_a_load_ends_its_pause)
+{
+	worlds::game game;
+	gs::owner &crowd = game.cave.crowd;
+	gs::event<int> hit;
+	int heard = 0;
+	char zone[512];
+	auto load = [&] { worlds::zone_parts.load(game.cave, game.loop, zone, sizeof(zone)); };
+
+	listen(hit, [&](int damage) { heard += damage; }).detach(crowd);
+	const auto running = game.save();
+
+	worlds::zone_parts.save(game.cave, zone, sizeof(zone));
+	crowd.pause();
+	const auto paused = game.save();
+
+	hit.fire(1);
+	game.restore(paused);
+	CHECK(!game.world.restore(zone, sizeof(zone)).ok() && heard == 0);
+	game.restore(running);
+	CHECK(heard == 1);
+	crowd.pause();
+	hit.fire(10);
+	load();
+	CHECK(heard == 11);
+	hit.fire(100);
+	CHECK(heard == 111);
+}
+
+TEST(a_waiter_goes_on_when_a_load_turns_its_pause_into_a_stun)
+{
+	worlds::game game;
+	worlds::orc &one = game.orcs.emplace_back(game.cave);
+	gs::event<int> hit;
+	int heard = 0;
+
+	listen(hit, [&](int damage) { heard += damage; }).detach(one.life);
+	one.life.pause_for(one.stun, one.time, 150ms);
+	const worlds::bytes stunned = worlds::saved(game.world);
+
+	one.stun.cancel();
+	one.life.pause();
+	hit.fire(1);
+	game.world.restore(stunned.data(), stunned.size());
+	play(game.loop, 1);
+	CHECK(heard == 0);
+	play(game.loop, 1);
+	CHECK(heard == 1);
+}
+
+TEST(a_waiter_that_a_restore_resumes_finds_it_complete_and_may_end_the_others)
+{
+	worlds::game game;
+	gs::event<int> hit;
+	int heard = 0;
+	auto massacre = [&](int) {
+		CHECK(game.orcs[2].swing.pending() && !game.world.unlisted());
+		game.orcs.clear();
+		heard++;
+	};
+
+	for (int i = 0; i < 3; i++)
+		listen(hit, massacre).detach(game.orcs.emplace_back(game.cave).life);
+	const worlds::bytes record = worlds::saved(game.world);
+	gs::task plan = lurk(game.cave.time);
+
+	for (worlds::orc &each : game.orcs) {
+		each.swing.cancel();
+		each.life.pause();
+	}
+	hit.fire(1);
+	game.world.restore(record.data(), record.size());
+	CHECK(heard == 1 && plan.done());
+}
 #endif
 
 TEST(a_restore_never_runs_the_wrong_callback)

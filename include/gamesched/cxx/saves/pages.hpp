@@ -50,9 +50,11 @@ public:
 
 	template <typename Visit> void each_timer(Visit visit) const
 	{
-		for (const page &in : list_)
-			for (std::size_t i = 0; i < in.length; i++)
-				each_timer_of(in.start + i * in.step, visit);
+		each<hook, SCHED_KIND_NODE>(visit);
+	}
+	template <typename Visit> void each_owner(Visit visit) const
+	{
+		each<roster, SCHED_KIND_OWNER>(visit);
 	}
 
 private:
@@ -63,14 +65,20 @@ private:
 		std::size_t first, length;
 	};
 
-	template <typename Visit> void each_timer_of(std::uintptr_t object, Visit visit) const
+	template <typename Core, sched_kind Kind, typename Visit> void each(Visit visit) const
+	{
+		for (const page &in : list_)
+			for (std::size_t i = 0; i < in.length; i++)
+				each_of<Core, Kind>(in.start + i * in.step, visit);
+	}
+	template <typename Core, sched_kind Kind, typename Visit>
+	void each_of(std::uintptr_t object, Visit visit) const
 	{
 		for (const sched_part *part = parts_; part->kind; part++) {
 			std::uintptr_t at = object + part->offset;
 
-			for (std::size_t i = 0; part->kind == SCHED_KIND_NODE && i < part->count;
-			     i++)
-				visit(*reinterpret_cast<hook *>(at + i * part->stride));
+			for (std::size_t i = 0; part->kind == Kind && i < part->count; i++)
+				visit(*reinterpret_cast<Core *>(at + i * part->stride));
 		}
 	}
 	template <typename Class, typename T> void add(T &&given)

@@ -20,10 +20,15 @@ struct roots {
 	{
 	}
 
-	void retie(const pages &loaded, const directory &outside) const noexcept
+	/* Tasks may do anything, so those whose pause may be over are only gathered in `freed'. */
+	void retie(const pages &loaded, const directory &outside, ring &freed) const noexcept
 	{
 		loaded.each_timer([&](hook &timer) {
 			timer.retie([&] { return line_of(timer.node, outside); });
+		});
+		loaded.each_owner([&](roster &owner) {
+			while (!owner.paused.alone() && !owner.c.pauses)
+				owner.paused.next()->join(freed);
 		});
 	}
 	/* The C++ object for the queue of a loaded node, or null if there is none. */
@@ -112,9 +117,11 @@ public:
 			return { "parts::load", -ENOMEM };
 		const sched_group group = all.c();
 		const long code = sched_group_load_(&group, into.c, buf, size, &names, flags);
+		detail::ring freed;
 
 		if (code >= 0)
-			into.retie(all, outside);
+			into.retie(all, outside, freed);
+		detail::any_task::tell(freed, detail::news::pause_ended);
 		if (names.thrown)
 			std::rethrow_exception(names.thrown);
 		return { "parts::load", code };

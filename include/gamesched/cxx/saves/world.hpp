@@ -59,20 +59,10 @@ public:
 	}
 	result restore(const void *buf, std::size_t size, unsigned flags = 0) const
 	{
-		const detail::dying_waits ending(loop_.game.c());
-		view now(*this);
+		detail::ring freed;
+		const long code = replace_all(buf, size, flags, freed);
 
-		now.c.flags |= flags;
-		const long code = now.failed ? -ENOMEM : sched_world_restore(&now.c, buf, size);
-
-		if (code < 0)
-			return { "world::restore", code };
-		for (const detail::pages &each : now.ranges)
-			loop_.retie(each, {});
-		/* A wait that was saved had no such callback, so it must not get one. */
-		for (view::hidden_callback &each : now.hidden)
-			if (sched_node_pending(each.node))
-				each.fn = nullptr;
+		detail::any_task::tell(freed, detail::news::pause_ended);
 		return { "world::restore", code };
 	}
 
@@ -148,6 +138,26 @@ private:
 		sched_world c{};
 		bool failed; /* to allocate */
 	};
+
+	long replace_all(const void *buf, std::size_t size, unsigned flags,
+			 detail::ring &freed) const
+	{
+		const detail::dying_waits ending(loop_.game.c());
+		view now(*this);
+
+		now.c.flags |= flags;
+		const long code = now.failed ? -ENOMEM : sched_world_restore(&now.c, buf, size);
+
+		if (code < 0)
+			return code;
+		for (const detail::pages &each : now.ranges)
+			loop_.retie(each, {}, freed);
+		/* A wait that was saved had no such callback, so it must not get one. */
+		for (view::hidden_callback &each : now.hidden)
+			if (sched_node_pending(each.node))
+				each.fn = nullptr;
+		return code;
+	}
 
 	detail::roots loop_;
 	detail::list<group, 4> groups_;
