@@ -419,6 +419,11 @@ private:
 			    "a nested argument is cancelled beside parts");
 		unspecified(doomed_above(w->waiter) || has_doomed_part(w->waiter),
 			    "a task is to end for two reasons");
+		for (task &other : tasks_)
+			for (task *above = w->waiter->whole; above; above = above->whole)
+				unspecified(other.state == task::dying &&
+						    awaits(above, &other, false),
+					    "a task is to end for two reasons");
 		doom(w->waiter);
 		end_soon(w->waiter, call);
 	}
