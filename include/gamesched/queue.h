@@ -34,7 +34,7 @@ struct sched_queue {
 	uint8_t motion;	   /* for a clock's Update queue: whether that clock runs */
 	union {
 		uint32_t address_tag; /* under a parent, a tag as in a pending node */
-		uint32_t restored; /* otherwise, 1 more than the count of armings that was loaded */
+		uint32_t restored; /* otherwise, a mark of the count of armings that was loaded */
 	};
 	SCHED_GROUP_ struct {
 		struct sched_queue *parent;

@@ -31,6 +31,8 @@ static OUT_OF_LINE struct output any_node(struct scan *scan, enum job job, struc
 	struct node_state state = { 0 };
 	unsigned pieces = sched__scan_node(scan, lane, start, node, &state);
 
+	if (!is_sound_seq(lane->context.count))
+		scan->err = -ERANGE;
 	if (is_wide_context(pieces, &lane->context) || is_wide_node_state(pieces, &state))
 		pieces |= WIDE;
 	emit_node(job, &out, pieces, &lane->context, &state);
@@ -229,6 +231,8 @@ static int survey(struct scan *scan, enum job job, uint64_t *size)
 	struct output out = { .size = frame_size(scan) };
 	int err = sched__scan_parts_error(&scan->objects);
 
+	if (!err && scan->world)
+		err = sched__world_time_error(scan->world);
 	if (err)
 		return err;
 	FOR_EACH_GROUP(group, &scan->objects) {

@@ -109,6 +109,19 @@ static struct time_state time_of_world(const struct sched_world *world)
 	return world->loop ? time_of_loop(world->loop) : time_of_queue(world->queue);
 }
 
+static bool has_sound_counts(const struct time_state *t)
+{
+	return is_sound_seq(t->game.count[0] | t->game.count[1] | t->real.count[0] |
+			    t->real.count[1]);
+}
+
+int sched__world_time_error(const struct sched_world *world)
+{
+	struct time_state time = time_of_world(world);
+
+	return has_sound_counts(&time) ? 0 : -ERANGE;
+}
+
 void sched__put_world_time(uint8_t **at, const struct sched_world *world)
 {
 	struct time_state time = time_of_world(world);
@@ -138,6 +151,8 @@ static int write_time(int letter, struct time_state time, void *buf, size_t size
 {
 	uint8_t fields[SCHED_RECORD_MAX + PADDING], *at = fields;
 
+	if (!has_sound_counts(&time))
+		return -ERANGE;
 	put_time_state(&at, letter == 'L' ? LOOP_RECORD : QUEUE_RECORD, &time);
 	return sched__record_write(kind_of_time(letter), fields, buf, size);
 }
@@ -187,9 +202,7 @@ static int judge_time(const struct time_state *t, unsigned parts)
 {
 	bool is_possible =
 		(int64_t)t->pass_time != SCHED_BAD_TIME &&
-		(int64_t)t->pass_time <= (int64_t)t->time &&
-		is_sound_seq(t->game.count[0] | t->game.count[1] | t->real.count[0] |
-			     t->real.count[1]) &&
+		(int64_t)t->pass_time <= (int64_t)t->time && has_sound_counts(t) &&
 		t->leftovers <= (parts & OF_LOOP ? 3U : 1U) &&
 		t->chain_limit <= SCHED_CHAIN_MAX + 1 && is_possible_pass(t) &&
 		(!(parts & OF_LOOP) || is_possible_loop(t)) &&
@@ -245,7 +258,7 @@ static void restore_root(struct sched_queue *queue, const struct saved_root *sav
 	renew_root(root, saved->count[queue->phase]);
 	root->since = (int64_t)saved->since[queue->phase];
 	restore_root_pass(root, saved);
-	queue->restored = (uint32_t)(saved->count[queue->phase] + 1);
+	queue->restored = mark_of_count(saved->count[queue->phase]);
 	queue->ticks = 0;
 }
 

@@ -17,6 +17,8 @@ static inline unsigned world_time_size(bool has_loop)
 	return 1 + size_of_time_state(has_loop ? GAME_TIME : QUEUE_TIME);
 }
 
+/* A save must refuse a time that a restore would. */
+int sched__world_time_error(const struct sched_world *world);
 void sched__put_world_time(uint8_t **at, const struct sched_world *world);
 uint64_t sched__weigh_world_time(const struct sched_world *world);
 
@@ -49,11 +51,21 @@ static inline const struct sched_queue *restored_root(const struct sched_queue *
 	return queue;
 }
 
-/* Whether a record with that count of armings is of the moment that is being restored. */
+/* What a root has room to keep of a count of armings.  It is never 0. */
+static inline uint32_t mark_of_count(uint64_t count)
+{
+	return (uint32_t)(count % UINT32_MAX) + 1;
+}
+
+/*
+ * Whether a record with that count of armings is of the moment that is being restored.  Of all the
+ * counts with one mark, that can only be the last that the root has reached.
+ */
 static inline bool is_being_restored(const struct sched_queue *queue, uint64_t count)
 {
 	queue = restored_root(queue);
-	return queue && queue->restored == (uint32_t)(count + 1);
+	return queue && queue->restored == mark_of_count(count) &&
+	       armings_of(root_of(queue)) - count < UINT32_MAX;
 }
 
 #endif

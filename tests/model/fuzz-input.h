@@ -12,6 +12,8 @@ static struct {
 	size_t size;
 } input;
 
+#define MOST_ARMINGS ((UINT64_C(1) << 55) - 1)
+
 #define REQUIRE(condition) require(condition, #condition)
 
 static inline void require(bool holds, const char *condition)
@@ -49,11 +51,16 @@ static inline size_t raw_record(uint8_t *record)
 /* Overwrites a few runs of bytes, with the input's or with an extreme 64-bit value. */
 static inline void overwrite_fields(uint8_t *record, size_t size)
 {
-	static const uint64_t extremes[] = { 0, INT64_MAX, INT64_MAX - 1, (uint64_t)INT64_MIN + 1 };
+	static const uint64_t extremes[] = { 0,
+					     INT64_MAX,
+					     INT64_MAX - 1,
+					     (uint64_t)INT64_MIN + 1,
+					     UINT32_MAX - 1,
+					     MOST_ARMINGS - 1 };
 
 	for (int edits = next_byte() % 8; edits; edits--) {
 		size_t at = next_below(size);
-		unsigned how = next_byte() % 12;
+		unsigned how = next_byte() % (8 + sizeof(extremes) / sizeof(*extremes));
 
 		for (unsigned i = 0; i <= how && i < 8 && at + i < size; i++)
 			record[at + i] =
@@ -121,6 +128,21 @@ static inline void require_sound(const struct sched_loop *loop, const struct sch
 	if (!error)
 		error = sched_queue_check(queue, &fault);
 	require(!error, fault.what);
+}
+
+static inline bool is_worn_out(const struct sched_root_ *root)
+{
+	return root->seq - root->oldest > MOST_ARMINGS;
+}
+
+/* A forged count can be so near the limit that play passes it.  Either argument may be NULL. */
+static inline bool has_too_many_armings(const struct sched_loop *loop,
+					const struct sched_queue *queue)
+{
+	for (int phase = SCHED_UPDATE; loop && phase <= SCHED_FIXED; phase++)
+		if (is_worn_out(&loop->runner[phase].root) || is_worn_out(&loop->real_root[phase]))
+			return true;
+	return queue && is_worn_out(&queue->as.own.root);
 }
 
 static inline void require_sane(const struct sched_node *node)

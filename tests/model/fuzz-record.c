@@ -70,30 +70,35 @@ static struct sched_directory directory = { name, find, NULL };
 /* Zero-filled beyond the records, so that two can be compared whole. */
 struct save {
 	uint8_t loop[SCHED_RECORD_MAX], queue[SCHED_RECORD_MAX], parts[ROOM];
+	uint64_t digest; /* of the parts */
 };
 
-/* Returns the digest of the parts. */
-static uint64_t save_world(struct save *save)
+static bool is_saved(long size, const uint8_t *record)
 {
-	uint64_t digest;
+	if (size == -ERANGE && has_too_many_armings(&world.loop, &world.queue))
+		return false;
+	REQUIRE(size > 0 && sched_record_check(record, (size_t)size) == size);
+	return true;
+}
 
+static bool save_world(struct save *save)
+{
 	memset(save, 0, sizeof(*save));
-	REQUIRE(sched_loop_save(&world.loop, save->loop, sizeof(save->loop)) > 0);
-	REQUIRE(sched_queue_save(&world.queue, save->queue, sizeof(save->queue)) > 0);
-	REQUIRE(sched_object_save_with(&world, parts, save->parts, ROOM, &directory) > 0);
-	REQUIRE(sched_record_check(save->parts, ROOM) > 0);
-	REQUIRE(!sched_array_digest(&world, 1, parts, &directory, &digest));
-	return digest;
+	REQUIRE(!sched_array_digest(&world, 1, parts, &directory, &save->digest));
+	return is_saved(sched_object_save_with(&world, parts, save->parts, ROOM, &directory),
+			save->parts) &&
+	       is_saved(sched_loop_save(&world.loop, save->loop, SCHED_RECORD_MAX), save->loop) &&
+	       is_saved(sched_queue_save(&world.queue, save->queue, SCHED_RECORD_MAX), save->queue);
 }
 
 /* Then the world is put back, since it is what the old record made of it that has yet to run. */
 static void save_and_restore(void)
 {
 	struct save first, second;
-	uint64_t digest;
 
 	memcpy(&before, &world, sizeof(world));
-	digest = save_world(&first);
+	if (!save_world(&first))
+		return;
 	sched_loop_fini(&world.loop);
 	sched_queue_clear(&world.queue);
 	REQUIRE(sched_loop_load(&world.loop, first.loop, sizeof(first.loop)) > 0);
@@ -101,8 +106,7 @@ static void save_and_restore(void)
 	REQUIRE(sched_object_load_with(&world, parts, &world.loop, first.parts, ROOM, &directory) >
 		0);
 	require_sound(&world.loop, &world.queue);
-	REQUIRE(save_world(&second) == digest);
-	REQUIRE(!memcmp(&first, &second, sizeof(first)));
+	REQUIRE(save_world(&second) && !memcmp((char *)&first, (char *)&second, sizeof(first)));
 	memcpy(&world, &before, sizeof(world));
 }
 
@@ -239,8 +243,7 @@ static size_t fresh_record(uint8_t *record, bool of_loop)
 	int size = of_loop ? sched_loop_save(&world.loop, record, SCHED_RECORD_MAX)
 			   : sched_queue_save(&world.queue, record, SCHED_RECORD_MAX);
 
-	REQUIRE(size > 0);
-	return (size_t)size;
+	return is_saved(size, record) ? (size_t)size : 0;
 }
 
 /* The seeds in fuzz.sh count on action 2, for a record that goes to its own loader. */

@@ -59,6 +59,16 @@ static const struct sched_world *any_world(unsigned how)
 	for (struct actor *actor = world.actor; actor < world.actor + ACTORS; actor++)             \
 		for (struct sched_node *each = actor->node; each < actor->node + NODES; each++)
 
+/* Only a world that leaves out parts can have an owner or a clock outside it. */
+static long save(const struct sched_world *game, uint8_t *record, bool lists_all)
+{
+	long size = sched_world_save(game, record, ROOM);
+
+	REQUIRE(size > HEAD_SIZE || (size == -ENXIO && !lists_all) ||
+		(size == -ERANGE && has_too_many_armings(game->loop, game->queue)));
+	return size;
+}
+
 /* A world cannot be saved while one of its nodes waits outside it. */
 static void keep_a_save(unsigned how)
 {
@@ -68,8 +78,7 @@ static void keep_a_save(unsigned how)
 		if (sched_node_pending(node) &&
 		    (sched_node_queue(node) == &world.queue) != (how & OF_QUEUE))
 			sched_node_cancel(node);
-	size = sched_world_save(any_world(how), kept.bytes, ROOM);
-	REQUIRE(size > HEAD_SIZE || (size == -ENXIO && (how & (PATCHED | ONE_GROUP))));
+	size = save(any_world(how), kept.bytes, !(how & (PATCHED | ONE_GROUP)));
 	if (size < 0)
 		return;
 	kept.size = (size_t)size;
@@ -97,32 +106,15 @@ static uint64_t digest_of(const struct sched_world *game)
 	return digest;
 }
 
-static bool is_worn_out(const struct sched_root_ *root)
-{
-	return root->seq - root->oldest >= UINT64_C(1) << 55;
-}
-
-/* A forged count can be so near the limit of armings that the restore itself passes it. */
-static bool has_too_many_armings(const struct sched_world *game)
-{
-	return game->loop ? is_worn_out(&game->loop->runner[SCHED_UPDATE].root) ||
-				    is_worn_out(&game->loop->runner[SCHED_FIXED].root)
-			  : is_worn_out(&game->queue->as.own.root);
-}
-
-/* Only a part that the record lacks can still have an owner or a clock outside the world. */
 static void save_and_restore_again(const struct sched_world *game, bool lists_all)
 {
 	uint8_t record[ROOM];
-	long size = sched_world_save(game, record, ROOM);
+	long size = save(game, record, lists_all);
 	uint64_t digest;
 
-	if (size == -ENXIO && !lists_all)
+	if (size < 0)
 		return;
-	REQUIRE(size > HEAD_SIZE);
-	REQUIRE(verdict_on(record, (size_t)size) == (has_too_many_armings(game) ? -EDOM : size));
-	if (has_too_many_armings(game))
-		return;
+	REQUIRE(verdict_on(record, (size_t)size) == size);
 	digest = digest_of(game);
 	REQUIRE(restore(game, record, (size_t)size) == size);
 	REQUIRE(digest_of(game) == digest);

@@ -1,4 +1,5 @@
 /* sched_object_save(3): what a load gives back, in the same game and in another. */
+#include "forge.h"
 #include "hero.h"
 
 TEST(the_length_for_no_buffer_depends_on_the_list_alone_and_is_enough)
@@ -285,6 +286,42 @@ TEST(ties_with_other_objects_last_only_straight_after_the_loops_record)
 	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "");
 	load_hero(hero, LOOP, saved);
 	FRAME(STEP, "Azxy");
+}
+
+static void restore_loop_with_armings(struct saved loop, int64_t armings)
+{
+	enum { COUNT_AT = 22, COUNT_SIZE = 7 }; /* of the game's Update phase */
+
+	forge_put(loop.bytes + COUNT_AT, COUNT_SIZE, (uint64_t)armings);
+	seal(loop.bytes, loop.size);
+	restore_loop(LOOP, loop);
+}
+
+static void loads_after_a(int64_t saved_at, int64_t restored_at, const char *order)
+{
+	struct saved loop, saved;
+	struct hero *hero;
+
+	world_reset();
+	loop = save_loop(LOOP);
+	restore_loop_with_armings(loop, saved_at - 4);
+	hero = tied_hero(&GAME->update);
+	saved = save_hero(hero);
+	restore_loop_with_armings(loop, restored_at);
+	OK(sched_node_after(A, &GAME->update, STEP));
+	load_hero(hero, LOOP, saved);
+	FRAME(STEP, order);
+}
+
+TEST(a_load_knows_its_own_moment_after_any_number_of_armings)
+{
+	for (int64_t wrap = INT64_C(1) << 30; wrap <= INT64_C(1) << 33; wrap *= 2) {
+		for (int64_t count = wrap - 2; count <= wrap + 1; count++) {
+			loads_after_a(count, count, "zxyA");
+			loads_after_a(9, 9 + count, "Azxy");
+			loads_after_a(9 + count, 9, "Azxy");
+		}
+	}
 }
 
 TEST(a_pass_of_the_other_phase_also_ends_the_restoring)

@@ -64,6 +64,34 @@ TEST(a_queue)
 	POSSIBLE(queue, queue_budget, -1);
 }
 
+TEST(a_save_refuses_a_count_that_a_load_would)
+{
+	static const struct sched_part parts[] = { SCHED_PART(struct record_objects, node, 1),
+						   SCHED_PARTS_END };
+	static struct record_objects o;
+	const struct sched_world worlds[] = { { .loop = &o.loop }, { .queue = &o.queue } };
+	struct sched_queue *queues[] = { &o.loop.game.update, &o.loop.game.fixed,
+					 &o.loop.real.update, &o.loop.real.fixed, &o.queue };
+	const struct field counts[] = { count, fixed_count, real_count, real_fixed_count, count };
+
+	for (size_t i = 0; i < COUNT_OF(queues); i++) {
+		char kind = queues[i] == &o.queue ? 'Q' : 'L';
+		struct record record = with(record_saved(kind), counts[i], ARMINGS - 2);
+		uint8_t bytes[1024] = { 0 };
+
+		record_objects_init(&o);
+		GT(record_load(&o, kind, record.bytes, record.size), 0);
+		EQ(sched_node_after(&o.node, queues[i], 1), 0);
+		GT(record_save(&o, kind, record.bytes, record.size), 0);
+		EQ(sched_node_after(&o.node, queues[i], 1), 0);
+		EQ(sched_object_save(&o, parts, bytes, sizeof(bytes)), -ERANGE);
+		YES(sched_node_cancel(&o.node));
+		EQ(record_save(&o, kind, bytes, sizeof(bytes)), -ERANGE);
+		EQ(sched_world_save(&worlds[kind == 'Q'], bytes, sizeof(bytes)), -ERANGE);
+		EQ(bytes[0], 0);
+	}
+}
+
 TEST(a_pass_has_its_fields_only_while_it_lasts)
 {
 	const struct field of_a_pass[] = { due, depth, front, spent, overrun };
