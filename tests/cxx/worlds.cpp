@@ -312,6 +312,46 @@ TEST(a_waiter_goes_on_when_a_restore_or_a_load_ends_its_pause)
 	CHECK(heard == 111);
 }
 
+static gs::task listen_later(gs::clock_ref time, gs::event<> &to, std::string &log, char name)
+{
+	co_await time.wait(1ms);
+	for (;;) {
+		co_await to;
+		log += name;
+	}
+}
+
+TEST(a_restore_ends_no_waiter_that_is_held_and_keeps_their_order)
+{
+	for (int way = 0; way < 8; way++) {
+		const bool by_stun = way & 1, is_listed = way & 2, is_refused = way & 4;
+		worlds::game game;
+		worlds::orc &one = game.orcs.emplace_back(game.cave);
+		gs::owner menu, &life = is_listed ? one.life : menu;
+		gs::timer stun;
+		gs::event<> hit;
+		std::string log;
+		const worlds::bytes record = worlds::saved(game.world);
+
+		listen_later(game.loop.real(), hit, log, 'a').detach(life);
+		play(game.loop, 1);
+		listen_later(one.time, hit, log, 'b').detach(life);
+		play(game.loop, 1);
+		by_stun ? life.pause_for(stun, one.time, 1s) : life.pause();
+		hit.fire();
+		CHECK(game.world.restore(record.data(), record.size() - is_refused).ok() !=
+		      is_refused);
+		if (is_refused || (!by_stun && !is_listed)) {
+			CHECK(log.empty());
+			stun.cancel();
+			(void)life.resume().ok();
+		}
+		CHECK(log == "ab");
+		hit.fire();
+		CHECK(log == "abab");
+	}
+}
+
 TEST(a_waiter_goes_on_when_a_load_turns_its_pause_into_a_stun)
 {
 	worlds::game game;

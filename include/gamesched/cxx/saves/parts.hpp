@@ -20,16 +20,12 @@ struct roots {
 	{
 	}
 
-	/* Tasks may do anything, so those whose pause may be over are only gathered in `freed'. */
-	void retie(const pages &loaded, const directory &outside, ring &freed) const noexcept
+	void retie(const pages &loaded, const directory &outside, held_tasks &held) const noexcept
 	{
 		loaded.each_timer([&](hook &timer) {
 			timer.retie([&] { return line_of(timer.node, outside); });
 		});
-		loaded.each_owner([&](roster &owner) {
-			while (!owner.paused.alone() && !owner.c.pauses)
-				owner.paused.next()->join(freed);
-		});
+		loaded.each_owner([&](roster &owner) { held.add(owner); });
 	}
 	/* The C++ object for the queue of a loaded node, or null if there is none. */
 	const timeline *line_of(const sched_node &node, const directory &outside) const noexcept
@@ -117,11 +113,11 @@ public:
 			return { "parts::load", -ENOMEM };
 		const sched_group group = all.c();
 		const long code = sched_group_load_(&group, into.c, buf, size, &names, flags);
-		detail::ring freed;
+		detail::held_tasks held;
 
 		if (code >= 0)
-			into.retie(all, outside, freed);
-		detail::any_task::tell(freed, detail::news::pause_ended);
+			into.retie(all, outside, held);
+		held.release();
 		if (names.thrown)
 			std::rethrow_exception(names.thrown);
 		return { "parts::load", code };

@@ -59,10 +59,11 @@ public:
 	}
 	result restore(const void *buf, std::size_t size, unsigned flags = 0) const
 	{
-		detail::ring freed;
-		const long code = replace_all(buf, size, flags, freed);
+		detail::held_tasks held;
+		const long code = replace_all(buf, size, flags, held);
 
-		detail::any_task::tell(freed, detail::news::pause_ended);
+		if (code >= 0)
+			held.release();
 		return { "world::restore", code };
 	}
 
@@ -140,9 +141,9 @@ private:
 	};
 
 	long replace_all(const void *buf, std::size_t size, unsigned flags,
-			 detail::ring &freed) const
+			 detail::held_tasks &held) const
 	{
-		const detail::dying_waits ending(loop_.game.c());
+		const detail::dying_waits ending(loop_.game.c(), held);
 		view now(*this);
 
 		now.c.flags |= flags;
@@ -151,7 +152,7 @@ private:
 		if (code < 0)
 			return code;
 		for (const detail::pages &each : now.ranges)
-			loop_.retie(each, {}, freed);
+			loop_.retie(each, {}, held);
 		/* A wait that was saved had no such callback, so it must not get one. */
 		for (view::hidden_callback &each : now.hidden)
 			if (sched_node_pending(each.node))

@@ -62,6 +62,41 @@ protected:
 	~any_call() = default;
 };
 
+/* Tasks that were woken in a pause, which a load may end.  Unless released, they go back. */
+class held_tasks
+{
+public:
+	~held_tasks()
+	{
+		while (!links_.alone())
+			links_.next()->join(
+				owner_of(*static_cast<wait_link *>(links_.next())).paused);
+	}
+
+	void add(roster &owner) noexcept
+	{
+		while (!owner.paused.alone())
+			owner.paused.next()->join(links_);
+	}
+	void add_those_beside(const wait_link &held) noexcept
+	{
+		add(owner_of(held));
+	}
+	/* Those that are still paused are held again.  The rest may do anything. */
+	void release()
+	{
+		any_task::tell(links_, news::pause_ended);
+	}
+
+private:
+	static roster &owner_of(const wait_link &held) noexcept
+	{
+		return *reinterpret_cast<roster *>(sched_node_owner(&held.waiter->node));
+	}
+
+	ring links_;
+};
+
 /*
  * C tells nobody when it cancels a node.  So this notes the tasks and calls that wait on a queue or
  * under a clock, and at the end of its scope ends those whose waits have been cancelled meanwhile.
@@ -77,6 +112,11 @@ public:
 	{
 		add(clock);
 		add(another);
+	}
+	/* A task that is held has finished its wait, so a restore does not end it. */
+	dying_waits(sched_clock *clock, held_tasks &spared) noexcept : spared_(&spared)
+	{
+		add(clock);
 	}
 	~dying_waits() // NOLINT(bugprone-exception-escape): this news throws nothing
 	{
@@ -102,7 +142,11 @@ private:
 		} else if (!std::strcmp(name, any_task::callback_name)) {
 			wait_link &link = static_cast<any_task *>(each)->own_link;
 
-			if (link.kind == wait_link::closed)
+			if (link.kind != wait_link::closed)
+				return 0;
+			if (self.spared_ && !link.alone())
+				self.spared_->add_those_beside(link);
+			else
 				link.join(self.tasks_);
 		}
 		return 0;
@@ -123,6 +167,7 @@ private:
 	}
 
 	ring tasks_, calls_;
+	held_tasks *spared_ = nullptr;
 };
 } // namespace gamesched::detail
 
