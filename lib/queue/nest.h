@@ -79,12 +79,13 @@ static inline uint64_t armings_of(const struct sched_root_ *root)
 }
 
 /*
- * Gives a root that has no nodes a count of armings.  Its seqs go on rising, so that a load can
- * tell the bytes of a node from before this call, if the program copies those back.
+ * Gives a root that has no nodes a count of armings.  Its seqs go on from where they were, so that
+ * a load can tell the bytes of a node from before this call, if the program copies those back.
+ * Each call uses up a whole count, so they go round in a circle of 2^54.
  */
 static inline void renew_root(struct sched_root_ *root, uint64_t armings)
 {
-	root->oldest = root->seq < SEQ_LIMIT / 4 ? root->seq + 1 : 0;
+	root->oldest = (root->seq + 1) % (SEQ_LIMIT / 4);
 	root->seq = root->oldest + armings;
 }
 

@@ -68,6 +68,7 @@ static bool armed_before(const struct sched_link_ *a, const struct sched_link_ *
 
 void sched__add_newcomer(struct sched_link_ **newcomers, struct sched_node *node)
 {
+	node->link.flags |= MARKED;
 	rb_add(newcomers, &node->link, armed_before);
 }
 
@@ -75,6 +76,7 @@ void sched__put_in_newcomers(struct sched_link_ *newcomers)
 {
 	for (struct sched_link_ *link = rb_least(newcomers), *next; link; link = next) {
 		next = sched__rb_pop(&newcomers, link);
+		change_flags(node_of(link), MARKED, 0);
 		send_to_back(node_of(link));
 		sched__put_in(node_of(link));
 	}

@@ -250,6 +250,7 @@ static inline void send_to_back(struct sched_node *node)
 /*
  * A place in arming order means nothing under another root.  Loose nodes that come from one are
  * gathered in a tree, and then put in at the back, in the order that they had among themselves.
+ * Meanwhile they are MARKED.
  */
 void sched__add_newcomer(struct sched_link_ **newcomers, struct sched_node *node);
 void sched__put_in_newcomers(struct sched_link_ *newcomers);

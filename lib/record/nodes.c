@@ -163,6 +163,14 @@ static struct label label_of_object(struct object object)
 	return (struct label){ object.group, (uint32_t)object.place, 0, 0 };
 }
 
+/* A newcomer may have joined the owner already, and cannot yet be judged by its seq. */
+static bool is_still_stale(const struct sched_owner *owner)
+{
+	if (is_pending(owner->first) && (owner->first->link.flags & MARKED))
+		return owner_error(owner);
+	return is_stale_owner(owner);
+}
+
 static OUT_OF_LINE void find_owner(struct plan *plan, struct loaded_lane *lane,
 				   struct object object)
 {
@@ -172,7 +180,7 @@ static OUT_OF_LINE void find_owner(struct plan *plan, struct loaded_lane *lane,
 	lane->has_owner = true;
 	lane->owner =
 		owner ? address_of(ref, object.start, (uintptr_t)owner) : (struct address){ 0 };
-	if (owner && ref.type == REF_OUTSIDE && is_stale_owner(owner))
+	if (owner && ref.type == REF_OUTSIDE && is_still_stale(owner))
 		forget_nodes_of(owner);
 }
 

@@ -47,14 +47,16 @@ static inline bool is_in_callback(const struct sched_queue *queue)
 static inline bool is_stale_node(const struct sched_node *node)
 {
 	return is_copy(node) || queue_error(node->queue) ||
-	       seq_of(&node->link) < root_of(node->queue)->oldest;
+	       seq_of(&node->link) - root_of(node->queue)->oldest >=
+		       armings_of(root_of(node->queue));
 }
 
 static inline bool is_stale_clock(const struct plan *plan, const struct sched_clock *clock)
 {
-	return is_nested(clock) && (is_copied_queue(&clock->update) ||
-				    (clock->loop == plan->loop &&
-				     clock->update.attached_at <= root_of(&clock->update)->oldest));
+	return is_nested(clock) &&
+	       (is_copied_queue(&clock->update) ||
+		(clock->loop == plan->loop &&
+		 clock->update.attached_at != root_of(&clock->update)->oldest + 1));
 }
 
 static inline bool is_stale_owner(const struct sched_owner *owner)

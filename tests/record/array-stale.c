@@ -133,6 +133,42 @@ TEST(once_the_game_is_ended_the_bytes_may_come_from_another_address)
 	RUNS(sched_loop_frame(SPARE, 1), "d");
 }
 
+/* Each restore uses up as many seqs as there have been armings, so they soon come round. */
+TEST(stale_bytes_are_known_after_any_number_of_restores)
+{
+	const struct sched_group heroes = { 1, hero_parts, party, 1, NULL };
+	const struct sched_callback callbacks[] = { { log_note, 1, "note" }, { 0 } };
+	const struct sched_world game = {
+		.loop = LOOP, .groups = &heroes, .group_count = 1, .callbacks = callbacks
+	};
+	struct saved loop, array, whole;
+	struct hero first, last;
+
+	restore_loop_with_armings(save_loop(LOOP), INT64_C(1) << 51);
+	party_born();
+	OK(sched_owner_after(&party[0].life, &party[0].cast, &party[0].pet.update, 1));
+	OK(sched_node_after(&party[0].cooldown[0], &GAME->update, 2));
+	for (size_t i = 1; i < COUNT_OF(party); i++)
+		sched_object_fini(&party[i], hero_parts);
+	loop = save_loop(LOOP);
+	array = save_array(party, 1, hero_parts);
+	whole.size = (size_t)sched_world_save(&game, whole.bytes, sizeof(whole.bytes));
+	first = party[0];
+	for (int round = 0; round < 40; round++) {
+		last = party[0];
+		FRAME(2, "ab");
+		if (round % 3) {
+			restore_loop(LOOP, loop);
+			party[0] = last;
+			EQ(try_party(1, hero_parts, LOOP, array, 0), array.size);
+		} else {
+			sched_clock_fini(GAME);
+			party[0] = round % 2 ? first : last;
+			GIVES(sched_world_restore(&game, whole.bytes, whole.size), whole.size);
+		}
+	}
+}
+
 TEST(an_outside_owner_forgets_its_stale_nodes)
 {
 	const struct sched_part *parts = LIST(ONE(cast, 1));

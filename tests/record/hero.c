@@ -248,6 +248,15 @@ void restore_loop(struct sched_loop *loop, struct saved saved)
 	GIVES(sched_loop_load(loop, saved.bytes, saved.size), saved.size);
 }
 
+void restore_loop_with_armings(struct saved loop, int64_t armings)
+{
+	enum { COUNT_AT = 22, COUNT_SIZE = 7 }; /* of the game's Update phase */
+
+	forge_put(loop.bytes + COUNT_AT, COUNT_SIZE, (uint64_t)armings);
+	seal(loop.bytes, loop.size);
+	restore_loop(LOOP, loop);
+}
+
 void restore_queue(struct sched_queue *queue, struct saved saved)
 {
 	sched_queue_clear(queue);

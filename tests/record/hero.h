@@ -87,6 +87,7 @@ struct saved array_by_hand(int version, const char *body);
 
 /* Empties a loop or a queue, and loads its record. */
 void restore_loop(struct sched_loop *loop, struct saved saved);
+void restore_loop_with_armings(struct saved loop, int64_t armings); /* into LOOP */
 void restore_queue(struct sched_queue *queue, struct saved saved);
 
 /* Overwrites a field of an object's record, and seals it again. */

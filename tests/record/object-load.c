@@ -1,5 +1,4 @@
 /* sched_object_save(3): what a load gives back, in the same game and in another. */
-#include "forge.h"
 #include "hero.h"
 
 TEST(the_length_for_no_buffer_depends_on_the_list_alone_and_is_enough)
@@ -286,15 +285,6 @@ TEST(ties_with_other_objects_last_only_straight_after_the_loops_record)
 	RUNS(sched_loop_run(LOOP, SCHED_FIXED), "");
 	load_hero(hero, LOOP, saved);
 	FRAME(STEP, "Azxy");
-}
-
-static void restore_loop_with_armings(struct saved loop, int64_t armings)
-{
-	enum { COUNT_AT = 22, COUNT_SIZE = 7 }; /* of the game's Update phase */
-
-	forge_put(loop.bytes + COUNT_AT, COUNT_SIZE, (uint64_t)armings);
-	seal(loop.bytes, loop.size);
-	restore_loop(LOOP, loop);
 }
 
 static void loads_after_a(int64_t saved_at, int64_t restored_at, const char *order)
