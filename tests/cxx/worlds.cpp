@@ -286,17 +286,17 @@ template <typename Hear> static gs::task listen(gs::event<int> &to, Hear hear)
 TEST(a_waiter_goes_on_when_a_restore_or_a_load_ends_its_pause)
 {
 	worlds::game game;
-	gs::owner &crowd = game.cave.crowd;
+	gs::owner &life = game.cave.crowd;
 	gs::event<int> hit;
 	int heard = 0;
 	char zone[512];
 	auto load = [&] { worlds::zone_parts.load(game.cave, game.loop, zone, sizeof(zone)); };
 
-	listen(hit, [&](int damage) { heard += damage; }).detach(crowd);
+	listen(hit, [&](int damage) { heard += damage; }).detach(life);
 	const auto running = game.save();
 
 	worlds::zone_parts.save(game.cave, zone, sizeof(zone));
-	crowd.pause();
+	life.pause();
 	const auto paused = game.save();
 
 	hit.fire(1);
@@ -304,7 +304,7 @@ TEST(a_waiter_goes_on_when_a_restore_or_a_load_ends_its_pause)
 	CHECK(!game.world.restore(zone, sizeof(zone)).ok() && heard == 0);
 	game.restore(running);
 	CHECK(heard == 1);
-	crowd.pause();
+	life.pause();
 	hit.fire(10);
 	load();
 	CHECK(heard == 11);
