@@ -147,7 +147,7 @@ static void put_saved_pace(struct line *line, uint32_t pieces, const struct cloc
 	put_flicks(line, "anchor_age", -pace.rate.parent_at);
 	put_flicks(line, "anchor_time", pace.rate.local_at);
 	sched__line_int(line, "anchor_fraction", pace.rate.fraction);
-	if (!has_two_rates(&pace.rate, &pace.before))
+	if (!has_two_rates(&pace, 0))
 		return;
 	put_flicks(line, "before_age", -pace.before.parent_at);
 	put_flicks(line, "before_time", pace.before.local_at);

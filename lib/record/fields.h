@@ -340,12 +340,6 @@ static inline bool is_possible_clock(unsigned pieces, const struct clock_state *
 		 s->before.time <= s->rate.time));
 }
 
-static inline bool has_two_rates(const struct sched_rate_ *a, const struct sched_rate_ *b)
-{
-	return a->parent_at != b->parent_at || a->local_at != b->local_at ||
-	       a->fraction != b->fraction || a->num != b->num || a->den != b->den;
-}
-
 /* Between a rate and its record, under a parent that has the given time. */
 static HOT_INLINE struct saved_rate saved_rate_of(const struct sched_rate_ *rate, sched_time parent)
 {
@@ -361,6 +355,16 @@ static HOT_INLINE struct sched_rate_ rate_from(const struct saved_rate *rate, sc
 				     .num = (uint32_t)rate->num,
 				     .den = (uint32_t)rate->den,
 				     .fraction = (uint32_t)rate->fraction };
+}
+
+/* As a record has them: anchors that are too old to count have the same age. */
+static HOT_INLINE bool has_two_rates(const struct sched_pace_ *pace, sched_time parent)
+{
+	const struct sched_rate_ *a = &pace->rate, *b = &pace->before;
+
+	return a->local_at != b->local_at || a->fraction != b->fraction || a->num != b->num ||
+	       a->den != b->den ||
+	       time_between(a->parent_at, parent) != time_between(b->parent_at, parent);
 }
 
 /* Field by field, since the padding would carry bytes of the stack into a snapshot. */

@@ -76,7 +76,7 @@ static HOT_INLINE unsigned scan_clock(struct scan *scan, uintptr_t start,
 	state->rate.num = pace->num;
 	state->rate.den = pace->den;
 	state->holds = pace->holds;
-	if (!parent || !has_two_rates(&pace->rate, &pace->before))
+	if (!parent || !has_two_rates(pace, now))
 		return pieces;
 	state->before = saved_rate_of(&pace->before, now);
 	return pieces | TWO_RATES;

@@ -296,6 +296,23 @@ TEST(a_clock_at_the_end_of_time_keeps_no_part_of_a_flick)
 		EQ(fraction_when_stopped_by(NEVER / 4 + odd), 0);
 }
 
+/* Their ages differ by a flick, until both are too great to count. */
+TEST(two_rates_that_a_record_cannot_tell_apart_are_saved_as_one)
+{
+	enum { RATE_AT = 7, BEFORE_AT = 35, RATE_SIZE = 28 };
+	struct record clock = record_sample('C');
+	struct hero *hero = hero_born(0, GAME);
+	struct saved saved;
+
+	memcpy(clock.bytes + BEFORE_AT, clock.bytes + RATE_AT, RATE_SIZE);
+	record_patch(&clock, BEFORE_AT, 8, forge_get(clock.bytes + RATE_AT, 8) + 1);
+	GIVES(sched_clock_load(&hero->time, clock.bytes, clock.size), clock.size);
+	OK(sched_clock_skip(GAME, NEVER));
+	saved = save_hero(hero);
+	load_hero(hero, LOOP, saved);
+	EQ_MEM(save_hero(hero).bytes, saved.bytes, saved.size);
+}
+
 TEST(a_loaded_loop_has_the_time_of_its_last_pass)
 {
 	struct saved saved;
