@@ -158,6 +158,16 @@ static bool real_end_saturates(void)
 	return false;
 }
 
+/* A record has how long ago an endless repeater was last due, and that saturates at 414 years. */
+static bool last_run_saturates(void)
+{
+	EACH_NODE(n)
+		if (n->pending && !n->frozen && m_has_past(n) && n->end == NEVER &&
+		    (wide)n->due - m_now(n->queue) < -NEVER)
+			return true;
+	return false;
+}
+
 static void compare_with_save(const struct save *save)
 {
 	struct slot again[ALONE + 1];
@@ -206,7 +216,7 @@ void do_rebuild(const struct step *s)
 {
 	size_t parts = OWNERS + (size_t)m.clocks + (size_t)m.nodes;
 
-	if (!drop_sources() || (order_matters() && has_stun()))
+	if (!drop_sources() || (order_matters() && has_stun()) || last_run_saturates())
 		return;
 	w.save = allocate(sizeof(*w.save) + sizeof(struct item) * parts);
 	w.save->dice = dice_for(s);

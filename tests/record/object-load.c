@@ -314,6 +314,27 @@ TEST(a_load_knows_its_own_moment_after_any_number_of_armings)
 	}
 }
 
+TEST(emptying_a_root_ends_the_restoring_whatever_is_armed_next)
+{
+	struct sched_queue *queues[] = { &GAME->update, QUEUE };
+
+	for (size_t i = 0; i < COUNT_OF(queues); i++) {
+		struct hero *hero = tied_hero(queues[i]);
+		struct saved loop = save_loop(LOOP), queue = save_queue(QUEUE);
+		struct saved saved = save_hero(hero);
+
+		restore_loop(LOOP, loop);
+		restore_queue(QUEUE, queue);
+		sched_clock_fini(GAME);
+		sched_queue_clear(QUEUE);
+		for (int armings = 0; armings < 5; armings++)
+			OK(sched_node_after(A, queues[i], STEP));
+		load_hero(hero, LOOP, saved);
+		RUNS(i ? sched_queue_tick(QUEUE, STEP) : sched_loop_frame(LOOP, STEP), "Azxy");
+		world_reset();
+	}
+}
+
 TEST(a_pass_of_the_other_phase_also_ends_the_restoring)
 {
 	struct hero *hero = tied_hero(&GAME->fixed);
