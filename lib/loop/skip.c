@@ -21,7 +21,7 @@ static void set_aside_jumped(const struct sched_clock *clock, enum sched_phase p
 			     sched_time from)
 {
 	struct sched_queue *queue = queue_in(clock, phase);
-	struct jump jump = { from, sched__nest_time(queue, AT_PASS) };
+	struct jump jump = { from, min_of(sched__nest_time(queue, AT_PASS), SCHED_NEVER - 1) };
 
 	sched__sweep(queue, set_aside_if_jumped, &jump);
 	for (const struct sched_clock *child = clock->children; child; child = child->next)

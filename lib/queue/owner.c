@@ -13,7 +13,9 @@ static void rebind(struct sched_node *node, struct sched_owner *owner)
 {
 	bool pauses = node->link.flags & PAUSES_OWNER;
 	/* For a node that was loaded a moment ago, no time has passed without its owner. */
-	enum moment moment = node->link.flags & LOADED_WITHOUT_OWNER ? AT_SEEN : AT_LIVE;
+	enum moment moment = (node->link.flags & LOADED_WITHOUT_OWNER) && place_of(node) != PAUSED
+				     ? AT_SEEN
+				     : AT_LIVE;
 
 	leave_owner(node);
 	if (pauses)

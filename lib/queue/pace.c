@@ -62,7 +62,8 @@ sched_time sched__pace_passed(const struct sched_pace_ *pace, sched_time t)
 	if (t <= pace->rate.local_at &&
 	    (t <= pace->before.local_at || rate_due(&pace->before, t) > pace->rate.parent_at))
 		return SCHED_BAD_TIME;
-	return sched__pace_due(pace, t);
+	t = sched__pace_due(pace, t);
+	return t == SCHED_NEVER ? SCHED_BAD_TIME : t;
 }
 
 struct sched_rate_ sched__pace_rebase(const struct sched_pace_ *pace, sched_time parent)

@@ -200,6 +200,23 @@ TEST(a_skip_saturates)
 	EQ(sched_clock_now(ZONE), NEVER);
 }
 
+static void sleep_for_ever(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_clock_skip(GAME, NEVER));
+	EQ(world_loop_stats(SCHED_UPDATE).backlog, 1);
+}
+
+TEST(a_skip_to_the_end_of_time_does_not_reach_a_wait_for_ever)
+{
+	OK(sched_node_after(A, &GAME->update, 1));
+	OK(sched_node_after(B, &GAME->update, NEVER - 1));
+	OK(sched_node_after(C, &GAME->update, NEVER));
+	probe_calls(A, sleep_for_ever);
+	FRAME(1, "A");
+	FRAME(0, "B");
+}
+
 TEST(a_bad_skip_is_refused)
 {
 	struct sched_clock copy;

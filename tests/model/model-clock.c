@@ -157,6 +157,8 @@ bool m_in_last_pass(const struct m_queue *q, int64_t time)
 		if (!ran_through(&c->pace, time))
 			return false;
 		time = m_to_parent(c, time);
+		if (time == NEVER)
+			return false;
 	}
 	return time > m_root_of(c ? m_queue_of(c, m.loop.last_phase) : q)->since;
 }

@@ -112,6 +112,7 @@ void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_qu
 	else
 		m_forget_past(n);
 	n->silent = was.silent;
+	n->was_loaded = true;
 	n->priority = settings->priority;
 	n->has_policy = settings->has_policy;
 	n->policy = settings->policy;

@@ -211,6 +211,8 @@ void m_forget_unsaved(void)
 	}
 	load_real_time();
 	shift_children(&m.clock[REAL], real);
+	for (int id = 0; id < m.clocks; id++) /* the age of an anchor saturates */
+		shift_children(&m.clock[id], m_clock_now(&m.clock[id]));
 	m_carry_waits(m_queue_of(&m.clock[REAL], SCHED_UPDATE), m.loop.now[REAL] - real);
 	m_carry_waits(m_queue_of(&m.clock[REAL], SCHED_FIXED), m.loop.now[REAL] - real);
 	begin_loaded_frame();

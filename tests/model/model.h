@@ -36,9 +36,10 @@ struct m_node {
 	bool stuns;	  /* holds a pause of its owner */
 	bool wall;	  /* once idle: its last wait was in wall time */
 	bool end_is_open; /* once idle: see m_cancel() */
-	bool silent;	  /* has no callback */
-	bool queue_gone;  /* the storage of its last queue was freed */
-	bool marked;	  /* lies in the range of memory that is being asked about */
+	bool was_loaded;
+	bool silent;	 /* has no callback */
+	bool queue_gone; /* the storage of its last queue was freed */
+	bool marked;	 /* lies in the range of memory that is being asked about */
 	int depth, priority;
 	struct m_owner *owner;
 	int64_t span, period, late;

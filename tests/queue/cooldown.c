@@ -176,6 +176,21 @@ TEST(a_skip_of_an_inner_or_an_outer_clock_gives_no_burst_either)
 	}
 }
 
+TEST(a_skip_gives_no_burst_under_a_clock_at_the_end_of_time)
+{
+	world_tower(2, 1);
+	OK(sched_clock_pause(HERO));
+	OK(sched_clock_skip(GAME, NEVER / 2));
+	OK(sched_clock_set_scale(ZONE, 4));
+	world_uncap();
+	OK(sched_loop_set_step(LOOP, NEVER / 8));
+	FRAME(NEVER / 4, "");
+	EQ(fire(A, &HERO->update, 10), 1);
+	OK(sched_clock_skip(HERO, 1000));
+	EQ(fire(A, &HERO->update, 10), 1);
+	WAITS(A, 10, 10);
+}
+
 TEST(a_clock_that_is_started_afresh_starts_the_wait_afresh)
 {
 	world_nest(ZONE, GAME, 1);

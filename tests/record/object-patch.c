@@ -133,6 +133,27 @@ TEST(the_caller_hears_of_each_part_without_a_home)
 	GIVES(sched_object_load(hero, hero_parts, SPARE, saved.bytes, saved.size), saved.size);
 }
 
+TEST(a_node_of_a_dropped_clock_cannot_go_up_to_one_that_the_load_detaches)
+{
+	static const struct sched_part timeless[] = { SCHED_PART(struct hero, cast, 3),
+						      SCHED_PART(struct hero, pet, 5),
+						      SCHED_PARTS_END };
+	struct hero *hero;
+	struct saved saved;
+
+	world_nest(ZONE, GAME, 1);
+	hero = hero_born(0, ZONE);
+	sched_clock_fini(&hero->pet);
+	OK(sched_node_after(&hero->cast, &hero->time.update, 7));
+	saved = save_hero(hero);
+	OK(sched_clock_set_parent(&hero->pet, GAME));
+	book_enter(ZONE_ID, SCHED_KIND_CLOCK, &hero->pet);
+	REFUSED(sched_object_load_with(hero, timeless, LOOP, saved.bytes, saved.size,
+				       &book.directory),
+		EDOM);
+	FRAME(7, "x");
+}
+
 TEST(what_hung_on_dropped_clocks_goes_up_as_far_as_it_must)
 {
 	static const struct sched_part timeless[] = { ONE(cast, 3), COOLDOWNS, SCHED_PARTS_END };

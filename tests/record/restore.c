@@ -267,6 +267,19 @@ TEST(a_node_that_was_saved_frozen_loses_no_time_only_to_its_first_owner)
 	WAITS(B, 100, 70);
 }
 
+TEST(a_node_that_was_saved_frozen_and_is_paused_again_gains_no_time_from_its_first_owner)
+{
+	struct record saved = frozen_node(100);
+
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_node_set_owner(B, OWNER));
+	GIVES(sched_node_load(B, QUEUE, saved.bytes, saved.size), saved.size);
+	OK(sched_owner_pause(OWNER));
+	engine_reads(30);
+	EQ(sched_node_set_owner(B, RIVAL), 0);
+	WAITS(B, 100, 100);
+}
+
 TEST(a_loaded_game_clock_has_no_earlier_rate)
 {
 	OK(sched_clock_set_scale(GAME, 0.75));
