@@ -124,8 +124,8 @@ void sched__end_owner_pause(struct sched_node *node, bool fell_due)
 	node->queue->runner->has_put_off |= in_walk;
 	FOR_EACH_OWNED(other, owner) {
 		if (in_walk && other->queue == node->queue)
-			continue; /* the walk resumes these when it is done */
-		if (fell_due && !(other->link.flags & BY_TICKS) && !wants_pause(other))
+			queue_time(node->queue); /* the walk resumes it later, from this reading */
+		else if (fell_due && !(other->link.flags & BY_TICKS) && !wants_pause(other))
 			resume_as_of(other, time_when(other->queue, node->queue, node->due));
 		else
 			sched__settle_pause(other, AT_LIVE);

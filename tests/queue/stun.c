@@ -452,3 +452,45 @@ TEST(bad_arguments_and_refusals_change_nothing)
 	sched_loop_set_enabled(LOOP, false);
 	REFUSED(sched_owner_pause_for(OWNER, B, &GAME->fixed, 1), EPERM);
 }
+
+/* A pauses OWNER until 10, and B has 100 left.  The source reads 50, but nothing has asked it. */
+static void stun_and_let_the_source_move(void)
+{
+	world_reset();
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_owner_after(OWNER, B, QUEUE, 100));
+	OK(sched_owner_pause_for(OWNER, A, QUEUE, 10));
+	test_world.engine.now = 50;
+}
+
+static void ends_at(int edited, sched_time end)
+{
+	EQ(edited, 0);
+	TICK(50, "A");
+	EQ(sched_node_end(B), end);
+	stun_and_let_the_source_move();
+}
+
+TEST(an_edit_of_a_stunned_node_counts_from_what_the_source_reads)
+{
+	stun_and_let_the_source_move();
+	ends_at(sched_node_set_remaining(B, 200), 250);
+	ends_at(sched_node_set_duration(B, 200), 250);
+	ends_at(sched_node_stretch(B, 2), 250);
+	ends_at(sched_owner_delay(OWNER, 100), 250);
+}
+
+static int cancel_the_stun(struct sched_node *node, void *context)
+{
+	(void)context;
+	if (node == A)
+		YES(sched_node_cancel(A));
+	return 0;
+}
+
+TEST(a_stun_that_a_visitor_cancels_ends_at_what_the_source_reads)
+{
+	stun_and_let_the_source_move();
+	EQ(sched_queue_walk(QUEUE, cancel_the_stun, NULL), 0);
+	EQ(sched_node_end(B), 150);
+}
