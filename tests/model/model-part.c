@@ -18,6 +18,8 @@ struct m_saved_node m_save_node(const struct m_node *n)
 		saved.node.frozen_at = m_now(n->queue);
 	if (n->cap)
 		saved.node.in_a_row = 0;
+	if (n->queue->runner->stopped && !n->queue->runner->open) /* that pass is as good as over */
+		saved.node.aside = false;
 	return saved;
 }
 
