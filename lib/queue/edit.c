@@ -125,7 +125,7 @@ int sched_node_set_duration(struct sched_node *node, sched_time duration)
 	if (err)
 		return err;
 	duration = max_of(duration, 0);
-	wait = lift_now(node);
+	wait = sched__lift(node, AT_LIVE);
 	elapsed = time_between(wait.left, span_of(node));
 	wait.left = time_until(elapsed, duration);
 	set_lengths(node, duration, node->period);
@@ -157,7 +157,7 @@ int sched_node_stretch(struct sched_node *node, double by)
 	factor = sched__factor_of(by);
 	/* Rounded down, so that no beat slips past an end that was stretched with it. */
 	period = is_periodic(node) ? max_of(sched__time_times(node->period, factor, DOWN), 1) : 0;
-	wait = lift_now(node);
+	wait = sched__lift(node, AT_LIVE);
 	if (wait.left > 0)
 		wait.left = sched__time_times(wait.left, factor, TO_NEAREST);
 	else if (period)
@@ -179,7 +179,7 @@ int sched_node_set_queue(struct sched_node *node, struct sched_queue *queue)
 		return err;
 	if (stops_with_clock(node))
 		watch(queue);
-	wait = lift_now(node);
+	wait = sched__lift(node, AT_LIVE);
 	if (queue != node->queue)
 		queue_time(queue); /* its source may be another */
 	make_home(queue);
@@ -219,7 +219,7 @@ int sched_owner_delay(struct sched_owner *owner, sched_time delay)
 		if (node->link.flags &
 		    (BY_TICKS | PAUSES_OWNER)) /* a longer stun would count twice */
 			continue;
-		wait = lift_now(node);
+		wait = sched__lift(node, AT_LIVE);
 		wait.left = time_add(wait.left, delay);
 		set_lengths(node, time_add(span_of(node), delay), node->period);
 		finish_edit(node, wait);

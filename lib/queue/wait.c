@@ -97,6 +97,9 @@ struct wait sched__lift(struct sched_node *node, enum moment moment)
 
 FLATTENED void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
 {
+	bool keeps_its_pause = place_of(node) == PAUSED && node->queue == wait.queue_before;
+	sched_time paused_at = node->paused_at;
+
 	if (wait.left == wait.left_before && node->queue == wait.queue_before &&
 	    wants_pause(node) == (place_of(node) == PAUSED)) {
 		sched__put_in(node);
@@ -105,6 +108,8 @@ FLATTENED void sched__lay(struct sched_node *node, struct wait wait, enum moment
 	sched__start_wait(node, wait.left, moment);
 	if (node->link.flags & HAS_RUN)
 		node->due = time_plus(origin_of_due(node), wait.due);
+	else if (keeps_its_pause)
+		node->paused_at = paused_at;
 }
 
 FLATTENED void sched__settle_pause(struct sched_node *node, enum moment moment)

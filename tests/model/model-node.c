@@ -56,7 +56,7 @@ static void arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, 
 	m_join(n, q);
 	n->by_ticks = wait != FOR_TIME;
 	n->each_tick = wait == EACH_TICK;
-	n->has_run = n->in_step = false;
+	n->has_run = n->in_step = n->was_loaded = false;
 	n->span = span;
 	n->period = n->late = 0;
 	n->frozen = m_must_freeze(n);

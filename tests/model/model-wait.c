@@ -70,8 +70,12 @@ void m_start_wait(struct m_node *n, struct m_queue *q, int64_t left)
 
 void m_change_wait(struct m_node *n, int64_t left)
 {
+	const struct m_node was = *n;
+
 	if (left != m_left(n) || n->frozen != m_must_freeze(n))
 		m_start_wait(n, n->queue, left);
+	if (was.frozen) /* it is still the same wait */
+		n->frozen_at = was.frozen_at;
 }
 
 /* Keeps what each node has left while its queue's time jumps. */

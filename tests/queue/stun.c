@@ -471,13 +471,29 @@ static void ends_at(int edited, sched_time end)
 	stun_and_let_the_source_move();
 }
 
-TEST(an_edit_of_a_stunned_node_counts_from_what_the_source_reads)
+TEST(an_edit_does_not_lengthen_an_overdue_stun_but_a_new_wait_counts_from_now)
 {
 	stun_and_let_the_source_move();
 	ends_at(sched_node_set_remaining(B, 200), 250);
-	ends_at(sched_node_set_duration(B, 200), 250);
-	ends_at(sched_node_stretch(B, 2), 250);
-	ends_at(sched_owner_delay(OWNER, 100), 250);
+	ends_at(sched_node_set_duration(B, 200), 210);
+	ends_at(sched_node_stretch(B, 2), 210);
+	ends_at(sched_owner_delay(OWNER, 100), 210);
+}
+
+static void delay_the_owner(struct sched_node *node)
+{
+	(void)node;
+	OK(sched_owner_delay(OWNER, 1));
+}
+
+TEST(a_delay_from_an_earlier_callback_of_the_pass_does_not_lengthen_a_stun)
+{
+	OK(sched_owner_after(OWNER, B, QUEUE, 100));
+	OK(sched_owner_pause_for(OWNER, A, QUEUE, 10));
+	OK(sched_node_after(C, QUEUE, 5));
+	probe_calls(C, delay_the_owner);
+	TICK(50, "CA");
+	EQ(sched_node_end(B), 111);
 }
 
 static int cancel_the_stun(struct sched_node *node, void *context)
