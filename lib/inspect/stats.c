@@ -10,7 +10,7 @@ static size_t backlog_of(struct sched_queue *queue)
 
 	for (struct sched_node *node = sched__aside_first(queue); node;
 	     node = sched__aside_next(node))
-		count++;
+		count += node->link.end <= now;
 	return count;
 }
 

@@ -42,7 +42,7 @@ static HOT_INLINE sched_time game_wait(const struct sched_loop *loop, sched_time
 {
 	sched_time wait;
 
-	if (end != SCHED_NEVER && end <= frame_time(loop))
+	if (end <= frame_time(loop))
 		return 0;
 	wait = time_left(loop->input, sched__pace_due(&loop->game.pace, end));
 	return wait == SCHED_NEVER || loop->engine ? wait : min_of(wait, frame_cap(loop));
@@ -59,7 +59,8 @@ static sched_time wait_for_step(const struct sched_loop *loop, int64_t steps)
 static HOT_INLINE sched_time wait_for_pass(const struct sched_loop *loop, enum sched_phase phase)
 {
 	const struct sched_queue *real = queue_in(&loop->real, phase);
-	sched_time wait = game_wait(loop, first_end(&loop->game, phase));
+	sched_time end = first_end(&loop->game, phase);
+	sched_time wait = end == SCHED_NEVER ? end : game_wait(loop, end);
 
 	if (nest_first_end(queue_in(&loop->game, phase), TICKS) != INT64_MAX)
 		return 0;

@@ -9,7 +9,7 @@ static int carry_node(struct sched_node *node, void *context)
 	sched_time jump = *(const sched_time *)context;
 
 	change_flags(node, QUEUE_FLAGS, flags_of_queue(node->queue));
-	if (place_of(node) != PAUSED || !(node->link.flags & HAS_RUN)) /* due, or else paused_at */
+	if ((place_of(node) == PAUSED) == !(node->link.flags & HAS_RUN)) /* paused_at, or due */
 		node->due = time_shift(node->due, jump);
 	return 0;
 }
@@ -46,9 +46,13 @@ void sched__carry_clock(struct sched_clock *clock, sched_time jump)
 void sched__catch_up_with_source(struct sched_queue *queue)
 {
 	struct sched_source *source = queue->as.own.source;
-	sched_time jump = source ? time_between(queue->seen, source->now(source)) : 0;
+	sched_time reading = source ? source->now(source) : queue->seen;
 
-	queue->seen = time_add(queue->seen, jump);
-	queue->as.own.root.since = time_add(queue->as.own.root.since, jump);
-	sched__carry_waits(queue, jump);
+	do { /* from a time below 0, one jump may not be enough */
+		sched_time jump = time_between(queue->seen, reading);
+
+		queue->seen += jump;
+		queue->as.own.root.since = time_shift(queue->as.own.root.since, jump);
+		sched__carry_waits(queue, jump);
+	} while (queue->seen < reading);
 }

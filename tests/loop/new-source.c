@@ -57,7 +57,7 @@ TEST(pauses_stuns_endless_waits_and_last_runs_come_along)
 	EQ(sched_node_end(C), 1063);
 }
 
-TEST(a_node_that_a_broken_pass_has_set_aside_comes_along)
+static void set_aside_and_follow(sched_time reading)
 {
 	OK(sched_queue_set_chain_limit(QUEUE, 0));
 	probe_arms(A, C, QUEUE, 0);
@@ -65,10 +65,22 @@ TEST(a_node_that_a_broken_pass_has_set_aside_comes_along)
 	probe_arm_row(QUEUE, 2, 10, 0);
 	ESCAPES(sched_queue_tick(QUEUE, 10), "AB");
 	OK(sched_queue_recover(QUEUE));
-	test_world.engine.now = 1000;
+	test_world.engine.now = reading;
 	OK(sched_queue_set_source(QUEUE, ENGINE));
+}
+
+TEST(a_node_that_a_broken_pass_has_set_aside_comes_along)
+{
+	set_aside_and_follow(1000);
 	TICK(1000, "C");
 	EQ(probe_of(C)->late, 0);
+}
+
+TEST(a_node_that_was_set_aside_is_no_backlog_at_the_end_of_time)
+{
+	set_aside_and_follow(NEVER);
+	EQ(world_queue_stats().backlog, 0);
+	TICK(NEVER, "");
 }
 
 TEST(following_needs_a_loop_and_a_reading_and_no_source_ends_it)
@@ -181,4 +193,14 @@ TEST(a_clock_that_began_at_the_end_of_time_runs_after_a_load_of_an_earlier_loop)
 	GT(sched_loop_load(LOOP, record, sizeof(record)), 0);
 	FRAME(10, "");
 	EQ(sched_clock_now(ZONE), 10);
+}
+
+TEST(a_source_may_be_further_ahead_than_the_longest_wait)
+{
+	sched_queue_init(QUEUE, -NEVER);
+	OK(sched_node_after(A, QUEUE, 30));
+	test_world.engine.now = SECOND;
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	EQ(sched_queue_now(QUEUE), SECOND);
+	EQ(sched_node_end(A), SECOND + 30);
 }

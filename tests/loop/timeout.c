@@ -257,3 +257,12 @@ TEST(a_cap_under_one_step_does_not_shorten_the_wait)
 	FRAME(0, "");
 	EQ(sched_loop_timeout(LOOP), STEP);
 }
+
+TEST(a_step_that_ends_with_time_itself_allows_no_sleep)
+{
+	OK(sched_node_after(A, &GAME->fixed, 1));
+	OK(sched_loop_set_step(LOOP, NEVER));
+	OK(sched_loop_advance(LOOP, NEVER));
+	SLEEPS(0);
+	FRAME(0, "A");
+}
