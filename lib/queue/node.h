@@ -22,10 +22,9 @@ enum {
 	BY_TICKS = 2,
 	REPEATS = 4, /* period and runs mean nothing without it */
 	OWN_PAUSE = 8,
-	WITH_CLOCK = 1 << 5,   /* while its clock is stopped, it is in PAUSED */
-	PAUSES_OWNER = 1 << 6, /* it is counted in owner->pausing_nodes */
-	LOADED_WITHOUT_OWNER =
-		1 << 8, /* it was saved under a paused owner, and loaded without it */
+	WITH_CLOCK = 1 << 5,	  /* while its clock is stopped, it is in PAUSED */
+	PAUSES_OWNER = 1 << 6,	  /* it is counted in owner->pausing_nodes */
+	RESUMED_BY_LOAD = 1 << 8, /* paused_at has how long it had been paused by then */
 
 	/* What it has done since it was armed. */
 	HAS_RUN = 16,	       /* due is valid */

@@ -12,10 +12,6 @@ void sched_owner_init(struct sched_owner *owner, bool (*alive)(struct sched_owne
 static void rebind(struct sched_node *node, struct sched_owner *owner)
 {
 	bool pauses = node->link.flags & PAUSES_OWNER;
-	/* For a node that was loaded a moment ago, no time has passed without its owner. */
-	enum moment moment = (node->link.flags & LOADED_WITHOUT_OWNER) && place_of(node) != PAUSED
-				     ? AT_SEEN
-				     : AT_LIVE;
 
 	leave_owner(node);
 	if (pauses)
@@ -24,8 +20,7 @@ static void rebind(struct sched_node *node, struct sched_owner *owner)
 	join_owner(node);
 	if (pauses && owner)
 		sched__begin_owner_pause(node);
-	sched__settle_pause(node, moment);
-	change_flags(node, LOADED_WITHOUT_OWNER, 0);
+	sched__settle_pause(node, AT_LIVE);
 }
 
 int sched_node_set_owner(struct sched_node *node, struct sched_owner *owner)

@@ -66,6 +66,7 @@ void sched__start_wait(struct sched_node *node, int64_t left, enum moment moment
 		node->link.end = loses_no_beat(node) ? left : max_of(left, by_ticks);
 		if (!by_ticks && !(node->link.flags & HAS_RUN))
 			node->paused_at = time_at(node->queue, moment);
+		change_flags(node, RESUMED_BY_LOAD, 0);
 		set_place(node, PAUSED, 0);
 		sched__put_in(node);
 	} else if (by_ticks) {
@@ -97,7 +98,7 @@ struct wait sched__lift(struct sched_node *node, enum moment moment)
 
 FLATTENED void sched__lay(struct sched_node *node, struct wait wait, enum moment moment)
 {
-	bool keeps_its_pause = place_of(node) == PAUSED && node->queue == wait.queue_before;
+	bool was_paused_here = place_of(node) == PAUSED && node->queue == wait.queue_before;
 	sched_time paused_at = node->paused_at;
 
 	if (wait.left == wait.left_before && node->queue == wait.queue_before &&
@@ -108,7 +109,7 @@ FLATTENED void sched__lay(struct sched_node *node, struct wait wait, enum moment
 	sched__start_wait(node, wait.left, moment);
 	if (node->link.flags & HAS_RUN)
 		node->due = time_plus(origin_of_due(node), wait.due);
-	else if (keeps_its_pause)
+	else if (was_paused_here)
 		node->paused_at = paused_at;
 }
 

@@ -102,10 +102,14 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 	enlist(node, queue, home->runner);
 }
 
+/*
+ * The pause that a node was saved in may come with a later record.  So that the order of loads does
+ * not matter, a load that pauses a node goes on with the pause that a load has ended.
+ */
 void sched__settle_loaded(struct sched_node *node)
 {
 	int64_t left = wait_until_end(node, AT_SEEN);
-	sched_time paused_at = node->paused_at;
+	sched_time paused_for = node->link.flags & RESUMED_BY_LOAD ? node->paused_at : 0;
 	bool was_paused = place_of(node) == PAUSED, by_ticks = node->link.flags & BY_TICKS;
 
 	if (stops_with_clock(node))
@@ -118,12 +122,13 @@ void sched__settle_loaded(struct sched_node *node)
 		node->link.end = left;
 		sched__put_in(node);
 	}
-	if (was_paused && place_of(node) != PAUSED) {
-		node->link.flags |= LOADED_WITHOUT_OWNER;
-	} else if (!was_paused && place_of(node) == PAUSED) { /* its owner's pause has come */
-		if ((node->link.flags & (LOADED_WITHOUT_OWNER | HAS_RUN)) == LOADED_WITHOUT_OWNER)
-			node->paused_at = paused_at;
-		change_flags(node, LOADED_WITHOUT_OWNER, 0);
+	if (was_paused == (place_of(node) == PAUSED) || (node->link.flags & (BY_TICKS | HAS_RUN)))
+		return;
+	if (was_paused) {
+		node->link.flags |= RESUMED_BY_LOAD;
+		node->paused_at = time_between(node->paused_at, seen_on(node->queue));
+	} else {
+		node->paused_at = carried(node->paused_at, -paused_for);
 	}
 }
 

@@ -56,9 +56,9 @@ static void arm(struct m_node *n, struct m_queue *q, int64_t end, int64_t span, 
 	m_join(n, q);
 	n->by_ticks = wait != FOR_TIME;
 	n->each_tick = wait == EACH_TICK;
-	n->has_run = n->in_step = n->was_loaded = false;
+	n->has_run = n->in_step = false;
 	n->span = span;
-	n->period = n->late = 0;
+	n->period = n->late = n->frozen_for = 0;
 	n->frozen = m_must_freeze(n);
 	n->frozen_at = m_now(q);
 	n->end = n->frozen ? span : end;

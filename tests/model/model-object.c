@@ -380,8 +380,9 @@ static bool disturbs(const struct m_load *load, const struct m_node *n)
 
 	if (n->owner && replaces_stun(load, n->owner))
 		return true;
+	/* A stun may end before the take does, and so make the node a link in a chain. */
 	if (n->owner && has_open_take(n->queue) &&
-	    !load->touched[n->queue->clock ? ALONE : n->queue - m.queue])
+	    (n->owner->stuns || !load->touched[n->queue->clock ? ALONE : n->queue - m.queue]))
 		return true;
 	EACH_TARGET(id, place, load, SCHED_KIND_CLOCK)
 	{

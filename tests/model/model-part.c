@@ -14,6 +14,7 @@ struct m_saved_node m_save_node(const struct m_node *n)
 		return saved;
 	saved.then = n->by_ticks ? n->queue->passes : m_now(n->queue);
 	saved.counter = m_root_of(n->queue)->seq;
+	saved.node.frozen_for = 0;
 	if (n->frozen_at > m_now(n->queue))
 		saved.node.frozen_at = m_now(n->queue);
 	if (n->cap)
@@ -114,7 +115,6 @@ void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_qu
 	else
 		m_forget_past(n);
 	n->silent = was.silent;
-	n->was_loaded = true;
 	n->priority = settings->priority;
 	n->has_policy = settings->has_policy;
 	n->policy = settings->policy;
@@ -127,15 +127,22 @@ void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_qu
 	}
 }
 
-/* A node that a load freezes stays overdue, since a later load may undo that. */
+/* A later load may undo what this one does, so a node stays overdue, and remembers its pause. */
 void m_settle_loaded(struct m_node *n)
 {
+	const struct m_node was = *n;
 	int64_t left;
 
 	if (!n->pending || (!n->frozen && !n->by_ticks && !m_is_paused(n)))
 		return;
 	left = m_left(n);
 	m_match_pauses(n);
-	if (n->frozen && !n->by_ticks)
+	if (n->by_ticks)
+		return;
+	if (n->frozen)
 		n->end = left;
+	if (was.frozen && !n->frozen)
+		n->frozen_for = not_negative((wide)m_now(n->queue) - was.frozen_at);
+	if (n->frozen && !was.frozen)
+		n->frozen_at = clamp((wide)n->frozen_at - was.frozen_for);
 }

@@ -194,6 +194,7 @@ void m_forget_unsaved(void)
 		if (counts_passes(n))
 			n->end -= n->queue->passes;
 		n->frozen_at = saved.node.frozen_at;
+		n->frozen_for = 0;
 		if (n->pending)
 			continue;
 		m_node_init(n, n->silent);

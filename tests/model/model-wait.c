@@ -61,6 +61,8 @@ void m_start_wait(struct m_node *n, struct m_queue *q, int64_t left)
 	n->woken &= left <= 0 && q->clock;
 	n->frozen = m_must_freeze(n);
 	n->frozen_at = m_now(q);
+	if (n->frozen)
+		n->frozen_for = 0;
 	n->due = n->frozen ? due : shifted(due, m_now(q));
 	if ((n->frozen && !loses_no_beat(n)) || n->by_ticks)
 		left = clamp(most(left, n->by_ticks));

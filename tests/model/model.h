@@ -29,6 +29,7 @@ struct m_node {
 	int64_t end; /* a time or a pass count; while frozen, what is left of either */
 	int64_t due; /* of its last run; while frozen, counted from the moment that it froze */
 	int64_t frozen_at;
+	int64_t frozen_for; /* when a load thawed it, if it has not been frozen since */
 	uint64_t seq;
 	bool pending, by_ticks, frozen, aside, own_pause, each_tick, has_run;
 	bool in_step;	  /* has run, and its wait is still one period long */
@@ -36,10 +37,9 @@ struct m_node {
 	bool stuns;	  /* holds a pause of its owner */
 	bool wall;	  /* once idle: its last wait was in wall time */
 	bool end_is_open; /* once idle: see m_cancel() */
-	bool was_loaded;
-	bool silent;	 /* has no callback */
-	bool queue_gone; /* the storage of its last queue was freed */
-	bool marked;	 /* lies in the range of memory that is being asked about */
+	bool silent;	  /* has no callback */
+	bool queue_gone;  /* the storage of its last queue was freed */
+	bool marked;	  /* lies in the range of memory that is being asked about */
 	int depth, priority;
 	struct m_owner *owner;
 	int64_t span, period, late;

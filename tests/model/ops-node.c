@@ -205,9 +205,6 @@ void do_set_owner(const struct step *s)
 {
 	bool bind = s->other % 5;
 
-	/* A loaded node may go to its owner as of the last reading of a source, so take one. */
-	if (M_NODE(s)->was_loaded && M_NODE(s)->pending && !M_NODE(s)->frozen)
-		SAME(sched_queue_now(sched_node_queue(NODE(s))), m_now(M_NODE(s)->queue));
 	SAME(sched_node_set_owner(NODE(s), bind ? OWNER(s) : NULL),
 	     m_set_owner(M_NODE(s), bind ? M_OWNER(s) : NULL));
 }

@@ -128,3 +128,52 @@ TEST(a_stun_that_is_loaded_later_gives_back_no_time_from_before_its_load)
 	FRAME(0, "x");
 	EQ(sched_node_remaining(&rider->cast), 800);
 }
+
+/* The rider has been stunned for 50, by a stun that ended 30 ago.  Only the rider is loaded. */
+static void load_the_rider_of_a_late_stun(void)
+{
+	world_reset();
+	mount();
+	OK(sched_owner_after(&horse->life, &rider->cast, &GAME->update, 1000));
+	OK(sched_owner_pause_for(&horse->life, &horse->cast, &GAME->update, 100));
+	FRAME(50, "");
+	OK(sched_node_at(&horse->cast, &GAME->update, 20));
+	save_both();
+	YES(sched_node_cancel(&horse->cast));
+	load_hero(rider, LOOP, kept_rider);
+}
+
+static void expect_left_after_the_stun(sched_time left)
+{
+	load_hero(horse, LOOP, kept_horse);
+	FRAME(0, "x");
+	EQ(sched_node_remaining(&rider->cast), left);
+}
+
+TEST(a_late_stun_gives_back_its_lateness_however_long_after_it_is_loaded)
+{
+	load_the_rider_of_a_late_stun();
+	expect_left_after_the_stun(970);
+
+	load_the_rider_of_a_late_stun();
+	FRAME(200, "");
+	expect_left_after_the_stun(770);
+
+	load_the_rider_of_a_late_stun();
+	OK(sched_owner_pause(&horse->life));
+	OK(sched_owner_resume(&horse->life));
+	expect_left_after_the_stun(1000);
+}
+
+TEST(a_stun_that_is_loaded_later_does_not_give_back_the_time_for_which_a_node_has_run)
+{
+	mount();
+	OK(sched_owner_after(&horse->life, &rider->cast, &GAME->update, 1000));
+	OK(sched_owner_pause_for(&horse->life, &horse->cast, &GAME->update, 10));
+	OK(sched_node_at(&horse->cast, &GAME->update, -100));
+	save_both();
+	YES(sched_node_cancel(&horse->cast));
+	load_hero(rider, LOOP, kept_rider);
+	FRAME(200, "");
+	expect_left_after_the_stun(800);
+}

@@ -124,10 +124,7 @@ TEST(a_node_paused_by_its_owner_loses_nothing_to_a_moving_source)
 	OK(sched_node_set_owner(B, OWNER));
 	GT(sched_node_load(B, QUEUE, saved.bytes, saved.size), 0);
 	load_node(D, save_node(A));
-	GT(sched_node_load(C, QUEUE, saved.bytes, saved.size), 0);
-	OK(sched_node_set_owner(C, OWNER));
 	EQ(sched_node_remaining(B), 1000 * MS);
-	EQ(sched_node_remaining(C), 1000 * MS);
 	EQ(sched_node_remaining(D), 1000 * MS);
 }
 
@@ -254,30 +251,16 @@ TEST(arming_goes_on_from_the_save_though_the_menu_has_armed_less)
 	FRAME(5, "CB");
 }
 
-TEST(a_node_that_was_saved_frozen_loses_no_time_only_to_its_first_owner)
+TEST(a_node_that_was_saved_frozen_and_loaded_without_its_owner_runs_until_it_gets_one)
 {
 	struct record saved = frozen_node(100);
 
 	OK(sched_queue_set_source(QUEUE, ENGINE));
 	OK(sched_owner_pause(OWNER));
 	GIVES(sched_node_load(B, QUEUE, saved.bytes, saved.size), saved.size);
-	OK(sched_node_set_owner(B, RIVAL));
 	engine_reads(30);
 	OK(sched_node_set_owner(B, OWNER));
 	WAITS(B, 100, 70);
-}
-
-TEST(a_node_that_was_saved_frozen_and_is_paused_again_gains_no_time_from_its_first_owner)
-{
-	struct record saved = frozen_node(100);
-
-	OK(sched_queue_set_source(QUEUE, ENGINE));
-	OK(sched_node_set_owner(B, OWNER));
-	GIVES(sched_node_load(B, QUEUE, saved.bytes, saved.size), saved.size);
-	OK(sched_owner_pause(OWNER));
-	engine_reads(30);
-	EQ(sched_node_set_owner(B, RIVAL), 0);
-	WAITS(B, 100, 100);
 }
 
 TEST(a_loaded_game_clock_has_no_earlier_rate)
