@@ -121,11 +121,14 @@ void sched__end_owner_pause(struct sched_node *node, bool fell_due)
 	change_flags(node, PAUSES_OWNER, 0);
 	if (--owner->pausing_nodes || owner->pauses)
 		return;
-	node->queue->runner->has_put_off |= in_walk;
+	if (in_walk) { /* which resumes its own queue's nodes later, from this reading */
+		node->queue->runner->has_put_off = true;
+		queue_time(node->queue);
+	}
 	FOR_EACH_OWNED(other, owner) {
 		if (in_walk && other->queue == node->queue)
-			queue_time(node->queue); /* the walk resumes it later, from this reading */
-		else if (fell_due && !(other->link.flags & BY_TICKS) && !wants_pause(other))
+			continue;
+		if (fell_due && !(other->link.flags & BY_TICKS) && !wants_pause(other))
 			resume_as_of(other, time_when(other->queue, node->queue, node->due));
 		else
 			sched__settle_pause(other, AT_LIVE);

@@ -323,7 +323,7 @@ static OUT_OF_LINE void check_queue(struct plan *plan, const struct section *sec
 	if (plan->err || !is_wanted || !(queue = sched__plan_queue(plan, on, object)))
 		return;
 	if (on.type == REF_OUTSIDE || is_dropped(plan, on, object))
-		planned_level(plan, sched__plan_clock(plan, on, object));
+		planned_level(plan, clock_with(queue, SCHED_UPDATE));
 	else if (on.type == REF_QUEUE && (!stands_alone(queue) || is_copied_queue(queue)))
 		plan_fails(plan, stands_alone(queue) ? -EFAULT : -EINVAL);
 	else if (on.type == REF_QUEUE && is_in_callback(queue))

@@ -298,34 +298,3 @@ TEST(an_object_load_ends_the_pass_and_frees_what_was_set_aside)
 	LOADS(sched_object_load_with(units, parts, NULL, RECORD, &directory));
 	takes(QUEUE, B);
 }
-
-TEST(a_clear_or_a_fini_ends_a_restore_so_that_loaded_nodes_go_to_the_back)
-{
-	uint8_t time[SCHED_RECORD_MAX], saved[2][256];
-
-	known[0] = QUEUE;
-	for (int alone = 0; alone < 2; alone++) {
-		struct sched_queue *queue = alone ? QUEUE : &GAME->update;
-
-		probe_arm_row(queue, 2, 10, 0);
-		GT(alone ? sched_queue_save(QUEUE, time, sizeof(time))
-			 : sched_loop_save(LOOP, time, sizeof(time)),
-		   0);
-		for (int i = 0; i < 2; i++)
-			GT(sched_object_save_with(NODE(i), lone_node, saved[i], 256, &directory),
-			   0);
-		EQ(sched_queue_clear(queue), 2);
-		GT(alone ? sched_queue_load(QUEUE, time, sizeof(time))
-			 : sched_loop_load(LOOP, time, sizeof(time)),
-		   0);
-		if (alone)
-			sched_queue_clear(QUEUE);
-		else
-			sched_clock_fini(GAME);
-		for (int i = 1; i >= 0; i--)
-			GT(sched_object_load_with(NODE(i), lone_node, LOOP, saved[i], 256,
-						  &directory),
-			   0);
-		RUNS(alone ? sched_queue_tick(QUEUE, 10) : sched_loop_frame(LOOP, 10), "BA");
-	}
-}

@@ -154,7 +154,7 @@ protected:
 	}
 	roster *own_roster() const noexcept
 	{
-		return alone() ? nullptr : reinterpret_cast<roster *>(sched_node_owner(&node));
+		return alone() ? nullptr : owner_as_roster();
 	}
 	bool is_paused() const noexcept
 	{

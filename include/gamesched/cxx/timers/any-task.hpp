@@ -91,7 +91,7 @@ public:
 private:
 	static roster &owner_of(const wait_link &held) noexcept
 	{
-		return *reinterpret_cast<roster *>(sched_node_owner(&held.waiter->node));
+		return *held.waiter->owner_as_roster();
 	}
 
 	ring links_;

@@ -46,6 +46,11 @@ struct hook {
 		return *sched_container_of(entry, hook, bound);
 	}
 
+	/* An owner starts a roster if C++ gave it: by bind(), a list of parts or a directory. */
+	roster *owner_as_roster() const noexcept
+	{
+		return reinterpret_cast<roster *>(sched_node_owner(&node));
+	}
 	void bind(roster *to) noexcept
 	{
 		sched_node_set_owner(&node, to ? &to->c : nullptr);
@@ -141,8 +146,7 @@ struct hook {
 	/* A load has changed the node's owner and queue.  line_of() finds its holder. */
 	template <typename Find> void retie(Find line_of) noexcept
 	{
-		/* Whether a list of parts or a directory gave it, an owner starts a roster. */
-		enrol(reinterpret_cast<roster *>(sched_node_owner(&node)));
+		enrol(owner_as_roster());
 		if (node.queue == queue_before_load || !(sched_node_pending(&node) || has_past()))
 			return;
 		const auto *line = line_of();
