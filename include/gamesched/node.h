@@ -100,7 +100,7 @@ struct sched_node {
 		sched_time span; /* the length of the wait; after a run, how late that was */
 		union {
 			sched_time due;	      /* when its last run was due */
-			sched_time paused_at; /* if it has not run, and is paused */
+			sched_time paused_at; /* if it has not run: about its last pause */
 		};
 		sched_time period;
 		uint32_t runs;

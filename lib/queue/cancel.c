@@ -9,7 +9,7 @@ static OUT_OF_LINE bool cancel_idle(struct sched_node *node)
 	return false;
 }
 
-static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
+void sched__make_idle(struct sched_node *node)
 {
 	trace(node->queue->runner, SCHED_EVENT_CANCEL, node);
 	if (node->link.flags & HAS_RUN)
@@ -18,6 +18,11 @@ static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
 	delist(node, node->queue->runner);
 	if (place_of(node) == TICKS || place_of(node) == PAUSED)
 		node->link.end = SCHED_NEVER; /* it was ticks or a remainder, not an end */
+}
+
+static OUT_OF_LINE bool cancel_pending(struct sched_node *node)
+{
+	sched__make_idle(node);
 	if (node->link.flags & PAUSES_OWNER)
 		sched__end_owner_pause(node, false);
 	return true;

@@ -41,6 +41,7 @@ static void restart(struct sched_node *node, struct wait wait, sched_time left)
 {
 	wait.left = left;
 	wait.queue_before = NULL;
+	change_flags(node, RESUMED_BY_LOAD, 0);
 	send_to_back(node);
 	finish_edit(node, wait);
 }

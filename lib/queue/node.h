@@ -22,14 +22,14 @@ enum {
 	BY_TICKS = 2,
 	REPEATS = 4, /* period and runs mean nothing without it */
 	OWN_PAUSE = 8,
-	WITH_CLOCK = 1 << 5,	  /* while its clock is stopped, it is in PAUSED */
-	PAUSES_OWNER = 1 << 6,	  /* it is counted in owner->pausing_nodes */
-	RESUMED_BY_LOAD = 1 << 8, /* paused_at has how long it had been paused by then */
+	WITH_CLOCK = 1 << 5,   /* while its clock is stopped, it is in PAUSED */
+	PAUSES_OWNER = 1 << 6, /* it is counted in owner->pausing_nodes */
 
 	/* What it has done since it was armed. */
 	HAS_RUN = 16,	       /* due is valid */
 	SPAN_IS_LATE = 1 << 7, /* span is its lateness, and a repeater's wait is one period long */
 	CANCELLED = 1 << 9,    /* for a running script, which is idle anyway */
+	RESUMED_BY_LOAD = 1 << 8, /* in this wait; paused_at is the length of the pause */
 
 	/* Facts about its queue, which may be gone once the node is idle. */
 	IN_FIXED = SCHED_FIXED,
@@ -253,6 +253,9 @@ static inline void send_to_back(struct sched_node *node)
  */
 void sched__add_newcomer(struct sched_link_ **newcomers, struct sched_node *node);
 void sched__put_in_newcomers(struct sched_link_ *newcomers);
+
+/* Cancels a pending node.  If it pauses its owner, the caller must end that pause. */
+void sched__make_idle(struct sched_node *node);
 
 /* Leaves a pending node loose. */
 void sched__take_out(struct sched_node *node);

@@ -121,7 +121,7 @@ void sched__end_owner_pause(struct sched_node *node, bool fell_due)
 	change_flags(node, PAUSES_OWNER, 0);
 	if (--owner->pausing_nodes || owner->pauses)
 		return;
-	if (in_walk) { /* which resumes its own queue's nodes later, from this reading */
+	if (in_walk) { /* the walk resumes its queue's nodes later, from this reading */
 		node->queue->runner->has_put_off = true;
 		queue_time(node->queue);
 	}

@@ -136,26 +136,18 @@ static const uint8_t *load_owners(struct loading *loading, const struct section 
 	return next_kind(section, &saved);
 }
 
-static void settle_owned(const struct sched_owner *owner)
-{
-	FOR_EACH_OWNED(node, owner) {
-		sched__end_take_for_load(node->queue);
-		sched__settle_loaded(node);
-	}
-}
-
 static void settle(const struct objects *objects)
 {
 	const struct sched_owner *owner, *last = NULL;
 	struct sched_node *node;
 
 	FOR_EACH_ELEMENT(owner, objects, SCHED_KIND_OWNER)
-		settle_owned(owner);
+		sched__settle_owned(owner);
 	FOR_EACH_ELEMENT(node, objects, SCHED_KIND_NODE) {
 		if (!node->link.address_tag)
 			continue;
 		if ((node->link.flags & PAUSES_OWNER) && owner_of(node) != last)
-			settle_owned(last = owner_of(node));
+			sched__settle_owned(last = owner_of(node));
 		else if (has_owner(node) || place_of(node) == PAUSED || stops_with_clock(node))
 			sched__settle_loaded(node);
 	}

@@ -103,8 +103,8 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 }
 
 /*
- * The pause that a node was saved in may come with a later record.  So that the order of loads does
- * not matter, a load that pauses a node goes on with the pause that a load has ended.
+ * One load may resume a node, and the next bring the owner or stun that pauses it again.  The node
+ * then counts both pauses as one, so that the order of the loads does not matter.
  */
 void sched__settle_loaded(struct sched_node *node)
 {
@@ -129,6 +129,14 @@ void sched__settle_loaded(struct sched_node *node)
 		node->paused_at = time_between(node->paused_at, seen_on(node->queue));
 	} else {
 		node->paused_at = carried(node->paused_at, -paused_for);
+	}
+}
+
+void sched__settle_owned(const struct sched_owner *owner)
+{
+	FOR_EACH_OWNED(node, owner) {
+		sched__end_take_for_load(node->queue);
+		sched__settle_loaded(node);
 	}
 }
 
@@ -281,7 +289,10 @@ static HOT_INLINE void load_past(struct loading *loading, struct loaded_lane *la
 		return;
 	restore_lengths(node, &lane->past, state);
 	node->queue = (struct sched_queue *)address_in(lane->past.queue, object.start);
-	node->link.end = node->due = unlikely(loading->jump) ? time_shift(due, loading->jump) : due;
+	if (unlikely(loading->jump)) /* by halves, since it may be too long for a sched_time */
+		due = time_shift(time_shift(due, (sched_time)(loading->jump / 2)),
+				 (sched_time)(loading->jump - loading->jump / 2));
+	node->link.end = node->due = due;
 }
 
 static OUT_OF_LINE void note_pauses(struct loading *loading, struct sched_node *node)

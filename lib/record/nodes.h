@@ -6,7 +6,7 @@
 
 struct loading {
 	struct plan *plan;
-	sched_time jump;	       /* of a world's standalone queue, to meet its source */
+	uint64_t jump;		       /* of a world's standalone queue, to meet its source */
 	struct sched_link_ *newcomers; /* the nodes that come from another game */
 	bool needs_settling, is_traced;
 };
@@ -24,5 +24,6 @@ void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,
  * has yet to be loaded must keep its lateness.
  */
 void sched__settle_loaded(struct sched_node *node);
+void sched__settle_owned(const struct sched_owner *owner);
 
 #endif

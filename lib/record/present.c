@@ -5,6 +5,7 @@
 #include "order/audit.h"
 #include "queue/pass.h"
 #include "queue/walk.h"
+#include "record/nodes.h"
 
 /* A load checks a whole loop if that has at most so many nodes for each of its own. */
 enum { WORTH_CHECKING = 64 };
@@ -318,7 +319,14 @@ static void cancel_for_load(struct sched_node *node)
 	if (!node || !node->link.address_tag)
 		return;
 	sched__end_take_for_load(node->queue);
-	sched_node_cancel(node);
+	if (!(node->link.flags & PAUSES_OWNER)) {
+		sched_node_cancel(node);
+		return;
+	}
+	sched__make_idle(node);
+	change_flags(node, PAUSES_OWNER, 0);
+	if (!--owner_of(node)->pausing_nodes)
+		sched__settle_owned(owner_of(node)); /* the record may bring the stun back */
 }
 
 /* What the record lacks is left as this leaves it. */

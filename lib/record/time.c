@@ -278,8 +278,8 @@ static void restore_runner(struct sched_runner_ *runner, unsigned phase,
 	runner->has_watchers |= runner->budget || runner->root.overrun;
 }
 
-sched_time sched__restore_queue(struct sched_queue *queue, const struct time_state *time,
-				unsigned parts)
+uint64_t sched__restore_queue(struct sched_queue *queue, const struct time_state *time,
+			      unsigned parts)
 {
 	sched__end_taking(&queue->as.own);
 	queue->now = (int64_t)time->pass_time;
@@ -287,7 +287,7 @@ sched_time sched__restore_queue(struct sched_queue *queue, const struct time_sta
 	restore_root(queue, &time->game);
 	restore_runner(&queue->as.own, SCHED_UPDATE, time, parts);
 	sched__catch_up_with_source(queue);
-	return time_between((int64_t)time->time, queue->seen);
+	return (uint64_t)queue->seen - time->time;
 }
 
 static void restore_root_clock(struct sched_clock *root, sched_time now,

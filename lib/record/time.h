@@ -32,8 +32,8 @@ int sched__read_time(int letter, const void *buf, size_t size, struct time_state
 /* These give so many parts of a time to what has no nodes under them. */
 void sched__restore_loop(struct sched_loop *loop, const struct time_state *time, unsigned parts);
 /* Returns how far a source has moved the queue on from that time. */
-sched_time sched__restore_queue(struct sched_queue *queue, const struct time_state *time,
-				unsigned parts);
+uint64_t sched__restore_queue(struct sched_queue *queue, const struct time_state *time,
+			      unsigned parts);
 
 /*
  * By loading a loop or a queue, a program says that it is restoring that moment.  This is true of

@@ -204,3 +204,23 @@ TEST(a_source_may_be_further_ahead_than_the_longest_wait)
 	EQ(sched_queue_now(QUEUE), SECOND);
 	EQ(sched_node_end(A), SECOND + 30);
 }
+
+TEST(a_last_run_comes_along_to_a_source_that_is_further_ahead_than_the_longest_wait)
+{
+	const struct sched_group group = {
+		.number = 1, .parts = lone_node, .objects = A, .count = 1
+	};
+	const struct sched_world world = { .queue = QUEUE, .groups = &group, .group_count = 1 };
+	uint8_t record[1024];
+
+	sched_queue_init(QUEUE, -NEVER);
+	sched_node_init(A, NULL);
+	OK(sched_node_after(A, QUEUE, 10));
+	GIVES(sched_queue_tick(QUEUE, -NEVER + 30), 1);
+	GT(sched_world_save(&world, record, sizeof(record)), 0);
+	test_world.engine.now = SECOND;
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	GT(sched_world_restore(&world, record, sizeof(record)), 0);
+	OK(sched_node_then(A, 100));
+	EQ(sched_node_end(A), SECOND + 80);
+}

@@ -177,6 +177,7 @@ int m_start_cooldown(struct m_node *n, struct m_queue *q, int64_t delay)
 static void restart(struct m_node *n, int64_t left)
 {
 	n->seq = m_root_of(n->queue)->seq++;
+	n->frozen_for = 0;
 	m_start_wait(n, n->queue, left);
 }
 

@@ -360,29 +360,13 @@ static bool has_open_take(const struct m_queue *q)
 	return q->clock ? m.runner[ALONE].open || m.runner[ALONE + 1].open : q->runner->open;
 }
 
-static bool replaces_stun(const struct m_load *load, const struct m_owner *o)
-{
-	bool ends_one = false, begins_one = false;
-
-	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
-	{
-		ends_one |= m.node[id].stuns && m.node[id].owner == o;
-		begins_one |=
-			load->record->entry[place].saved.node.stuns && load->owner[place] == o;
-	}
-	return ends_one && begins_one;
-}
-
 /* What a load does to a node that is not in it, beyond pausing or resuming it, is left open. */
 static bool disturbs(const struct m_load *load, const struct m_node *n)
 {
 	bool roots_change = false, hangs_on_part = false;
 
-	if (n->owner && replaces_stun(load, n->owner))
-		return true;
-	/* A stun may end before the take does, and so make the node a link in a chain. */
 	if (n->owner && has_open_take(n->queue) &&
-	    (n->owner->stuns || !load->touched[n->queue->clock ? ALONE : n->queue - m.queue]))
+	    !load->touched[n->queue->clock ? ALONE : n->queue - m.queue])
 		return true;
 	EACH_TARGET(id, place, load, SCHED_KIND_CLOCK)
 	{
@@ -447,7 +431,7 @@ void m_carry_out(struct m_load *load)
 		if (load->touched[i] && !m_root_of(&m.queue[i])->restoring)
 			m_end_taking(&m.queue[i]);
 	EACH_TARGET(id, place, load, SCHED_KIND_NODE)
-	m_cancel(&m.node[id]);
+	m_cancel_for_load(&m.node[id]);
 	load_clocks(load);
 	EACH_TARGET(id, place, load, SCHED_KIND_OWNER)
 	m.owner[id].pauses = load->record->entry[place].pauses;

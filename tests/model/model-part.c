@@ -146,3 +146,16 @@ void m_settle_loaded(struct m_node *n)
 	if (n->frozen && !was.frozen)
 		n->frozen_at = clamp((wide)n->frozen_at - was.frozen_for);
 }
+
+void m_cancel_for_load(struct m_node *n)
+{
+	bool stuns = n->stuns;
+
+	n->stuns = false;
+	m_cancel(n);
+	if (!stuns || --n->owner->stuns)
+		return;
+	EACH_NODE(other)
+		if (other->owner == n->owner)
+			m_settle_loaded(other);
+}

@@ -2,14 +2,14 @@
 #include "model.h"
 
 /* Brings a queue up to a reading, with every wait.  Returns how far that was. */
-int64_t m_queue_meets(struct m_queue *q, int64_t reading)
+wide m_queue_meets(struct m_queue *q, int64_t reading)
 {
 	wide jump = q->sourced ? most((wide)reading - q->now, 0) : 0;
 
 	q->now = shifted(q->now, jump);
 	m_root_of(q)->since = shifted(m_root_of(q)->since, jump);
 	m_carry_waits(q, jump);
-	return clamp(jump);
+	return jump;
 }
 
 int m_queue_set_source(struct m_queue *q, bool sourced, int64_t reading)

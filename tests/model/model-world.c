@@ -86,7 +86,7 @@ static void end_game(const struct m_world *world)
 	EACH_NODE(n) {
 		if (!m_lists(world, n))
 			continue;
-		m_cancel(n);
+		m_cancel_for_load(n);
 		m_forget_past(n);
 		n->end_is_open = true;
 	}
@@ -129,7 +129,7 @@ static void restore_nodes(const struct m_world *world, const struct m_world_reco
 void m_world_restore(const struct m_world *world, const struct m_world_record *record,
 		     int64_t reading)
 {
-	int64_t jump;
+	wide jump;
 
 	end_game(world);
 	if (world->top->clock)

@@ -419,7 +419,7 @@ void m_loop_fini(void);
 
 /* model-source.c */
 int m_queue_set_source(struct m_queue *q, bool sourced, int64_t reading);
-int64_t m_queue_meets(struct m_queue *q, int64_t reading);
+wide m_queue_meets(struct m_queue *q, int64_t reading);
 void m_loop_reads(int64_t reading);
 int m_loop_set_source(bool sourced, int64_t reading);
 int m_loop_follow(int64_t reading);
@@ -487,6 +487,7 @@ void m_forget_past(struct m_node *n);
 void m_load_node(struct m_node *n, const struct m_saved_node *saved, struct m_queue *q,
 		 struct m_owner *o, bool keeps_settings);
 void m_settle_loaded(struct m_node *n);
+void m_cancel_for_load(struct m_node *n);
 
 /* model-world.c */
 enum m_group { UNLISTED, OLD_GROUP, NEW_GROUP };

@@ -139,7 +139,7 @@ static bool order_matters(void)
 	return false;
 }
 
-/* A load over a pending stun thaws its owner's nodes for a moment, which no second round mends. */
+/* A load over a pending stun thaws its owner's nodes for a moment, even in a second round. */
 static bool has_stun(void)
 {
 	for (int id = 0; id < OWNERS; id++)
@@ -195,7 +195,7 @@ void load_world(void)
 	for (int target = 0; target <= ALONE; target++)
 		SAME(load_record(&save->times[target], target, false), save->times[target].size);
 	load_shuffled(save, true);
-	if (order_matters() || (!roll(&save->dice, 8) && !has_stun()))
+	if (order_matters() || !roll(&save->dice, 8))
 		load_shuffled(save, false);
 	m_forget_unsaved();
 	free_unlent_calendars();

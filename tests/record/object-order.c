@@ -130,7 +130,7 @@ TEST(a_stun_that_is_loaded_later_gives_back_no_time_from_before_its_load)
 }
 
 /* The rider has been stunned for 50, by a stun that ended 30 ago.  Only the rider is loaded. */
-static void load_the_rider_of_a_late_stun(void)
+static void load_the_rider_of_a_late_stun(bool over_the_stun)
 {
 	world_reset();
 	mount();
@@ -139,7 +139,8 @@ static void load_the_rider_of_a_late_stun(void)
 	FRAME(50, "");
 	OK(sched_node_at(&horse->cast, &GAME->update, 20));
 	save_both();
-	YES(sched_node_cancel(&horse->cast));
+	if (!over_the_stun)
+		YES(sched_node_cancel(&horse->cast));
 	load_hero(rider, LOOP, kept_rider);
 }
 
@@ -152,14 +153,27 @@ static void expect_left_after_the_stun(sched_time left)
 
 TEST(a_late_stun_gives_back_its_lateness_however_long_after_it_is_loaded)
 {
-	load_the_rider_of_a_late_stun();
+	load_the_rider_of_a_late_stun(false);
 	expect_left_after_the_stun(970);
 
-	load_the_rider_of_a_late_stun();
+	load_the_rider_of_a_late_stun(false);
 	FRAME(200, "");
 	expect_left_after_the_stun(770);
+}
 
-	load_the_rider_of_a_late_stun();
+TEST(a_late_stun_that_is_loaded_over_itself_is_no_longer_for_that)
+{
+	load_the_rider_of_a_late_stun(true);
+	expect_left_after_the_stun(970);
+}
+
+TEST(a_late_stun_gives_nothing_back_to_a_later_pause_or_wait)
+{
+	load_the_rider_of_a_late_stun(false);
+	OK(sched_node_set_remaining(&rider->cast, 200));
+	expect_left_after_the_stun(200);
+
+	load_the_rider_of_a_late_stun(false);
 	OK(sched_owner_pause(&horse->life));
 	OK(sched_owner_resume(&horse->life));
 	expect_left_after_the_stun(1000);
