@@ -121,6 +121,12 @@ static void load_shuffled(struct save *save, bool is_new)
 	}
 }
 
+/* A load adds the real time that is still to add. */
+static wide jump_of(const struct m_queue *q)
+{
+	return q->clock && m_root_id(q->clock) == REAL ? m.loop.later[REAL] : 0;
+}
+
 /*
  * Loaded before its owner, a frozen node thaws for a moment, and so its end could saturate.  Loaded
  * before its clock, one that is some 400 years overdue is moved, and a woken one thaws and does not
@@ -129,11 +135,12 @@ static void load_shuffled(struct save *save, bool is_new)
 static bool order_matters(void)
 {
 	EACH_NODE(n) {
-		wide now = n->pending && !n->by_ticks && n->end != NEVER ? m_now(n->queue) : 0;
-
 		if (n->woken && n->frozen)
 			return true;
-		if (now && (n->frozen ? n->end + now >= NEVER : n->end - now < -NEVER))
+		if (!n->pending || n->by_ticks || n->end == NEVER)
+			continue;
+		if (n->frozen ? n->end + jump_of(n->queue) + m_now(n->queue) >= NEVER
+			      : (wide)n->end - m_now(n->queue) < -NEVER)
 			return true;
 	}
 	return false;
@@ -148,12 +155,10 @@ static bool has_stun(void)
 	return false;
 }
 
-/* A load adds the real time that is still to add, and an end that moves with it may saturate. */
 static bool real_end_saturates(void)
 {
 	EACH_NODE(n)
-		if (n->pending && n->queue->clock && m_root_id(n->queue->clock) == REAL &&
-		    n->end != NEVER && (wide)n->end + m.loop.later[REAL] >= NEVER)
+		if (n->pending && n->end != NEVER && n->end + jump_of(n->queue) >= NEVER)
 			return true;
 	return false;
 }
