@@ -81,7 +81,7 @@ static void load_wait(struct m_node *n, struct m_queue *q, const struct m_saved_
 	wide jump = (wide)(saved->node.by_ticks ? q->passes : m_now(q)) - saved->then;
 
 	*n = saved->node;
-	n->frozen_at = shifted(n->frozen_at, jump);
+	n->frozen_at = clamp(m_now(q) - (wide)not_negative((wide)saved->then - n->frozen_at));
 	if (!n->frozen && n->end != NEVER && !m_has_far_end(saved)) {
 		n->end = shifted(n->end, jump);
 		n->due = shifted(n->due, (wide)n->end - saved->node.end);
