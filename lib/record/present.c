@@ -314,6 +314,7 @@ static void forget_stale(struct plan *plan)
 	}
 }
 
+/* The caller gives the node new flags. */
 static void cancel_for_load(struct sched_node *node)
 {
 	if (!node || !node->link.address_tag)
@@ -324,7 +325,6 @@ static void cancel_for_load(struct sched_node *node)
 		return;
 	}
 	sched__make_idle(node);
-	change_flags(node, PAUSES_OWNER, 0);
 	if (!--owner_of(node)->pausing_nodes)
 		sched__settle_owned(owner_of(node)); /* the record may bring the stun back */
 }
