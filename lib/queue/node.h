@@ -28,8 +28,8 @@ enum {
 	/* What it has done since it was armed. */
 	HAS_RUN = 16,	       /* due is valid */
 	SPAN_IS_LATE = 1 << 7, /* span is its lateness, and a repeater's wait is one period long */
-	CANCELLED = 1 << 9,    /* for a running script, which is idle anyway */
-	RESUMED_BY_LOAD = 1 << 8, /* in this wait; paused_at is the length of the pause */
+	RESUMED_BY_LOAD = 1 << 8, /* paused_at then says how long it had been paused */
+	CANCELLED = 1 << 9,	  /* for a running script, which is idle anyway */
 
 	/* Facts about its queue, which may be gone once the node is idle. */
 	IN_FIXED = SCHED_FIXED,

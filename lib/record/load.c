@@ -136,9 +136,10 @@ static const uint8_t *load_owners(struct loading *loading, const struct section 
 	return next_kind(section, &saved);
 }
 
-static void settle(const struct objects *objects)
+/* An outside owner is reached once, by the last node that has joined it. */
+static void settle(const struct objects *objects, bool begins_stun)
 {
-	const struct sched_owner *owner, *last = NULL;
+	const struct sched_owner *owner;
 	struct sched_node *node;
 
 	FOR_EACH_ELEMENT(owner, objects, SCHED_KIND_OWNER)
@@ -146,9 +147,10 @@ static void settle(const struct objects *objects)
 	FOR_EACH_ELEMENT(node, objects, SCHED_KIND_NODE) {
 		if (!node->link.address_tag)
 			continue;
-		if ((node->link.flags & PAUSES_OWNER) && owner_of(node) != last)
-			sched__settle_owned(last = owner_of(node));
-		else if (has_owner(node) || place_of(node) == PAUSED || stops_with_clock(node))
+		owner = owner_of(node);
+		if (begins_stun && owner && owner->pausing_nodes && owner->first == node)
+			sched__settle_owned(owner);
+		else if (owner || place_of(node) == PAUSED || stops_with_clock(node))
 			sched__settle_loaded(node);
 	}
 }
@@ -185,6 +187,8 @@ static void carry_out(struct plan *plan)
 
 	if (plan->loop)
 		sched__end_take_for_load(&plan->loop->game.update);
+	if (plan->loop && !plan->world)
+		read_source_for_load(&plan->loop->game.update);
 	sched__make_way(plan);
 	if (plan->world && plan->loop)
 		sched__restore_loop(plan->loop, &plan->time, GAME_TIME);
@@ -215,7 +219,7 @@ static void carry_out(struct plan *plan)
 	}
 	sched__put_in_newcomers(loading.newcomers);
 	if (loading.needs_settling)
-		settle(&plan->objects);
+		settle(&plan->objects, loading.begins_stun);
 	FOR_EACH_SECTION(section, &plan->body)
 		report_load(plan, &section, loading.is_traced);
 }

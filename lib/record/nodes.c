@@ -135,7 +135,10 @@ void sched__settle_loaded(struct sched_node *node)
 void sched__settle_owned(const struct sched_owner *owner)
 {
 	FOR_EACH_OWNED(node, owner) {
-		sched__end_take_for_load(node->queue);
+		if (wants_pause(node) != (place_of(node) == PAUSED)) {
+			sched__end_take_for_load(node->queue);
+			read_source_for_load(node->queue);
+		}
 		sched__settle_loaded(node);
 	}
 }
@@ -152,6 +155,7 @@ void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,
 	if (!queue)
 		return;
 	make_home(queue);
+	read_source_for_load(queue);
 	root = root_of(queue);
 	lane.waits = (struct home){ .runner = queue->runner,
 				    .flags = flags_of_queue(queue),
@@ -301,7 +305,7 @@ static OUT_OF_LINE void note_pauses(struct loading *loading, struct sched_node *
 	if (!has_owner(node))
 		change_flags(node, PAUSES_OWNER, 0);
 	else if (node->link.flags & PAUSES_OWNER)
-		owner_of(node)->pausing_nodes++;
+		loading->begins_stun |= !owner_of(node)->pausing_nodes++;
 }
 
 static HOT_INLINE void load_wait(struct loading *loading, struct loaded_lane *lane,

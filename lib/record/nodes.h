@@ -8,7 +8,7 @@ struct loading {
 	struct plan *plan;
 	uint64_t jump;		       /* of a world's standalone queue, to meet its source */
 	struct sched_link_ *newcomers; /* the nodes that come from another game */
-	bool needs_settling, is_traced;
+	bool needs_settling, begins_stun, is_traced;
 };
 
 /* Those of a section.  It leaves the proxies of the objects' clocks for the caller to refresh. */
@@ -24,6 +24,8 @@ void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,
  * has yet to be loaded must keep its lateness.
  */
 void sched__settle_loaded(struct sched_node *node);
+
+/* The same for all of an owner's.  Where that changes one, it ends an open take. */
 void sched__settle_owned(const struct sched_owner *owner);
 
 #endif

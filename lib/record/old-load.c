@@ -60,6 +60,7 @@ int sched_clock_load(struct sched_clock *clock, const void *buf, size_t size)
 	if (err || clock->update.count || clock->fixed.count)
 		return err ? err : -ENOTEMPTY;
 	sched__end_take_for_load(&clock->update);
+	read_source_for_load(&clock->update);
 	was = seen_on(&clock->update);
 	steps = sched__nest_ticks(&clock->fixed);
 	set_pace(&clock->pace, saved.pieces, &saved.clock, seen_on(clock->update.parent));

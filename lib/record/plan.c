@@ -328,6 +328,8 @@ static OUT_OF_LINE void check_queue(struct plan *plan, const struct section *sec
 		plan_fails(plan, stands_alone(queue) ? -EFAULT : -EINVAL);
 	else if (on.type == REF_QUEUE && is_in_callback(queue))
 		plan_fails(plan, -EBUSY);
+	else if (on.type == REF_QUEUE)
+		read_source_for_load(queue); /* now, so that all its nodes get one reading */
 }
 
 static bool serves_every_wait(const struct plan *plan, const struct judged_lane *lane)

@@ -21,7 +21,7 @@ void sched__end_take_for_load(struct sched_queue *queue)
 {
 	struct sched_loop *loop = is_in_loop(queue) ? clock_of(queue)->loop : NULL;
 
-	if (restored_root(loop ? &loop->game.update : queue))
+	if (restored_root(loop ? &loop->game.update : queue) || is_in_callback(queue))
 		return;
 	if (loop)
 		sched__loop_end_taking(loop);
@@ -314,7 +314,10 @@ static void forget_stale(struct plan *plan)
 	}
 }
 
-/* The caller gives the node new flags. */
+/*
+ * The record may bring a stun back, so its owner's nodes must resume as in a load, and remember
+ * their pause.  The stun keeps PAUSES_OWNER until the load replaces its flags.
+ */
 static void cancel_for_load(struct sched_node *node)
 {
 	if (!node || !node->link.address_tag)
@@ -326,7 +329,7 @@ static void cancel_for_load(struct sched_node *node)
 	}
 	sched__make_idle(node);
 	if (!--owner_of(node)->pausing_nodes)
-		sched__settle_owned(owner_of(node)); /* the record may bring the stun back */
+		sched__settle_owned(owner_of(node));
 }
 
 /* What the record lacks is left as this leaves it. */

@@ -51,6 +51,13 @@ static inline const struct sched_queue *restored_root(const struct sched_queue *
 	return queue;
 }
 
+/* A load counts from the present, unless it is one of several that restore one moment. */
+static inline void read_source_for_load(const struct sched_queue *queue)
+{
+	if (!restored_root(queue))
+		queue_time(queue);
+}
+
 /* What a root has room to keep of a count of armings.  It is never 0. */
 static inline uint32_t mark_of_count(uint64_t count)
 {

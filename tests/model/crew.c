@@ -146,7 +146,6 @@ static void change_places(struct stage *stage)
 	}
 }
 
-/* A save or a load reads no source, so the model could not tell which reading it goes by. */
 void enter_stage(struct stage *stage, const struct m_crew *crew, struct m_directory directory)
 {
 	*stage = (struct stage){ .crew = *crew,
@@ -154,7 +153,6 @@ void enter_stage(struct stage *stage, const struct m_crew *crew, struct m_direct
 				 .hooks = { name, find, dropped },
 				 .directory = directory.knows ? &stage->hooks : NULL,
 				 .model = directory };
-	have_sources_read();
 	list_parts(stage, crew->first[SCHED_KIND_NODE]);
 	for (int place = 0; place < crew->count * ROLES; place++) {
 		stage->actor[place / ROLES].id[place % ROLES] = m_member(crew, place);
@@ -184,8 +182,10 @@ long id_of(const struct sched_node *node)
 	return sched_container_of(node, const struct node_box, node)->id;
 }
 
+/* A save reads no source, so the model could not tell which reading it goes by. */
 long save_stage(const struct stage *stage, bool as_object, void *buf, size_t size)
 {
+	have_sources_read();
 	if (!as_object || stage->crew.count != 1)
 		return sched_array_save(stage->actor, (size_t)stage->crew.count, stage->parts, buf,
 					size, stage->directory);
@@ -195,9 +195,13 @@ long save_stage(const struct stage *stage, bool as_object, void *buf, size_t siz
 	return sched_object_save(stage->actor, stage->parts, buf, size);
 }
 
+/* Nor does a load into a game that is being restored. */
 long load_stage(const struct stage *stage, bool as_object, struct sched_loop *loop,
 		struct bytes record, unsigned flags)
 {
+	for (int id = 0; id < RUNNERS; id++)
+		if (m.runner[id].root[GAME].restoring)
+			have_source_read((int)least(id, ALONE));
 	if (!as_object || stage->crew.count != 1 || flags)
 		return sched_array_load(stage->actor, (size_t)stage->crew.count, stage->parts, loop,
 					record.start, record.size, stage->directory, flags);
@@ -209,6 +213,7 @@ long load_stage(const struct stage *stage, bool as_object, struct sched_loop *lo
 
 int digest_stage(const struct stage *stage, uint64_t *digest)
 {
+	have_sources_read();
 	return sched_array_digest(stage->actor, (size_t)stage->crew.count, stage->parts,
 				  stage->directory, digest);
 }

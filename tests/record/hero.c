@@ -178,7 +178,7 @@ static void *find_by_place(struct sched_directory *directory, enum sched_kind ki
 	return (char *)&test_world + id;
 }
 
-static struct sched_directory places = { name_by_place, find_by_place, NULL };
+struct sched_directory places = { name_by_place, find_by_place, NULL };
 
 struct saved save_node(const struct sched_node *node)
 {

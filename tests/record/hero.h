@@ -43,6 +43,7 @@ struct book {
 
 extern const struct sched_part hero_parts[];
 extern struct book book;
+extern struct sched_directory places; /* names anything in the test world by where it lies */
 
 /* Empties the book too.  The nodes have their callbacks, and all else is zero-filled. */
 struct hero *hero_blank(int slot);

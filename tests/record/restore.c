@@ -128,11 +128,11 @@ TEST(a_node_paused_by_its_owner_loses_nothing_to_a_moving_source)
 	EQ(sched_node_remaining(D), 1000 * MS);
 }
 
-TEST(objects_are_saved_and_loaded_without_reading_a_source)
+TEST(objects_are_saved_and_restored_without_reading_a_source)
 {
 	static struct sched_source source = { restless };
 	struct hero *hero = hero_busy(0);
-	uint8_t loop[SCHED_RECORD_MAX], bytes[1024];
+	struct saved loop, saved;
 	int before;
 
 	world_nest(PET, &hero->pet, 1);
@@ -142,12 +142,14 @@ TEST(objects_are_saved_and_loaded_without_reading_a_source)
 	OK(sched_owner_after(&hero->life, A, &hero->time.update, SECOND));
 	OK(sched_node_after(B, &hero->time.update, SECOND));
 	before = readings;
-	GT(sched_loop_save(LOOP, loop, sizeof(loop)), 0);
-	GT(sched_object_save(hero, hero_parts, bytes, sizeof(bytes)), 0);
+	loop.size = (size_t)sched_loop_save(LOOP, loop.bytes, sizeof(loop.bytes));
+	saved.size = (size_t)sched_object_save(hero, hero_parts, saved.bytes, sizeof(saved.bytes));
 	EQ(readings, before);
 	OK(sched_owner_resume(&hero->life));
+	restore_loop(LOOP, loop);
+	OK(sched_owner_after(&hero->life, A, &GAME->update, SECOND));
 	before = readings;
-	GT(sched_object_load(hero, hero_parts, LOOP, bytes, sizeof(bytes)), 0);
+	GT(sched_object_load(hero, hero_parts, LOOP, saved.bytes, saved.size), 0);
 	EQ(readings, before);
 }
 
@@ -261,6 +263,23 @@ TEST(a_node_that_was_saved_frozen_and_loaded_without_its_owner_runs_until_it_get
 	engine_reads(30);
 	OK(sched_node_set_owner(B, OWNER));
 	WAITS(B, 100, 70);
+}
+
+TEST(the_record_of_a_single_part_counts_from_what_the_source_reads)
+{
+	struct record node = frozen_node(100), clock = record_sample('C');
+	sched_time time;
+
+	OK(sched_loop_set_source(LOOP, ENGINE));
+	world_nest(ZONE, GAME, 1);
+	GIVES(sched_clock_load(ZONE, clock.bytes, clock.size), clock.size);
+	time = sched_clock_now(ZONE);
+	engine_reads(30);
+	GIVES(sched_clock_load(ZONE, clock.bytes, clock.size), clock.size);
+	EQ(sched_clock_now(ZONE), time);
+	engine_reads(60);
+	GIVES(sched_node_load(A, &GAME->update, node.bytes, node.size), node.size);
+	EQ(sched_node_remaining(A), 100);
 }
 
 TEST(a_loaded_game_clock_has_no_earlier_rate)
