@@ -28,10 +28,20 @@ bool sched_node_paused(const struct sched_node *node)
 	return is_pending(node) && place_of(node) == PAUSED && is_paused(node);
 }
 
-void sched__settle_owner(const struct sched_owner *owner, enum moment moment)
+/* Before any node changes, so that a source which keeps moving cannot break their ties. */
+static void read_sources(const struct sched_owner *owner)
 {
 	FOR_EACH_OWNED(node, owner)
-		sched__settle_pause(node, moment);
+		if (unlikely(node->queue->runner->source))
+			queue_time(node->queue);
+}
+
+/* After a change to its counts. */
+static void settle_owner(const struct sched_owner *owner)
+{
+	read_sources(owner);
+	FOR_EACH_OWNED(node, owner)
+		sched__settle_pause(node, AT_SEEN);
 }
 
 void sched__settle_order(struct sched_order_ *order, int flags)
@@ -52,7 +62,7 @@ int sched_owner_pause(struct sched_owner *owner)
 	if (owner->pauses == UINT32_MAX)
 		return -ERANGE;
 	if (!owner->pauses++)
-		sched__settle_owner(owner, AT_LIVE);
+		settle_owner(owner);
 	return 0;
 }
 
@@ -61,7 +71,7 @@ int sched_owner_resume(struct sched_owner *owner)
 	int err = owner_error(owner);
 
 	if (!err && owner->pauses && !--owner->pauses)
-		sched__settle_owner(owner, AT_LIVE);
+		settle_owner(owner);
 	return err;
 }
 
@@ -78,7 +88,7 @@ void sched__begin_owner_pause(struct sched_node *node)
 	if (owner->pausing_nodes++)
 		sched__settle_pause(node, AT_LIVE);
 	else
-		sched__settle_owner(owner, AT_LIVE);
+		settle_owner(owner);
 }
 
 /* What a queue read when another read t, or never if they are not under one root. */
@@ -106,7 +116,7 @@ static void resume_as_of(struct sched_node *node, sched_time then)
 
 	if (!(node->link.flags & HAS_RUN))
 		then = max_of(then, node->paused_at);
-	gain = time_between(then, queue_time(node->queue));
+	gain = time_between(then, seen_on(node->queue));
 	wait = sched__lift(node, AT_SEEN);
 	wait.left = time_shift(wait.left, -gain);
 	wait.due = time_shift(wait.due, -gain);
@@ -121,16 +131,14 @@ void sched__end_owner_pause(struct sched_node *node, bool fell_due)
 	change_flags(node, PAUSES_OWNER, 0);
 	if (--owner->pausing_nodes || owner->pauses)
 		return;
-	if (in_walk) { /* the walk resumes its queue's nodes later, from this reading */
-		node->queue->runner->has_put_off = true;
-		queue_time(node->queue);
-	}
+	node->queue->runner->has_put_off |= in_walk;
+	read_sources(owner);
 	FOR_EACH_OWNED(other, owner) {
-		if (in_walk && other->queue == node->queue)
+		if (in_walk && other->queue == node->queue) /* the walk resumes it later */
 			continue;
 		if (fell_due && !(other->link.flags & BY_TICKS) && !wants_pause(other))
 			resume_as_of(other, time_when(other->queue, node->queue, node->due));
 		else
-			sched__settle_pause(other, AT_LIVE);
+			sched__settle_pause(other, AT_SEEN);
 	}
 }

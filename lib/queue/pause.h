@@ -4,10 +4,7 @@
 
 #include "queue/wait.h"
 
-/* Pauses or resumes each of an owner's nodes, after a change to its counts. */
-void sched__settle_owner(const struct sched_owner *owner, enum moment moment);
-
-/* The same for those of an order that have some flags, after a change to a whole queue. */
+/* Pauses or resumes the nodes of an order that have some flags, after a change to a whole queue. */
 void sched__settle_order(struct sched_order_ *order, int flags);
 
 /* For a pending node with an owner. */

@@ -9,6 +9,7 @@
 #include "queue/carry.h"
 #include "record/nodes.h"
 #include "record/present.h"
+#include "record/settle.h"
 
 /* Whatever hangs on it is the record's too, and is loaded as well. */
 static OUT_OF_LINE void detach(struct sched_clock *clock, uint32_t pieces, struct clock_state state)
@@ -136,25 +137,6 @@ static const uint8_t *load_owners(struct loading *loading, const struct section 
 	return next_kind(section, &saved);
 }
 
-/* An outside owner is reached once, by the last node that has joined it. */
-static void settle(const struct objects *objects, bool begins_stun)
-{
-	const struct sched_owner *owner;
-	struct sched_node *node;
-
-	FOR_EACH_ELEMENT(owner, objects, SCHED_KIND_OWNER)
-		sched__settle_owned(owner);
-	FOR_EACH_ELEMENT(node, objects, SCHED_KIND_NODE) {
-		if (!node->link.address_tag)
-			continue;
-		owner = owner_of(node);
-		if (begins_stun && owner && owner->pausing_nodes && owner->first == node)
-			sched__settle_owned(owner);
-		else if (owner || place_of(node) == PAUSED || stops_with_clock(node))
-			sched__settle_loaded(node);
-	}
-}
-
 /* A tracer and a directory may ask questions, so they hear only when all is in place. */
 static void report_load(const struct plan *plan, const struct section *section, bool is_traced)
 {
@@ -219,7 +201,7 @@ static void carry_out(struct plan *plan)
 	}
 	sched__put_in_newcomers(loading.newcomers);
 	if (loading.needs_settling)
-		settle(&plan->objects, loading.begins_stun);
+		sched__settle_objects(&plan->objects, loading.begins_stun);
 	FOR_EACH_SECTION(section, &plan->body)
 		report_load(plan, &section, loading.is_traced);
 }

@@ -2,9 +2,8 @@
 #include "record/nodes.h"
 
 #include "queue/carry.h"
-#include "queue/motion.h"
-#include "queue/wait.h"
 #include "record/present.h"
+#include "record/settle.h"
 
 /* Where a node is to wait, or has run. */
 struct home {
@@ -100,47 +99,6 @@ static HOT_INLINE void restore_wait(struct sched_node *node, struct sched_queue 
 	if (unlikely(state->end == SCHED_NEVER) && place != PAUSED) /* an end that did not move */
 		node->due = time_at_home(home, node->due);
 	enlist(node, queue, home->runner);
-}
-
-/*
- * One load may resume a node, and the next bring the owner or stun that pauses it again.  The node
- * then counts both pauses as one, so that the order of the loads does not matter.
- */
-void sched__settle_loaded(struct sched_node *node)
-{
-	int64_t left = wait_until_end(node, AT_SEEN);
-	sched_time paused_for = node->link.flags & RESUMED_BY_LOAD ? node->paused_at : 0;
-	bool was_paused = place_of(node) == PAUSED, by_ticks = node->link.flags & BY_TICKS;
-
-	if (stops_with_clock(node))
-		watch(node->queue);
-	if (!was_paused && !by_ticks && !is_paused(node))
-		return; /* see motion.h for a node that was woken */
-	sched__settle_pause(node, AT_SEEN);
-	if (place_of(node) == PAUSED && !by_ticks && node->link.end != left) {
-		sched__take_out(node);
-		node->link.end = left;
-		sched__put_in(node);
-	}
-	if (was_paused == (place_of(node) == PAUSED) || (node->link.flags & (BY_TICKS | HAS_RUN)))
-		return;
-	if (was_paused) {
-		node->link.flags |= RESUMED_BY_LOAD;
-		node->paused_at = time_between(node->paused_at, seen_on(node->queue));
-	} else {
-		node->paused_at = carried(node->paused_at, -paused_for);
-	}
-}
-
-void sched__settle_owned(const struct sched_owner *owner)
-{
-	FOR_EACH_OWNED(node, owner) {
-		if (wants_pause(node) != (place_of(node) == PAUSED)) {
-			sched__end_take_for_load(node->queue);
-			read_source_for_load(node->queue);
-		}
-		sched__settle_loaded(node);
-	}
 }
 
 void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,

@@ -19,13 +19,4 @@ void sched__load_nodes(struct loading *loading, const struct section *section,
 void sched__load_single_node(struct sched_node *node, struct sched_queue *queue,
 			     const struct single *saved);
 
-/*
- * Pauses or resumes a node to match what is around it.  One that is paused only because its owner
- * has yet to be loaded must keep its lateness.
- */
-void sched__settle_loaded(struct sched_node *node);
-
-/* The same for all of an owner's.  Where that changes one, it ends an open take. */
-void sched__settle_owned(const struct sched_owner *owner);
-
 #endif

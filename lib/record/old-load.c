@@ -1,7 +1,7 @@
 /* Loading the records of single parts, which only releases before 2.0 wrote. */
 #include "queue/carry.h"
 #include "record/nodes.h"
-#include "record/present.h"
+#include "record/settle.h"
 
 int sched_node_load(struct sched_node *node, struct sched_queue *queue, const void *buf,
 		    size_t size)

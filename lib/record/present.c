@@ -5,7 +5,7 @@
 #include "order/audit.h"
 #include "queue/pass.h"
 #include "queue/walk.h"
-#include "record/nodes.h"
+#include "record/settle.h"
 
 /* A load checks a whole loop if that has at most so many nodes for each of its own. */
 enum { WORTH_CHECKING = 64 };
@@ -16,18 +16,6 @@ struct claims {
 	size_t parts, owned;
 	bool are_plain; /* all is at its own address, and no clock is real or has a calendar */
 };
-
-void sched__end_take_for_load(struct sched_queue *queue)
-{
-	struct sched_loop *loop = is_in_loop(queue) ? clock_of(queue)->loop : NULL;
-
-	if (restored_root(loop ? &loop->game.update : queue) || is_in_callback(queue))
-		return;
-	if (loop)
-		sched__loop_end_taking(loop);
-	else
-		sched__end_taking(&queue->as.own);
-}
 
 /* It follows no pointer.  A part that is marked already is listed twice. */
 static OUT_OF_LINE struct claims mark(struct plan *plan)

@@ -21,7 +21,4 @@ static inline void forget_nodes_of(struct sched_owner *owner)
 	owner->pausing_nodes = 0;
 }
 
-/* A load ends the pass that a take has left open, unless that is the pass being restored. */
-void sched__end_take_for_load(struct sched_queue *queue);
-
 #endif

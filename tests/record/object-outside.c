@@ -118,3 +118,71 @@ TEST(the_stuns_of_an_array_may_take_turns_at_two_outside_owners)
 	YES(sched_node_paused(&stuns[4]));
 	EQ(sched_queue_clear(QUEUE), 7);
 }
+
+static sched_time restless(struct sched_source *source)
+{
+	(void)source;
+	return ++test_world.engine.now;
+}
+
+static void tie_under_a_restless_source(void)
+{
+	static struct sched_source source = { restless };
+
+	world_reset();
+	OK(sched_queue_set_source(QUEUE, &source));
+	for (int i = 0; i < 3; i++) {
+		OK(sched_node_set_owner(NODE(i), OWNER));
+		OK(sched_node_at(NODE(i), QUEUE, SECOND));
+	}
+	save_the_stun();
+}
+
+static void expect_the_tie(void)
+{
+	EQ(sched_node_end(A), sched_node_end(B));
+	EQ(sched_node_end(A), sched_node_end(C));
+	TICK(2 * SECOND, "ABC");
+}
+
+TEST(a_source_that_keeps_moving_breaks_no_tie_among_an_owners_nodes)
+{
+	tie_under_a_restless_source();
+	load_node(F, no_stun);
+	expect_the_tie();
+
+	tie_under_a_restless_source();
+	YES(sched_node_cancel(F));
+	expect_the_tie();
+
+	tie_under_a_restless_source();
+	OK(sched_owner_pause(OWNER));
+	YES(sched_node_cancel(F));
+	OK(sched_owner_resume(OWNER));
+	expect_the_tie();
+}
+
+TEST(a_listed_node_that_the_record_lacks_is_paused_like_any_other)
+{
+	static struct pair {
+		struct sched_node extra, stun;
+	} pair;
+	static const struct sched_part was[] = { SCHED_PART(struct pair, stun, 1),
+						 SCHED_PARTS_END };
+	static const struct sched_part now[] = { SCHED_PART(struct pair, extra, 2),
+						 SCHED_PART(struct pair, stun, 1),
+						 SCHED_PARTS_END };
+	uint8_t record[256];
+	long size;
+
+	follow_the_engine();
+	OK(sched_owner_pause_for(OWNER, &pair.stun, OTHER, 10));
+	size = sched_object_save_with(&pair, was, record, sizeof(record), &places);
+	YES(sched_node_cancel(&pair.stun));
+	OK(sched_owner_after(OWNER, &pair.extra, QUEUE, 1000));
+	time_passes();
+	GIVES(sched_object_load_with(&pair, now, NULL, record, sizeof(record), &places), size);
+	YES(sched_node_paused(&pair.extra));
+	EQ(sched_node_remaining(&pair.extra), 600);
+	EQ(sched_owner_cancel(OWNER), 2);
+}
