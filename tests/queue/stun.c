@@ -510,3 +510,14 @@ TEST(a_stun_that_a_visitor_cancels_ends_at_what_the_source_reads)
 	EQ(sched_queue_walk(QUEUE, cancel_the_stun, NULL), 0);
 	EQ(sched_node_end(B), 150);
 }
+
+TEST(an_owner_is_paused_and_resumed_at_what_the_source_reads)
+{
+	OK(sched_queue_set_source(QUEUE, ENGINE));
+	OK(sched_owner_after(OWNER, A, QUEUE, 100));
+	test_world.engine.now = 30;
+	OK(sched_owner_pause(OWNER));
+	test_world.engine.now = 50;
+	OK(sched_owner_resume(OWNER));
+	EQ(sched_node_end(A), 120);
+}
