@@ -31,9 +31,8 @@ libgamesched_la_SOURCES = \
 	lib/record/object.c lib/record/old-load.c lib/record/old.c lib/record/old.h \
 	lib/record/parts.c lib/record/parts.h lib/record/plan.c lib/record/plan.h \
 	lib/record/present.c lib/record/present.h lib/record/nodes.c lib/record/nodes.h lib/record/save.c \
-	lib/record/settle.c lib/record/settle.h \
-	lib/record/scan.c lib/record/scan.h lib/record/time.c lib/record/time.h \
-	lib/record/world.c \
+	lib/record/scan.c lib/record/scan.h lib/record/settle.c lib/record/settle.h \
+	lib/record/time.c lib/record/time.h lib/record/world.c \
 	lib/inspect/chrome.c lib/inspect/dump.c lib/inspect/line.c lib/inspect/line.h \
 	lib/inspect/name.c lib/inspect/print.c lib/inspect/record.c lib/inspect/stats.c \
 	lib/inspect/summary.c lib/inspect/summary.h lib/inspect/text.c lib/inspect/text.h \

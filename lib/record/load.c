@@ -201,7 +201,7 @@ static void carry_out(struct plan *plan)
 	}
 	sched__put_in_newcomers(loading.newcomers);
 	if (loading.needs_settling)
-		sched__settle_objects(&plan->objects, loading.begins_stun);
+		sched__settle_objects(plan, loading.begins_stun);
 	FOR_EACH_SECTION(section, &plan->body)
 		report_load(plan, &section, loading.is_traced);
 }

@@ -329,7 +329,7 @@ static OUT_OF_LINE void check_queue(struct plan *plan, const struct section *sec
 	else if (on.type == REF_QUEUE && is_in_callback(queue))
 		plan_fails(plan, -EBUSY);
 	else if (on.type == REF_QUEUE)
-		read_source_for_load(queue); /* as any question may; later it would break ties */
+		meet_source(plan, queue); /* as any question may, and before any node is placed */
 }
 
 static bool serves_every_wait(const struct plan *plan, const struct judged_lane *lane)

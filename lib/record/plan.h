@@ -21,9 +21,10 @@ struct plan {
 	struct time_state time; /* a world's */
 	bool lacks_parts;	/* the objects have some that the record has not */
 	unsigned parent_types;	/* a bit for each type of ref that a clock of the record hangs on */
-	bool is_fresh;		/* the game's timers have been ended, and no frame has come since */
-	bool forgets; /* the game's timers are all in the objects, and can go at one stroke */
-	int err;      /* the first that was met */
+	const struct sched_queue *last_read; /* see meet_source() */
+	bool is_fresh; /* the game's timers have been ended, and no frame has come since */
+	bool forgets;  /* the game's timers are all in the objects, and can go at one stroke */
+	int err;       /* the first that was met */
 };
 
 static inline void *plan_fails(struct plan *plan, int err)
@@ -31,6 +32,18 @@ static inline void *plan_fails(struct plan *plan, int err)
 	if (!plan->err)
 		plan->err = err;
 	return NULL;
+}
+
+/* A second reading would break ties, so none is taken of the plan's loop, or of the last source. */
+static inline void meet_source(struct plan *plan, const struct sched_queue *queue)
+{
+	if (is_in_loop(queue))
+		queue = &clock_of(queue)->loop->game.update;
+	if (!runner_of(queue)->source || queue == plan->last_read ||
+	    (plan->loop && queue == &plan->loop->game.update))
+		return;
+	plan->last_read = queue;
+	read_source_for_load(queue);
 }
 
 /* A clock's queue is in a callback while either phase of its loop is. */

@@ -306,7 +306,7 @@ static void forget_stale(struct plan *plan)
  * The record may bring a stun back, so its owner's nodes must resume as in a load, and remember
  * their pause.  The stun keeps PAUSES_OWNER until the load replaces its flags.
  */
-static void cancel_for_load(struct sched_node *node)
+static void cancel_for_load(struct plan *plan, struct sched_node *node)
 {
 	if (!node || !node->link.address_tag)
 		return;
@@ -317,7 +317,7 @@ static void cancel_for_load(struct sched_node *node)
 	}
 	sched__make_idle(node);
 	if (!--owner_of(node)->pausing_nodes)
-		sched__settle_owned(owner_of(node));
+		sched__settle_owned(plan, owner_of(node));
 }
 
 /* What the record lacks is left as this leaves it. */
@@ -331,7 +331,7 @@ static void end_game(struct plan *plan)
 	else
 		sched_queue_clear(plan->queue);
 	FOR_EACH_ELEMENT(node, &plan->objects, SCHED_KIND_NODE) {
-		cancel_for_load(node);
+		cancel_for_load(plan, node);
 		change_flags(node, ~(SETTINGS | QUEUE_FLAGS), 0);
 	}
 	FOR_EACH_ELEMENT(owner, &plan->objects, SCHED_KIND_OWNER)
@@ -359,6 +359,6 @@ void sched__make_way(struct plan *plan)
 			before_saved_runs(&section, group, SCHED_KIND_NODE, section.clocks);
 
 		FOR_EACH_SAVED(saved, &section, group, SCHED_KIND_NODE)
-			cancel_for_load(target_of(&saved));
+			cancel_for_load(plan, target_of(&saved));
 	}
 }

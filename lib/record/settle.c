@@ -48,13 +48,13 @@ void sched__settle_loaded(struct sched_node *node)
 	}
 }
 
-void sched__settle_owned(const struct sched_owner *owner)
+void sched__settle_owned(struct plan *plan, const struct sched_owner *owner)
 {
 	FOR_EACH_OWNED(node, owner) {
 		if (wants_pause(node) == (place_of(node) == PAUSED))
 			continue;
 		sched__end_take_for_load(node->queue);
-		read_source_for_load(node->queue);
+		meet_source(plan, node->queue);
 	}
 	FOR_EACH_OWNED(node, owner) /* with no reading between them, so that their ties hold */
 		sched__settle_loaded(node);
@@ -66,17 +66,18 @@ static bool leads_stunned_owner(const struct sched_node *node)
 	return node->owner_next && owner_of(node)->first == node && owner_of(node)->pausing_nodes;
 }
 
-void sched__settle_objects(const struct objects *objects, bool begins_stun)
+void sched__settle_objects(struct plan *plan, bool begins_stun)
 {
+	const struct objects *objects = &plan->objects;
 	const struct sched_owner *owner;
 	struct sched_node *node;
 
 	FOR_EACH_ELEMENT(owner, objects, SCHED_KIND_OWNER)
-		sched__settle_owned(owner);
+		sched__settle_owned(plan, owner);
 	if (begins_stun) /* perhaps of an outside owner */
 		FOR_EACH_ELEMENT(node, objects, SCHED_KIND_NODE)
 			if (leads_stunned_owner(node))
-				sched__settle_owned(owner_of(node));
+				sched__settle_owned(plan, owner_of(node));
 	FOR_EACH_ELEMENT(node, objects, SCHED_KIND_NODE)
 		if (node->link.address_tag &&
 		    (has_owner(node) || place_of(node) == PAUSED || stops_with_clock(node)))

@@ -14,9 +14,9 @@ void sched__end_take_for_load(struct sched_queue *queue);
 void sched__settle_loaded(struct sched_node *node);
 
 /* The same for an owner's nodes.  Where one is to change, it ends a take and reads the source. */
-void sched__settle_owned(const struct sched_owner *owner);
+void sched__settle_owned(struct plan *plan, const struct sched_owner *owner);
 
-/* The same for all that a load of these objects has reached. */
-void sched__settle_objects(const struct objects *objects, bool begins_stun);
+/* The same for all that the load has reached. */
+void sched__settle_objects(struct plan *plan, bool begins_stun);
 
 #endif

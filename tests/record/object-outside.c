@@ -125,12 +125,12 @@ static sched_time restless(struct sched_source *source)
 	return ++test_world.engine.now;
 }
 
+static struct sched_source restless_source = { restless };
+
 static void tie_under_a_restless_source(void)
 {
-	static struct sched_source source = { restless };
-
 	world_reset();
-	OK(sched_queue_set_source(QUEUE, &source));
+	OK(sched_queue_set_source(QUEUE, &restless_source));
 	for (int i = 0; i < 3; i++) {
 		OK(sched_node_set_owner(NODE(i), OWNER));
 		OK(sched_node_at(NODE(i), QUEUE, SECOND));
@@ -160,6 +160,35 @@ TEST(a_source_that_keeps_moving_breaks_no_tie_among_an_owners_nodes)
 	YES(sched_node_cancel(F));
 	OK(sched_owner_resume(OWNER));
 	expect_the_tie();
+}
+
+/* The load ends the stun, which resumes A and B, and then stuns them again. */
+static void load_with_one_reading(struct sched_queue *queue, struct sched_loop *loop)
+{
+	struct sched_node nodes[2] = { 0 };
+	uint8_t record[256];
+	sched_time before;
+	long size;
+
+	OK(sched_owner_pause_for(OWNER, &nodes[0], OTHER, SECOND));
+	OK(sched_owner_after(OWNER, A, queue, 1000));
+	OK(sched_owner_after(OWNER, B, OTHER, 1000));
+	OK(sched_owner_after(OWNER, &nodes[1], loop ? queue : OTHER, 1000));
+	size = sched_array_save(nodes, 2, lone_node, record, sizeof(record), &places);
+	before = test_world.engine.now;
+	EQ(sched_array_load(nodes, 2, lone_node, loop, record, sizeof(record), &places, 0), size);
+	EQ(test_world.engine.now, before + 1);
+	EQ(sched_node_remaining(A), 1000);
+	EQ(sched_owner_cancel(OWNER), 4);
+}
+
+TEST(one_reading_serves_a_whole_load)
+{
+	OK(sched_queue_set_source(QUEUE, &restless_source));
+	OK(sched_loop_set_source(LOOP, &restless_source));
+	load_with_one_reading(&GAME->fixed, LOOP);
+	load_with_one_reading(&GAME->fixed, NULL);
+	load_with_one_reading(QUEUE, NULL);
 }
 
 TEST(a_listed_node_that_the_record_lacks_is_paused_like_any_other)
