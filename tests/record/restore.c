@@ -142,8 +142,8 @@ TEST(objects_are_saved_and_restored_without_reading_a_source)
 	OK(sched_owner_after(&hero->life, A, &hero->time.update, SECOND));
 	OK(sched_node_after(B, &hero->time.update, SECOND));
 	before = readings;
-	loop.size = (size_t)sched_loop_save(LOOP, loop.bytes, sizeof(loop.bytes));
-	saved.size = (size_t)sched_object_save(hero, hero_parts, saved.bytes, sizeof(saved.bytes));
+	loop = save_loop(LOOP);
+	saved = save_hero(hero);
 	EQ(readings, before);
 	OK(sched_owner_resume(&hero->life));
 	restore_loop(LOOP, loop);
